@@ -1,0 +1,1 @@
+//! The record of known findings that a suite is allowed to keep.

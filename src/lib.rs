@@ -1,0 +1,15 @@
+//! A linter for Playwright suites. `docs/architecture.md` says how the modules fit together.
+
+pub mod baseline;
+pub mod check;
+pub mod cli;
+pub mod config;
+pub mod finding;
+pub mod git;
+pub mod init;
+pub mod report;
+pub mod rules;
+pub mod source;
+pub mod suppress;
+pub mod sync;
+pub mod trace;

@@ -1,0 +1,3 @@
+//! What a rule sees and how it reports.
+
+pub struct Context;

@@ -1,0 +1,5 @@
+//! The house rules: the group `house`.
+
+use super::Rule;
+
+pub static RULES: &[&Rule] = &[];

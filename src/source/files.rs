@@ -1,0 +1,136 @@
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use super::Source;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EntryKind {
+    File,
+    Folder,
+}
+
+/// Says whether a walk takes a file or enters a folder.
+pub type Keep<'a> = &'a (dyn Fn(&Path, EntryKind) -> bool + Sync);
+
+/// Where a run reads from: the disk, the git index or memory. Paths are absolute.
+pub trait Files: Sync {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
+
+    fn kind(&self, path: &Path) -> Option<EntryKind>;
+
+    /// The files below `folder` that `keep` takes and git does not ignore, sorted.
+    /// `node_modules` and `.git` are never entered.
+    fn walk(&self, folder: &Path, keep: Keep) -> io::Result<Vec<PathBuf>>;
+
+    /// The path with symbolic links resolved.
+    fn real_path(&self, path: &Path) -> PathBuf {
+        path.to_owned()
+    }
+
+    fn source(&self, path: &Path) -> io::Result<Source> {
+        Ok(Source::decode(path.to_owned(), &self.read(path)?))
+    }
+}
+
+fn is_never_entered(folder: &Path) -> bool {
+    folder.file_name().is_some_and(|name| name == "node_modules" || name == ".git")
+}
+
+pub struct Disk;
+
+impl Files for Disk {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        std::fs::read(path)
+    }
+
+    fn kind(&self, path: &Path) -> Option<EntryKind> {
+        let metadata = std::fs::metadata(path).ok()?;
+        if metadata.is_dir() { Some(EntryKind::Folder) } else { metadata.is_file().then_some(EntryKind::File) }
+    }
+
+    fn walk(&self, folder: &Path, keep: Keep) -> io::Result<Vec<PathBuf>> {
+        let found = Mutex::new(Ok(Vec::new()));
+        let mut builder = ignore::WalkBuilder::new(folder);
+        builder.hidden(false).ignore(false).git_global(false).require_git(false).threads(rayon::current_num_threads());
+        builder.build_parallel().run(|| {
+            Box::new(|entry| {
+                let entry = match entry {
+                    Ok(entry) => entry,
+                    // A line of .gitignore that is no valid glob hides nothing.
+                    Err(error) if !error.is_io() => return ignore::WalkState::Continue,
+                    Err(error) => {
+                        *found.lock().unwrap() = Err(io::Error::other(error));
+                        return ignore::WalkState::Quit;
+                    }
+                };
+                let path = entry.path();
+                if entry.depth() > 0 && entry.file_type().is_some_and(|kind| kind.is_dir()) {
+                    if is_never_entered(path) || !keep(path, EntryKind::Folder) {
+                        return ignore::WalkState::Skip;
+                    }
+                } else if entry.file_type().is_some_and(|kind| kind.is_file())
+                    && keep(path, EntryKind::File)
+                    && let Ok(found) = &mut *found.lock().unwrap()
+                {
+                    found.push(entry.into_path());
+                }
+                ignore::WalkState::Continue
+            })
+        });
+        let mut found = found.into_inner().unwrap()?;
+        found.sort_unstable_by(|left, right| left.as_os_str().cmp(right.as_os_str()));
+        Ok(found)
+    }
+
+    fn real_path(&self, path: &Path) -> PathBuf {
+        dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+    }
+}
+
+/// Files that exist only in memory.
+#[derive(Default)]
+pub struct Memory(pub BTreeMap<PathBuf, Vec<u8>>);
+
+impl Memory {
+    fn below<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = &'a PathBuf> {
+        self.0.range(path.to_owned()..).map(|(file, _)| file).take_while(move |file| file.starts_with(path))
+    }
+}
+
+impl Files for Memory {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.0.get(path).cloned().ok_or_else(|| io::ErrorKind::NotFound.into())
+    }
+
+    fn kind(&self, path: &Path) -> Option<EntryKind> {
+        self.below(path).next().map(|first| if first == path { EntryKind::File } else { EntryKind::Folder })
+    }
+
+    fn walk(&self, folder: &Path, keep: Keep) -> io::Result<Vec<PathBuf>> {
+        let is_reached = |file: &&PathBuf| {
+            let mut between = file.ancestors().skip(1).take_while(|above| *above != folder);
+            between.all(|above| !is_never_entered(above) && keep(above, EntryKind::Folder))
+        };
+        Ok(self.below(folder).filter(is_reached).filter(|file| keep(file, EntryKind::File)).cloned().collect())
+    }
+}
+
+/// Replaces a file in one step, so that a crash leaves the old content or the new, never a part.
+/// It keeps the file's permissions, writes through a symbolic link, and creates missing folders.
+pub fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
+    let path = Disk.real_path(&std::path::absolute(path)?);
+    let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
+    std::fs::create_dir_all(folder)?;
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    let mut draft = builder.tempfile_in(folder)?;
+    draft.write_all(content)?;
+    if let Ok(existing) = std::fs::metadata(&path) {
+        draft.as_file().set_permissions(existing.permissions())?;
+    }
+    draft.persist(&path)?;
+    Ok(())
+}

@@ -1,0 +1,9 @@
+//! Files as text: where they are read from, how they are decoded, and positions in them.
+
+mod files;
+mod path;
+mod text;
+
+pub use files::{Disk, EntryKind, Files, Keep, Memory, write_atomically};
+pub use path::{normalize, relative};
+pub use text::{Position, Source, Span};

@@ -1,0 +1,17 @@
+//! Tests that drive the real binary. They are one crate, so that they link once.
+
+mod baseline;
+mod cases;
+mod commands;
+mod config;
+mod demo;
+mod formats;
+mod gate;
+mod git;
+mod hook;
+mod init;
+mod pages;
+mod project;
+mod suppressions;
+mod sync;
+mod trace;

@@ -10,6 +10,7 @@ mod gate;
 mod git;
 mod hook;
 mod init;
+mod node;
 mod pages;
 mod project;
 mod suppressions;

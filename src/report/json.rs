@@ -1,0 +1,62 @@
+//! The `json` format, with one finding on each line. It is written directly, as it can hold 100,000 findings.
+
+use serde::Serialize;
+
+use super::{Paths, Pieces, Report, severity_name};
+use crate::finding::{Finding, Place, Severity};
+
+pub fn render(report: &Report) -> Pieces {
+    let mut pieces = vec![br#"{"findings":["#.to_vec()];
+    pieces.extend(report.each(report.folder, |out, index, finding, paths| {
+        out.extend(if index == 0 { &b"\n"[..] } else { b",\n" });
+        write_finding(out, finding, paths);
+    }));
+
+    let mut out = b"\n]".to_vec();
+    put(&mut out, r#","summary":{"files":"#, &report.files);
+    put(&mut out, r#","tests":"#, &report.tests);
+    put(&mut out, r#","errors":"#, &report.count(Severity::Error));
+    put(&mut out, r#","warnings":"#, &report.count(Severity::Warning));
+    for (name, count) in &report.extras.counts {
+        put(&mut out, &format!(r#","{name}":"#), count);
+    }
+    put(&mut out, r#","failures":"#, report.failures);
+    out.push(b'}');
+    for (name, json) in &report.extras.fields {
+        out.extend(format!(",\n\"{name}\":").bytes());
+        out.extend(json);
+    }
+    out.extend(b"}\n");
+    pieces.push(out);
+    pieces
+}
+
+fn write_finding(out: &mut Vec<u8>, finding: &Finding, paths: &mut Paths) {
+    put(out, r#"{"rule":"#, finding.rule.name);
+    put(out, r#","severity":"#, severity_name(finding.severity));
+    write_place(out, r#","message":"#, &finding.message, &finding.place, paths);
+    let end = finding.place.end();
+    put(out, r#","endLine":"#, &end.line);
+    put(out, r#","endColumn":"#, &end.column);
+    out.extend(br#","related":["#);
+    for (index, related) in finding.related.iter().enumerate() {
+        let opening = if index == 0 { r#"{"message":"# } else { r#",{"message":"# };
+        write_place(out, opening, &related.message, &related.place, paths);
+        out.push(b'}');
+    }
+    out.extend(b"]}");
+}
+
+fn write_place(out: &mut Vec<u8>, opening: &str, message: &str, place: &Place, paths: &mut Paths) {
+    let start = place.start();
+    put(out, opening, message);
+    put(out, r#","path":"#, paths.of(&place.source));
+    put(out, r#","line":"#, &start.line);
+    put(out, r#","column":"#, &start.column);
+}
+
+/// Appends JSON syntax as it is, then a value.
+pub(super) fn put(out: &mut Vec<u8>, syntax: &str, value: &(impl Serialize + ?Sized)) {
+    out.extend_from_slice(syntax.as_bytes());
+    serde_json::to_writer(out, value).expect("plain data can be written to memory");
+}

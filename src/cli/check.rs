@@ -2,7 +2,6 @@
 
 use super::Status;
 use super::session::{self, Session};
-use crate::check;
 use crate::report::Extras;
 use crate::suppress::Pass;
 
@@ -24,7 +23,6 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let session = Session::open(&args.run, &[Pass::Check])?;
-    let outcome = check::run(session.job())?;
-    session.require_code(&outcome)?;
+    let outcome = session.check()?;
     session.finish(outcome, Extras::default())
 }

@@ -1,7 +1,9 @@
 //! The command line: one file per command, each with its `Args` and its `run`.
 
+mod changes;
 mod check;
 mod explain;
+mod hook;
 mod init;
 mod list;
 mod output;
@@ -19,6 +21,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 pub enum Status {
     Clean,
     Findings,
+    /// Findings for a coding agent, which is shown stderr only after exit status 2.
+    Feedback,
 }
 
 const EXAMPLES: &str = "\
@@ -62,6 +66,9 @@ enum Command {
     Explain(explain::Args),
     /// Set a repository up
     Init(init::Args),
+    /// Give Claude Code feedback on the file that it has just edited
+    #[command(after_help = hook::EXAMPLES)]
+    Hook,
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  pwlint completions bash > ~/.local/share/bash-completion/completions/pwlint")]
     Completions { shell: clap_complete::Shell },
@@ -71,6 +78,7 @@ pub fn main() -> ExitCode {
     match dispatch(Cli::parse()) {
         Ok(Status::Clean) => ExitCode::SUCCESS,
         Ok(Status::Findings) => ExitCode::from(1),
+        Ok(Status::Feedback) => ExitCode::from(2),
         Err(error) => {
             output::complain(&error);
             ExitCode::from(2)
@@ -92,6 +100,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<Status> {
         Command::Rules(args) => rules::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Init(args) => init::run(args),
+        Command::Hook => hook::run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "pwlint", &mut script);

@@ -1,15 +1,19 @@
 //! What `check` and `trace` share: their options, and the way from configuration to report and exit status.
 
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use anyhow::{Context, bail, ensure};
 
+use super::changes::Changes;
 use super::{Status, output};
-use crate::check::Job;
+use crate::baseline::{Baseline, Coverage, Tally};
+use crate::check::{self, Job};
 use crate::config::{Config, Selection};
 use crate::finding::{Outcome, Severity};
 use crate::report::{Extras, Format, Report, plural};
-use crate::source::{Disk, EntryKind, Files, normalize};
+use crate::rules;
+use crate::source::{Disk, EntryKind, Files, normalize, relative};
 use crate::suppress::Pass;
 
 #[derive(clap::Args, Default)]
@@ -24,15 +28,33 @@ pub struct Args {
     /// Use this file instead of the nearest pwlint.json
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
+    /// Judge what is staged for the next commit, as the git index holds it
+    #[arg(long, conflicts_with_all = ["since", "update_baseline", "prune_baseline"])]
+    pub staged: bool,
+    /// Judge the files that changed since a revision, and those that import them
+    #[arg(long, value_name = "REV")]
+    pub since: Option<String>,
     /// The report's format
     #[arg(long, short, value_enum, default_value_t, help_heading = "Report")]
     pub format: Format,
     /// Write the report to a file instead of stdout
     #[arg(long, short, value_name = "FILE", help_heading = "Report")]
     pub output: Option<PathBuf>,
+    /// Write SARIF to a file as well
+    #[arg(long, value_name = "FILE", help_heading = "Report")]
+    pub sarif: Option<PathBuf>,
     /// Fail when there are more warnings than this
     #[arg(long, value_name = "N", help_heading = "Report")]
     pub max_warnings: Option<usize>,
+    /// Accept today's findings in pwlint-baseline.json, so that later runs report only new ones
+    #[arg(long, group = "baseline", help_heading = "Baseline")]
+    pub update_baseline: bool,
+    /// Remove fixed findings from the baseline, and add none
+    #[arg(long, group = "baseline", help_heading = "Baseline")]
+    pub prune_baseline: bool,
+    /// Report the findings that the baseline hides, too
+    #[arg(long, group = "baseline", help_heading = "Baseline")]
+    pub no_baseline: bool,
 }
 
 /// One run: `open` it, do the work on its `job`, and `finish` it.
@@ -42,19 +64,31 @@ pub struct Session<'a> {
     files: Box<dyn Files>,
     folder: PathBuf,
     paths: Vec<PathBuf>,
+    passes: &'static [Pass],
+    changes: Option<Changes>,
+    baseline: Mutex<Option<Baseline>>,
 }
 
 impl<'a> Session<'a> {
     pub fn open(args: &'a Args, passes: &'static [Pass]) -> anyhow::Result<Self> {
+        Self::open_in(working_folder()?, args, passes)
+    }
+
+    pub fn open_in(folder: PathBuf, args: &'a Args, passes: &'static [Pass]) -> anyhow::Result<Self> {
         ensure!(args.format != Format::Html || passes == [Pass::Trace], "only `pwlint trace` has the format `html`");
-        let folder = working_folder()?;
-        let files: Box<dyn Files> = Box::new(Disk);
+        let (changes, files) = match &args.since {
+            Some(revision) => Changes::since(&folder, revision).map(|(changes, files)| (Some(changes), files))?,
+            None if args.staged => Changes::staged(&folder).map(|(changes, files)| (Some(changes), files))?,
+            None => (None, Box::new(Disk) as Box<dyn Files>),
+        };
         let config = load_config(&*files, &folder, args.config.as_deref())?.select(selection(&args.only, passes)?);
-        let mut paths = args.paths.iter().map(|path| locate(path, &folder)).collect::<Result<Vec<_>, _>>()?;
+        let baseline = (!args.no_baseline).then(|| Baseline::load(&*files, &folder)).transpose()?;
+        let paths = args.paths.iter().map(|path| locate(&*files, path, &folder));
+        let mut paths = paths.collect::<Result<Vec<_>, _>>()?;
         if paths.is_empty() {
             paths.push(folder.clone());
         }
-        Ok(Self { config, args, files, folder, paths })
+        Ok(Self { config, args, files, folder, paths, passes, changes, baseline: Mutex::new(baseline) })
     }
 
     pub fn job(&self) -> Job<'_> {
@@ -63,6 +97,18 @@ impl<'a> Session<'a> {
 
     pub fn format(&self) -> Format {
         self.args.format
+    }
+
+    /// Runs the `check` pass on the paths, or on what changed under them.
+    pub fn check(&self) -> anyhow::Result<Outcome> {
+        let Some(changes) = &self.changes else {
+            let outcome = check::run(self.job())?;
+            return self.require_code(&outcome).map(|()| outcome);
+        };
+        match changes.files_to_check(self.job())?.as_slice() {
+            [] => Ok(Outcome::default()),
+            paths => check::run(Job { paths, ..self.job() }),
+        }
     }
 
     /// Fails a run on a folder that held nothing to judge, which is a mistake and must not look like a clean suite.
@@ -77,17 +123,49 @@ impl<'a> Session<'a> {
         }
     }
 
-    pub fn finish(&self, outcome: Outcome, extras: Extras) -> anyhow::Result<Status> {
-        // The process ends after the report, and freeing every finding and file first takes measurable time.
-        let outcome = std::mem::ManuallyDrop::new(outcome);
-        let report = Report {
+    /// Leaves in `outcome` what is to be reported, and writes the baseline if that was asked for.
+    pub fn settle(&self, outcome: &mut Outcome) -> anyhow::Result<Tally> {
+        let mut tally = Tally::default();
+        if let Some(mut baseline) = self.baseline.lock().unwrap().take() {
+            let coverage = Coverage { job: self.job(), passes: self.passes, is_whole: self.changes.is_none() };
+            // A broken run leaves the baseline as it is.
+            let is_sound = outcome.failures.is_empty();
+            let (updates, prunes) = (is_sound && self.args.update_baseline, is_sound && self.args.prune_baseline);
+            tally = baseline.settle(outcome, &coverage, updates);
+            if updates || prunes {
+                let (fixed, moved) = (std::mem::take(&mut tally.fixed).len(), std::mem::take(&mut tally.moved));
+                if updates || fixed + moved > 0 {
+                    baseline.save()?;
+                }
+                let (path, added) = (relative(&baseline.path(), &self.folder), plural(tally.added, "finding"));
+                output::tell(&format!("{path}: added {added}, removed {fixed}.\n"));
+            }
+        }
+        if let Some(changes) = &self.changes {
+            changes.narrow(outcome, &*self.files);
+        }
+        Ok(tally)
+    }
+
+    pub fn report<'r>(&'r self, outcome: &'r Outcome, baseline: &'r Tally, extras: &'r Extras) -> Report<'r> {
+        let rules = rules::all().filter(|it| self.config.may_run(it) && self.passes.iter().any(|pass| pass.runs(it)));
+        Report {
             findings: &outcome.findings,
             folder: &self.folder,
             files: outcome.files.len(),
             tests: outcome.tests,
             failures: &outcome.failures,
-            extras: &extras,
-        };
+            rules: rules.collect(),
+            baseline,
+            extras,
+        }
+    }
+
+    pub fn finish(&self, outcome: Outcome, extras: Extras) -> anyhow::Result<Status> {
+        // The process ends after the report, and freeing every finding and file first takes measurable time.
+        let mut outcome = std::mem::ManuallyDrop::new(outcome);
+        let tally = self.settle(&mut outcome)?;
+        let report = self.report(&outcome, &tally, &extras);
         self.publish(&report)?;
         ensure!(outcome.failures.is_empty(), "{}", outcome.failures.join("\n"));
         let warnings = report.count(Severity::Warning);
@@ -102,7 +180,15 @@ impl<'a> Session<'a> {
         let (format, file) = (self.args.format, self.args.output.as_deref());
         let pieces = report.render(format)?;
         if format == Format::Pretty { output::write_styled(file, &pieces) } else { output::write(file, &pieces) }?;
-        if file.is_some() || format == Format::Concise {
+        if let Some(file) = &self.args.sarif {
+            output::write(Some(file), &report.render(Format::Sarif)?)?;
+        }
+        if let Some(omission) = report.sarif_omission().filter(|_| format == Format::Sarif || self.args.sarif.is_some())
+        {
+            output::tell(&format!("{omission}\n"));
+        }
+        // These two formats hold the summary themselves.
+        if file.is_some() || !matches!(format, Format::Pretty | Format::Json) {
             output::tell(&report.summary());
         }
         Ok(())
@@ -115,16 +201,18 @@ pub fn working_folder() -> anyhow::Result<PathBuf> {
 
 pub fn load_config(files: &dyn Files, folder: &Path, named: Option<&Path>) -> anyhow::Result<Config> {
     match named {
-        Some(path) => Config::read(&Disk, &locate(path, folder)?),
+        Some(path) => Config::read(&Disk, &locate(&Disk, path, folder)?),
         None => Config::load(files, folder),
     }
 }
 
 /// A path that the user named, made absolute. One that reaches the working folder through a symbolic link,
 /// as those from editors and lint-staged can, is respelt so that globs and the baseline apply to it.
-pub fn locate(path: &Path, folder: &Path) -> anyhow::Result<PathBuf> {
+fn locate(files: &dyn Files, path: &Path, folder: &Path) -> anyhow::Result<PathBuf> {
     let absolute = normalize(&folder.join(path));
-    absolute.metadata().with_context(|| format!("cannot read {}", path.display()))?;
+    if files.kind(&absolute).is_none() {
+        absolute.metadata().with_context(|| format!("cannot read {}", path.display()))?;
+    }
     Ok(if absolute.starts_with(folder) { absolute } else { Disk.real_path(&absolute) })
 }
 

@@ -1,1 +1,65 @@
-//! Reading the git index and history.
+//! What git knows: the repository, what changed, and the index.
+
+mod index;
+
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+
+use anyhow::{Context, ensure};
+
+pub use index::Index;
+
+use crate::source::{Disk, Files};
+
+/// The top folder of the work tree that holds `folder`.
+///
+/// Git is not asked. In a hook of a linked work tree it sets `GIT_DIR`, and then takes any folder for the top.
+pub fn root(folder: &Path) -> Option<PathBuf> {
+    match std::env::var_os("GIT_WORK_TREE").map(PathBuf::from).filter(|top| top.is_absolute()) {
+        Some(top) => Some(Disk.real_path(&top)),
+        None => folder.ancestors().find(|above| above.join(".git").exists()).map(Path::to_owned),
+    }
+}
+
+/// The files that differ from where the current branch left `revision`, whether committed, staged, untracked or deleted.
+pub fn changed_since(root: &Path, revision: &str) -> anyhow::Result<Vec<PathBuf>> {
+    let line = |output: Vec<u8>| String::from_utf8_lossy(&output).trim().to_owned();
+    let commit = format!("{revision}^{{commit}}");
+    let commit = finish(start(root, &["rev-parse", "--verify", "--quiet", "--end-of-options", &commit])?).map(line);
+    let commit = commit.ok().with_context(|| format!("git knows no commit `{revision}`. In CI, fetch it first."))?;
+    // A shallow clone may lack the common ancestor. The commit itself then differs in more files, never in fewer.
+    let base = finish(start(root, &["merge-base", &commit, "HEAD"])?).map_or(commit, line);
+    let tracked = start(root, &[DIFF, &[&base, "--"]].concat())?;
+    let untracked = start(root, &["ls-files", "-z", "--others", "--exclude-standard"])?;
+    Ok(paths(root, &[finish(tracked)?, finish(untracked)?].concat()))
+}
+
+/// Lists changed paths. A rename counts as both, since the old name's importers are affected too.
+const DIFF: &[&str] = &["diff", "--name-only", "-z", "--no-renames", "--ignore-submodules"];
+
+fn start(root: &Path, arguments: &[&str]) -> anyhow::Result<Child> {
+    let mut git = Command::new("git");
+    git.args(arguments).current_dir(root).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    git.spawn().context("cannot run git")
+}
+
+fn finish(git: Child) -> anyhow::Result<Vec<u8>> {
+    let output = git.wait_with_output().context("cannot run git")?;
+    ensure!(output.status.success(), "git failed: {}", String::from_utf8_lossy(&output.stderr).trim());
+    Ok(output.stdout)
+}
+
+fn records(output: &[u8]) -> impl Iterator<Item = &[u8]> {
+    output.split(|&byte| byte == 0).filter(|record| !record.is_empty())
+}
+
+fn paths(root: &Path, output: &[u8]) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = records(output).map(|name| absolute(root, &String::from_utf8_lossy(name))).collect();
+    paths.sort_unstable();
+    paths.dedup();
+    paths
+}
+
+fn absolute(root: &Path, name: &str) -> PathBuf {
+    root.join(name.replace('/', std::path::MAIN_SEPARATOR_STR))
+}

@@ -7,7 +7,7 @@ use super::{severity_name, summary};
 use crate::config::Config;
 use crate::rules::{self, Check, Fixes, Level, Rule, SUBJECTS};
 
-fn default_level(rule: &Rule) -> &'static str {
+pub(super) fn default_level(rule: &Rule) -> &'static str {
     match rule.default {
         Level::Off => "off",
         Level::Warning => "warning",

@@ -1,13 +1,18 @@
 //! The `concise` format: `path:line:column: severity rule: message`, which editors and terminals turn into links.
 
-use super::{Pieces, Report, printable, severity_name};
-use crate::source::Position;
+use super::{Pieces, Report, each, printable, severity_name};
+use crate::finding::Finding;
+use crate::source::{Position, relative};
 
 pub fn render(report: &Report) -> Pieces {
-    report.each(report.folder, |out, _, finding, paths| {
-        let Position { line, column } = finding.place.start();
-        let path = printable(paths.of(&finding.place.source));
-        let (severity, message) = (severity_name(finding.severity), printable(&finding.message));
-        out.extend(format!("{path}:{line}:{column}: {severity} {}: {message}\n", finding.rule.name).as_bytes());
+    each(report.findings, &|file| relative(file, report.folder), |out, _, finding, paths| {
+        out.extend(line(finding, paths.of(&finding.place.source)).as_bytes());
+        out.push(b'\n');
     })
+}
+
+pub fn line(finding: &Finding, path: &str) -> String {
+    let Position { line, column } = finding.place.start();
+    let (severity, message) = (severity_name(finding.severity), printable(&finding.message));
+    format!("{}:{line}:{column}: {severity} {}: {message}", printable(path), finding.rule.name)
 }

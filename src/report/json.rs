@@ -2,13 +2,14 @@
 
 use serde::Serialize;
 
-use super::{Paths, Pieces, Report, severity_name};
+use super::{Paths, Pieces, Report, each, severity_name};
 use crate::finding::{Finding, Place, Severity};
+use crate::source::relative;
 
 pub fn render(report: &Report) -> Pieces {
     let mut pieces = vec![br#"{"findings":["#.to_vec()];
-    pieces.extend(report.each(report.folder, |out, index, finding, paths| {
-        out.extend(if index == 0 { &b"\n"[..] } else { b",\n" });
+    pieces.extend(each(report.findings, &|file| relative(file, report.folder), |out, index, finding, paths| {
+        out.extend(separator(index));
         write_finding(out, finding, paths);
     }));
 
@@ -17,6 +18,8 @@ pub fn render(report: &Report) -> Pieces {
     put(&mut out, r#","tests":"#, &report.tests);
     put(&mut out, r#","errors":"#, &report.count(Severity::Error));
     put(&mut out, r#","warnings":"#, &report.count(Severity::Warning));
+    put(&mut out, r#","baselined":"#, &report.baseline.baselined);
+    put(&mut out, r#","baselineFixed":"#, &report.baseline.fixed.len());
     for (name, count) in &report.extras.counts {
         put(&mut out, &format!(r#","{name}":"#), count);
     }
@@ -53,6 +56,11 @@ fn write_place(out: &mut Vec<u8>, opening: &str, message: &str, place: &Place, p
     put(out, r#","path":"#, paths.of(&place.source));
     put(out, r#","line":"#, &start.line);
     put(out, r#","column":"#, &start.column);
+}
+
+/// What goes before an array's element, to give each its own line.
+pub(super) fn separator(index: usize) -> &'static [u8] {
+    if index == 0 { b"\n" } else { b",\n" }
 }
 
 /// Appends JSON syntax as it is, then a value.

@@ -1,13 +1,18 @@
 //! Findings as text: one file per format.
 
+pub mod agent;
 pub mod catalogue;
 mod concise;
 pub mod excerpt;
+mod github;
+mod gitlab;
 mod json;
 mod pretty;
+mod sarif;
 mod summary;
 mod text;
 
+use std::borrow::Borrow;
 use std::path::Path;
 
 use rayon::prelude::*;
@@ -16,8 +21,10 @@ use serde::Serialize;
 
 pub use text::{plural, printable};
 
+use crate::baseline::Tally;
 use crate::finding::{Finding, Severity};
-use crate::source::{Source, relative};
+use crate::rules::Rule;
+use crate::source::{Disk, Files, Source, relative};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -28,6 +35,12 @@ pub enum Format {
     Concise,
     /// For scripts
     Json,
+    /// SARIF 2.1.0, for GitHub code scanning
+    Sarif,
+    /// Annotations in GitHub Actions
+    Github,
+    /// A GitLab Code Quality report
+    Gitlab,
     /// A page for reviewers (`trace` only)
     Html,
 }
@@ -42,6 +55,9 @@ pub struct Report<'a> {
     pub tests: usize,
     /// What could not be done.
     pub failures: &'a [String],
+    /// The rules that ran.
+    pub rules: Vec<&'static Rule>,
+    pub baseline: &'a Tally,
     pub extras: &'a Extras<'a>,
 }
 
@@ -80,6 +96,9 @@ impl Report<'_> {
             Format::Pretty => vec![pretty::render(self).into_bytes()],
             Format::Concise => concise::render(self),
             Format::Json => json::render(self),
+            Format::Sarif => sarif::render(self),
+            Format::Github => github::render(self),
+            Format::Gitlab => gitlab::render(self),
             Format::Html => match &self.extras.page {
                 Some(page) => vec![page(self)?.into_bytes()],
                 None => anyhow::bail!("only `pwlint trace` has the format `html`"),
@@ -92,35 +111,63 @@ impl Report<'_> {
         summary::render(self)
     }
 
+    /// What the SARIF format leaves out, if anything.
+    pub fn sarif_omission(&self) -> Option<String> {
+        sarif::omission(self)
+    }
+
     pub fn count(&self, severity: Severity) -> usize {
         self.findings.iter().filter(|finding| finding.severity == severity).count()
     }
 
-    /// Renders every finding, in parallel and in order. `write` gets the finding's index, and paths as seen from `base`.
-    fn each(&self, base: &Path, write: impl Fn(&mut Vec<u8>, usize, &Finding, &mut Paths) + Sync) -> Pieces {
-        const CHUNK: usize = 512;
-        let render = |(chunk, findings): (usize, &[Finding])| {
-            let mut out = Vec::with_capacity(findings.len() * 400);
-            let mut paths = Paths { base, known: Default::default() };
-            findings.iter().enumerate().for_each(|(at, it)| write(&mut out, chunk * CHUNK + at, it, &mut paths));
-            out
+    /// At most `limit` findings, in order. Errors are chosen first, so that what fails the run is not left out.
+    fn foremost(&self, limit: usize) -> Vec<&Finding> {
+        let mut room = limit.saturating_sub(self.count(Severity::Error));
+        let is_chosen = |finding: &&Finding| {
+            finding.severity == Severity::Error || room.checked_sub(1).inspect(|left| room = *left).is_some()
         };
-        match self.findings.len() {
-            0..=CHUNK => vec![render((0, self.findings))],
-            _ => self.findings.par_chunks(CHUNK).enumerate().map(render).collect(),
-        }
+        self.findings.iter().filter(is_chosen).take(limit).collect()
+    }
+
+    /// Spells a path as a CI service needs it: from the repository's root, with symbolic links resolved.
+    fn path_in_repository(&self) -> impl Fn(&Path) -> String + Sync {
+        let root = crate::git::root(self.folder).unwrap_or_else(|| self.folder.to_owned());
+        move |file| relative(&Disk.real_path(file), &root)
     }
 }
 
-/// Relative paths, worked out once for each file.
+type Spell<'a> = &'a (dyn Fn(&Path) -> String + Sync);
+
+/// Renders findings in parallel and in order. `write` gets each finding's index.
+fn each<F: Borrow<Finding> + Sync>(
+    findings: &[F],
+    spell: Spell,
+    write: impl Fn(&mut Vec<u8>, usize, &Finding, &mut Paths) + Sync,
+) -> Pieces {
+    const CHUNK: usize = 512;
+    let render = |(chunk, findings): (usize, &[F])| {
+        let mut out = Vec::with_capacity(findings.len() * 512);
+        let mut paths = Paths { spell, known: Default::default() };
+        for (index, finding) in (chunk * CHUNK..).zip(findings) {
+            write(&mut out, index, finding.borrow(), &mut paths);
+        }
+        out
+    };
+    match findings.len() {
+        0..=CHUNK => vec![render((0, findings))],
+        _ => findings.par_chunks(CHUNK).enumerate().map(render).collect(),
+    }
+}
+
+/// Paths as a format spells them, worked out once for each file.
 struct Paths<'a> {
-    base: &'a Path,
+    spell: Spell<'a>,
     known: FxHashMap<*const Source, String>,
 }
 
 impl Paths<'_> {
     fn of(&mut self, source: &Source) -> &str {
-        self.known.entry(source).or_insert_with(|| relative(source.path(), self.base))
+        self.known.entry(source).or_insert_with(|| (self.spell)(source.path()))
     }
 }
 

@@ -1,7 +1,5 @@
 //! The `pretty` format.
 
-use std::cmp::Reverse;
-
 use anstyle::Style;
 
 use super::{Report, excerpt, plural, printable, severity_name, summary};
@@ -13,13 +11,8 @@ const SHOWN: usize = 30;
 const TRAIL: usize = 5;
 
 pub fn render(report: &Report) -> String {
-    // Errors come before warnings in the choice, so that what fails the run is never out of sight.
-    let mut shown: Vec<_> = (0..report.findings.len()).collect();
-    shown.sort_by_key(|&at| Reverse(report.findings[at].severity));
-    shown.truncate(SHOWN);
-    shown.sort_unstable();
-
-    let mut text: String = shown.iter().map(|&at| one(&report.findings[at], report)).collect();
+    let shown = report.foremost(SHOWN);
+    let mut text: String = shown.iter().map(|finding| one(finding, report)).collect();
     if let hidden @ 1.. = report.findings.len() - shown.len() {
         text += &format!(
             "{} not shown. See all with `--format concise`, or fewer with a path or `--only RULE`.\n\n",

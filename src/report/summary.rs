@@ -1,12 +1,18 @@
 //! The closing lines: a count for each rule, and the totals.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anstyle::{AnsiColor, Style};
 
 use super::{Report, plural, printable, severity_name};
+use crate::baseline::Tally;
 use crate::finding::Severity;
+use crate::source::relative;
+
+const GOOD: Style = AnsiColor::Green.on_default().bold();
+/// How many files with fixed entries are named.
+const FIXED_SHOWN: usize = 5;
 
 pub(super) fn style(severity: Severity) -> Style {
     match severity {
@@ -32,16 +38,44 @@ pub fn by_rule(report: &Report) -> String {
 
 pub fn render(report: &Report) -> String {
     let mut text: String = report.extras.notes.iter().map(|note| format!("{}\n", printable(note))).collect();
+    text += &fixed(report);
     let (errors, warnings) = (report.count(Severity::Error), report.count(Severity::Warning));
     let (style, verdict) = match (errors, warnings) {
         (0, 0) if !report.failures.is_empty() => (style(Severity::Error), "No verdict".into()),
         (0, 0) if report.files == 0 => return text + "No Playwright files to check.\n",
-        (0, 0) => (AnsiColor::Green.on_default().bold(), "No findings".into()),
+        (0, 0) if report.baseline.baselined > 0 => (GOOD, "No new findings".into()),
+        (0, 0) => (GOOD, "No findings".into()),
         (0, _) => (style(Severity::Warning), plural(warnings, "warning")),
         (_, 0) => (style(Severity::Error), plural(errors, "error")),
         _ => (style(Severity::Error), format!("{} and {}", plural(errors, "error"), plural(warnings, "warning"))),
     };
     let (files, tests) = (plural(report.files, "file"), plural(report.tests, "test"));
-    text += &format!("{style}{verdict}{style:#} in {files} with {tests}.\n");
+    text += &format!("{style}{verdict}{style:#} in {files} with {tests}.");
+    if report.baseline.baselined > 0 {
+        text += &format!(" The baseline hides {}.", plural(report.baseline.baselined, "finding"));
+    }
+    text + "\n"
+}
+
+/// What `--prune-baseline` would change.
+fn fixed(report: &Report) -> String {
+    let Tally { fixed, moved, .. } = report.baseline;
+    let mut text = String::new();
+    if *moved > 0 {
+        text += &format!("The baseline has {} under an old name. ", plural(*moved, "file"));
+        text += "`--prune-baseline` records the new one.\n";
+    }
+    if !fixed.is_empty() {
+        text += &format!("{GOOD}Fixed{GOOD:#} {} of the baseline. ", plural(fixed.len(), "finding"));
+        text += "Run with `--prune-baseline`, so that they cannot come back.\n";
+    }
+    let mut files = fixed.chunk_by(|left, right| left.0 == right.0);
+    for file in files.by_ref().take(FIXED_SHOWN) {
+        let rules = Vec::from_iter(BTreeSet::from_iter(file.iter().map(|(_, rule)| *rule)));
+        text += &format!("  {}: {}\n", printable(&relative(&file[0].0, report.folder)), rules.join(", "));
+    }
+    if let more @ 1.. = files.count() {
+        text += &format!("  and {}\n", plural(more, "more file"));
+    }
     text
 }

@@ -1,0 +1,68 @@
+//! `--staged` and `--since`: from what git says has changed to what is checked and reported.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+
+use crate::check::{self, Job};
+use crate::finding::{Finding, Outcome};
+use crate::rules::Check;
+use crate::source::{Disk, EntryKind, Files};
+use crate::{baseline, config, git};
+
+pub struct Changes {
+    /// Deleted files too.
+    paths: BTreeSet<PathBuf>,
+    is_commit: bool,
+}
+
+impl Changes {
+    /// What the next commit changes, and the files as it will hold them.
+    pub fn staged(folder: &Path) -> anyhow::Result<(Self, Box<dyn Files>)> {
+        // Right after `pwlint init`, neither file is tracked yet.
+        let (index, paths) = git::Index::open(root(folder, "--staged")?, &[config::FILE_NAME, baseline::FILE_NAME])?;
+        Ok((Self { paths: paths.into_iter().collect(), is_commit: true }, Box::new(index)))
+    }
+
+    pub fn since(folder: &Path, revision: &str) -> anyhow::Result<(Self, Box<dyn Files>)> {
+        let paths = git::changed_since(&root(folder, "--since")?, revision)?;
+        Ok((Self { paths: paths.into_iter().collect(), is_commit: false }, Box::new(Disk)))
+    }
+
+    /// The changed files under the job's paths, and the files that import them.
+    pub fn files_to_check(&self, job: Job) -> anyhow::Result<Vec<PathBuf>> {
+        let changed = Vec::from_iter(self.paths.iter().cloned());
+        // Playwright refuses to import a spec, so the usual commit needs no search for importers.
+        let is_spec = |path: &PathBuf| {
+            let kind = path.file_stem().map(Path::new).and_then(Path::extension);
+            kind.is_some_and(|kind| kind == "spec" || kind == "test")
+        };
+        let mut files = if changed.iter().all(is_spec) { changed } else { check::affected(job, &changed)? };
+        files.retain(|file| {
+            job.paths.iter().any(|named| file.starts_with(named)) && job.files.kind(file) == Some(EntryKind::File)
+        });
+        Ok(files)
+    }
+
+    /// Drops the findings that these changes have no part in.
+    pub fn narrow(&self, outcome: &mut Outcome, files: &dyn Files) {
+        let is_involved = |finding: &Finding| {
+            let mut places = finding.related.iter().map(|related| &related.place).chain([&finding.place]);
+            places.any(|place| self.paths.contains(place.source.path()))
+        };
+        let is_traced = |finding: &Finding| matches!(finding.rule.check, Check::Trace);
+        // One edit to a ticket can break links anywhere, so trace findings are reported all or not at all.
+        let concerns_trace = outcome.findings.iter().any(is_traced)
+            && (outcome.files.iter().any(|file| self.paths.contains(file.path()))
+                || outcome.findings.iter().any(|finding| is_traced(finding) && is_involved(finding))
+                || self.paths.iter().any(|path| files.kind(path).is_none()));
+        // A commit answers for a file that only imports it where the finding's trail leads into the commit.
+        outcome.findings.retain(|it| if is_traced(it) { concerns_trace } else { !self.is_commit || is_involved(it) });
+    }
+}
+
+fn root(folder: &Path, option: &str) -> anyhow::Result<PathBuf> {
+    git::root(folder)
+        .with_context(|| format!("{option} needs git, and {} is not in a git repository", folder.display()))
+}

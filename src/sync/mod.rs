@@ -1,16 +1,12 @@
 //! Fetching Jira tickets and Xray tests into files.
 
-use schemars::JsonSchema;
-use serde::Deserialize;
+mod key;
+pub mod record;
+mod settings;
+
+pub use key::Key;
+pub use settings::{JiraSettings, XraySettings};
 
 use crate::rules::Rule;
 
 pub static RULES: &[&Rule] = &[];
-
-#[derive(Debug, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
-pub struct JiraSettings {}
-
-#[derive(Debug, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
-pub struct XraySettings {}

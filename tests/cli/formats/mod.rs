@@ -18,7 +18,7 @@ fn suite() -> Project {
 }
 
 fn assert_valid_sarif(project: &Project, file: &str) {
-    let script = "const ajv = new (require('ajv'))({ strict: false, unicodeRegExp: false, allErrors: true });
+    let script = "const ajv = new (require('ajv-draft-04'))({ strict: false, unicodeRegExp: false, allErrors: true });
         require('ajv-formats')(ajv);
         const validate = ajv.compile(require('@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json'));
         const log = JSON.parse(require('fs').readFileSync(process.argv[1], 'utf8'));

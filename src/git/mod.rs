@@ -23,20 +23,19 @@ pub fn root(folder: &Path) -> Option<PathBuf> {
 
 /// The files that differ from where the current branch left `revision`, whether committed, staged, untracked or deleted.
 pub fn changed_since(root: &Path, revision: &str) -> anyhow::Result<Vec<PathBuf>> {
-    let line = |output: Vec<u8>| String::from_utf8_lossy(&output).trim().to_owned();
     let untracked = start(root, &["ls-files", "-z", "--others", "--exclude-standard"])?;
     let commit = format!("{revision}^{{commit}}");
-    let commit = output(root, &["rev-parse", "--verify", "--quiet", "--end-of-options", &commit]).map(line);
+    let commit = output(root, &["rev-parse", "--verify", "--quiet", "--end-of-options", &commit]);
     let commit = commit.ok().with_context(|| format!("git knows no commit `{revision}`. In CI, fetch it first."))?;
     // A shallow clone may lack the common ancestor. The commit itself then differs in more files, never in fewer.
-    let base = output(root, &["merge-base", &commit, "HEAD"]).map_or(commit, line);
-    let tracked = output(root, &[DIFF, &[&base, "--"]].concat())?;
+    let base = output(root, &["merge-base", &commit, "HEAD"]).unwrap_or(commit);
+    let tracked = finish(start(root, &[DIFF, &[&base, "--"]].concat())?)?;
     Ok(paths(root, &[tracked, finish(untracked)?].concat()))
 }
 
-/// What a git command prints.
-pub fn output(root: &Path, arguments: &[&str]) -> anyhow::Result<Vec<u8>> {
-    finish(start(root, arguments)?)
+/// What a git command prints, without the last line end.
+pub fn output(root: &Path, arguments: &[&str]) -> anyhow::Result<String> {
+    Ok(String::from_utf8_lossy(&finish(start(root, arguments)?)?).trim_end_matches(['\r', '\n']).to_owned())
 }
 
 /// Lists changed paths. A rename counts as both, since the old name's importers are affected too.

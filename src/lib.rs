@@ -4,6 +4,7 @@ pub mod baseline;
 pub mod check;
 pub mod cli;
 pub mod config;
+pub mod facts;
 pub mod finding;
 pub mod git;
 pub mod init;

@@ -1,0 +1,140 @@
+//! One file's facts: a compact tree, its variables, exports and comments. They depend on that file's text alone.
+//!
+//! swc's tree is dropped as soon as it is lowered. What stays is 24 bytes a node, in source order, so that
+//! everything inside a node is one run of the array.
+
+mod guard;
+mod kind;
+mod lower;
+mod node;
+mod parse;
+mod scope;
+
+use std::path::Path;
+use std::sync::Arc;
+
+pub use kind::{Flags, Kind, Operator};
+pub use node::{Binding, Node};
+pub use parse::{MAX_BYTES, MAX_DEPTH, is_source};
+
+use crate::source::{Source, Span};
+
+const NONE: u32 = u32::MAX;
+
+#[derive(Clone, Copy)]
+struct NodeData {
+    kind: Kind,
+    operator: Operator,
+    flags: Flags,
+    span: Span,
+    parent: u32,
+    /// The first node that is not inside this one.
+    after: u32,
+    /// By kind: an `Ident`'s binding, the length of a `Member`'s name, a `Function`'s body,
+    /// or an index into `texts` or `numbers`.
+    detail: u32,
+}
+
+struct BindingData {
+    declaration: u32,
+    /// Ranges of `uses`: first the reads, then the assignments, each in source order.
+    reads_from: u32,
+    writes_from: u32,
+    end: u32,
+}
+
+/// An entry of the index that finds a class's or an object's members by name.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct MemberEntry {
+    owner: u32,
+    name_hash: u32,
+    node: u32,
+}
+
+struct Export {
+    /// The module or namespace that exports it.
+    owner: u32,
+    name: Box<str>,
+    node: u32,
+}
+
+#[derive(Debug)]
+pub enum Unreadable {
+    Syntax { span: Span, message: String },
+    TooLarge,
+    TooDeep(Span),
+}
+
+#[derive(Default)]
+struct Tables {
+    nodes: Vec<NodeData>,
+    bindings: Vec<BindingData>,
+    uses: Vec<u32>,
+    /// Strings whose value differs from their source text.
+    texts: Vec<Box<str>>,
+    numbers: Vec<f64>,
+    members: Vec<MemberEntry>,
+    /// Nodes with parentheses or TypeScript casts around them, and the span that includes those.
+    wrapped: Vec<(u32, Span)>,
+    calls: Vec<u32>,
+    jumps: Vec<u32>,
+    specifiers: Vec<u32>,
+    exports: Vec<Export>,
+    star_exports: Vec<u32>,
+    whole_export: Option<u32>,
+    comments: Vec<Span>,
+}
+
+pub struct File {
+    pub source: Arc<Source>,
+    /// Why the file has no facts, if it has none.
+    pub unreadable: Option<Unreadable>,
+    tables: Tables,
+}
+
+impl File {
+    /// Parses JavaScript, TypeScript or JSON, by the path's extension.
+    pub fn parse(source: Source) -> Self {
+        let (tables, unreadable) = match parse::parse(&source) {
+            Ok(tables) => (tables, None),
+            Err(problem) => (lower::empty(), Some(problem)),
+        };
+        Self { source: Arc::new(source), unreadable, tables }
+    }
+
+    pub fn path(&self) -> &Path {
+        self.source.path()
+    }
+
+    pub fn root(&self) -> Node<'_> {
+        self.node(0)
+    }
+
+    /// In order, with their delimiters.
+    pub fn comments(&self) -> &[Span] {
+        &self.tables.comments
+    }
+
+    /// The strings that name other modules, in imports, exports and `require` calls.
+    pub fn specifiers(&self) -> impl Iterator<Item = Node<'_>> {
+        self.tables.specifiers.iter().map(|&id| self.node(id))
+    }
+
+    /// The specifiers of `export * from`.
+    pub fn star_exports(&self) -> impl Iterator<Item = Node<'_>> {
+        self.tables.star_exports.iter().map(|&id| self.node(id))
+    }
+
+    /// The value of `module.exports =`, of `export =` or of a JSON file.
+    pub fn whole_export(&self) -> Option<Node<'_>> {
+        self.tables.whole_export.map(|id| self.node(id))
+    }
+
+    fn node(&self, id: u32) -> Node<'_> {
+        Node::new(self, id)
+    }
+}
+
+fn name_hash(name: &str) -> u32 {
+    std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, name) as u32
+}

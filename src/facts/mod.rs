@@ -77,6 +77,7 @@ struct Tables {
     /// Nodes with parentheses or TypeScript casts around them, and the span that includes those.
     wrapped: Vec<(u32, Span)>,
     calls: Vec<u32>,
+    classes: Vec<u32>,
     jumps: Vec<u32>,
     specifiers: Vec<u32>,
     exports: Vec<Export>,
@@ -115,6 +116,10 @@ impl File {
         &self.tables.comments
     }
 
+    pub fn classes(&self) -> impl Iterator<Item = Node<'_>> {
+        self.tables.classes.iter().map(|&id| self.node(id))
+    }
+
     /// The strings that name other modules, in imports, exports and `require` calls.
     pub fn specifiers(&self) -> impl Iterator<Item = Node<'_>> {
         self.tables.specifiers.iter().map(|&id| self.node(id))
@@ -128,6 +133,10 @@ impl File {
     /// The value of `module.exports =`, of `export =` or of a JSON file.
     pub fn whole_export(&self) -> Option<Node<'_>> {
         self.tables.whole_export.map(|id| self.node(id))
+    }
+
+    pub fn has_named_exports(&self) -> bool {
+        !self.tables.exports.is_empty()
     }
 
     fn node(&self, id: u32) -> Node<'_> {

@@ -238,6 +238,7 @@ impl Lowering<'_> {
 
     pub(super) fn class(&mut self, class: &ast::Class) -> u32 {
         let owner = self.next_id();
+        self.tables.classes.push(owner);
         self.node(Kind::Class, class.span, |this| {
             this.optional(class.super_class.as_deref());
             this.decorators(&class.decorators);

@@ -1,0 +1,315 @@
+//! What assertions and conditions establish about the values that they name, so that one can answer another.
+
+use super::{Assertion, Call, Model};
+use crate::facts::{Kind, Node, Operator};
+use crate::resolve::{Expr, Role, Value, always_leaves};
+
+/// How many statements before a node are searched for what they prove.
+const MAX_EARLIER: usize = 200;
+
+#[derive(Clone, Debug, PartialEq)]
+enum Fact {
+    Truthy(bool),
+    /// A number within these bounds, both included.
+    Between(f64, f64),
+    /// Equal, or not, to the expression that is spelt so.
+    Equal(String, bool),
+}
+
+/// Facts by the spelling of their subject, such as `body.items.length` or `rows.count()`.
+#[derive(Default)]
+pub struct Claims(Vec<(String, Fact)>);
+
+/// The code without spaces, `await`, `?.`, casts and parentheses.
+fn spelling(node: Node) -> String {
+    let list = |nodes: &mut dyn Iterator<Item = Node>| nodes.map(spelling).collect::<Vec<_>>().join(",");
+    match node.kind() {
+        Kind::Await => spelling(node.first()),
+        Kind::Member | Kind::Index if !node.name().is_empty() => format!("{}.{}", spelling(node.first()), node.name()),
+        Kind::Call => format!("{}({})", spelling(node.first()), list(&mut node.arguments())),
+        Kind::Text => format!("'{}'", node.name()),
+        _ => node.code().split_whitespace().collect(),
+    }
+}
+
+/// Its own spelling, and for a variable that of its value.
+fn spellings(node: Node) -> impl Iterator<Item = String> {
+    let value = node.binding().and_then(|variable| variable.initializer());
+    let without_fallback = move |node: Node| node.unawaited().receiver().filter(|_| node.unawaited().first().name() == "catch").map(spelling);
+    [Some(spelling(node)), without_fallback(node), value.map(spelling), value.and_then(without_fallback)].into_iter().flatten()
+}
+
+/// The numbers for which `x OPERATOR bound` holds.
+fn bounds(operator: Operator, bound: f64) -> Option<(f64, f64)> {
+    Some(match operator {
+        Operator::Greater => (bound.next_up(), f64::INFINITY),
+        Operator::GreaterOrEqual => (bound, f64::INFINITY),
+        Operator::Less => (f64::NEG_INFINITY, bound.next_down()),
+        Operator::LessOrEqual => (f64::NEG_INFINITY, bound),
+        Operator::Equal | Operator::StrictEqual => (bound, bound),
+        _ => return None,
+    })
+}
+
+fn opposite(operator: Operator) -> Operator {
+    match operator {
+        Operator::Greater => Operator::LessOrEqual,
+        Operator::GreaterOrEqual => Operator::Less,
+        Operator::Less => Operator::GreaterOrEqual,
+        Operator::LessOrEqual => Operator::Greater,
+        Operator::Equal | Operator::StrictEqual => Operator::StrictNotEqual,
+        Operator::NotEqual | Operator::StrictNotEqual => Operator::StrictEqual,
+        _ => Operator::Other,
+    }
+}
+
+impl Claims {
+    fn add(&mut self, subject: String, fact: Fact) {
+        self.0.push((subject, fact));
+    }
+
+    fn add_comparison(&mut self, subject: String, operator: Operator, other: Node, value: Value) {
+        let is_equality = matches!(operator, Operator::Equal | Operator::StrictEqual);
+        let is_inequality = matches!(operator, Operator::NotEqual | Operator::StrictNotEqual);
+        match (value, value.as_number().and_then(|bound| bounds(operator, bound))) {
+            (_, Some((low, high))) => self.add(subject, Fact::Between(low, high)),
+            // What is counted is never negative.
+            (Value::Number(0.0), _) if is_inequality => self.add(subject, Fact::Between(1.0, f64::INFINITY)),
+            (Value::Bool(truth), _) if is_equality || is_inequality => self.add(subject, Fact::Truthy(truth == is_equality)),
+            (Value::Null | Value::Undefined, _) if is_equality || is_inequality => self.add(subject, Fact::Truthy(is_inequality)),
+            (Value::List(&(items, _)), _) if is_equality => self.add(subject + ".length", Fact::Between(items.len() as f64, items.len() as f64)),
+            (Value::List(&([], _)), _) if is_inequality => self.add(subject + ".length", Fact::Between(1.0, f64::INFINITY)),
+            _ if is_equality || is_inequality => {
+                if is_equality && value.truth() == Some(true) {
+                    self.add(subject.clone(), Fact::Truthy(true));
+                }
+                self.add(subject, Fact::Equal(spelling(other), is_equality));
+            }
+            _ => {}
+        }
+    }
+
+    fn about(&self, subject: Node) -> Vec<&Fact> {
+        let names: Vec<_> = spellings(subject).collect();
+        self.0.iter().filter(|(name, _)| names.contains(name)).map(|(_, fact)| fact).collect()
+    }
+
+    /// Whether the value that is spelt `subject` is known to be a positive number.
+    pub fn is_positive(&self, subject: &str) -> bool {
+        let shows_it = |fact: &Fact| matches!(*fact, Fact::Truthy(true)) || matches!(*fact, Fact::Between(low, _) if low > 0.0);
+        self.0.iter().any(|(name, fact)| name == subject && shows_it(fact))
+    }
+
+    /// How claims name the value of `node`: as it is written, and for a variable as its value is.
+    pub fn names_of(node: Node) -> impl Iterator<Item = String> {
+        spellings(node)
+    }
+
+    fn truth(&self, subject: Node) -> Option<bool> {
+        let stated = self.about(subject).into_iter().find_map(|fact| match *fact {
+            Fact::Truthy(truth) => Some(truth),
+            Fact::Between(low, high) => (low > 0.0 || high <= 0.0).then_some(low > 0.0),
+            Fact::Equal(..) => None,
+        });
+        // Something that is true of `a.b` shows that there is an `a`.
+        let prefix = spelling(subject) + ".";
+        let has_member = || self.0.iter().any(|(name, fact)| name.starts_with(&prefix) && *fact != Fact::Truthy(false));
+        stated.or_else(|| has_member().then_some(true))
+    }
+}
+
+impl<'a> Model<'a> {
+    /// What must be so once `node` is reached, by the assertions, waits and throwing checks before it.
+    pub fn claims_before(&self, node: Expr<'a>) -> Claims {
+        let mut claims = Claims::default();
+        // What was seen on the page holds only until the next action.
+        let mut is_page_unchanged = true;
+        let ways = node.node.climb().take_while(|&(_, parent)| !parent.is(Kind::Function) || self.role(node.at(parent)).is_inline());
+        for (child, block) in ways.filter(|(_, parent)| matches!(parent.kind(), Kind::Block | Kind::Case)) {
+            let earlier: Vec<_> = block.children().take_while(|&statement| statement != child).collect();
+            for &statement in earlier.iter().rev().take(MAX_EARLIER) {
+                self.add_statement(&mut claims, node.at(statement), is_page_unchanged);
+                is_page_unchanged &= !self.may_act(node.at(statement));
+            }
+        }
+        claims
+    }
+
+    /// Whether a statement awaits something that can change the page.
+    pub(super) fn may_act(&self, statement: Expr<'a>) -> bool {
+        use crate::playwright::Effect::{Act, Navigate};
+        statement.node.calls().any(|node| {
+            let call = self.call(statement.at(node));
+            call.api().is_some_and(|api| matches!(api.method.effect, Act | Navigate))
+                || call.function().is_some() && node.parent_of_kind(Kind::Await).is_some_and(|it| it.parent_of_kind(Kind::Statement).is_some())
+        })
+    }
+
+    /// The call that a statement consists of.
+    pub(super) fn statement_call(&self, statement: Expr<'a>) -> Option<Call<'a>> {
+        let node = statement.node;
+        let call = if matches!(node.kind(), Kind::Statement | Kind::Return) { node.child(0)? } else { node }.unawaited();
+        call.is(Kind::Call).then(|| self.call(statement.at(call)))
+    }
+
+    fn add_statement(&self, claims: &mut Claims, statement: Expr<'a>, trusts_page: bool) {
+        let node = statement.node;
+        if node.is(Kind::If) && always_leaves(node.second()) && node.second().jumps().all(|jump| jump.is(Kind::Throw)) {
+            return self.add_condition(claims, statement.at(node.first()), false);
+        }
+        let Some(call) = self.statement_call(statement) else { return };
+        match (call.assertion(), call.api(), call.node().argument(0)) {
+            (Some(assertion), ..) if trusts_page || assertion.kind() != crate::playwright::Matcher::WebFirst || assertion.matcher == "toBeOK" => {
+                self.add_assertion(claims, &assertion);
+            }
+            (_, Some(api), options) if api.method.name == "waitFor" && trusts_page => {
+                let state = options.and_then(|it| self.member(self.value(statement.at(it)), "state").as_str());
+                if let Some(locator) = call.node().receiver().filter(|_| state.is_none_or(|state| state == "visible")) {
+                    add_visible(claims, locator);
+                }
+            }
+            (None, _, Some(condition)) if call.is_assertion() && matches!(call.external(), Some((_, "" | "ok"))) => {
+                self.add_condition(claims, statement.at(condition), true);
+            }
+            (None, _, _) if call.runner().is_some() => {
+                let body = call.node().argument(1).filter(|it| it.is(Kind::Function) && self.role(statement.at(*it)) == Role::Step);
+                body.into_iter().flat_map(|it| it.body().children()).for_each(|inner| self.add_statement(claims, statement.at(inner), trusts_page));
+            }
+            _ => {}
+        }
+    }
+
+    /// What holds if the assertion passes.
+    pub fn claims_of(&self, assertion: &Assertion<'a>) -> Claims {
+        let mut claims = Claims::default();
+        self.add_assertion(&mut claims, assertion);
+        claims
+    }
+
+    fn add_assertion(&self, claims: &mut Claims, assertion: &Assertion<'a>) {
+        let Some(mut subject) = assertion.subject() else { return };
+        if assertion.expect.is_poll && subject.node.is(Kind::Function) {
+            subject = subject.at(subject.node.body());
+        }
+        let (name, holds) = (spelling(subject.node), !assertion.expect.is_negated);
+        let expected = assertion.expected().map(|expected| (expected.node, self.value(expected)));
+        let mut compare = |subject: String, operator: Operator| {
+            if let Some((node, value)) = expected {
+                claims.add_comparison(subject, if holds { operator } else { opposite(operator) }, node, value);
+            }
+        };
+        match (assertion.matcher, expected) {
+            ("toBe" | "toEqual" | "toStrictEqual", Some((_, Value::Bool(truth)))) => self.add_condition(claims, subject, truth == holds),
+            ("toBe" | "toEqual" | "toStrictEqual", Some((_, value))) => {
+                compare(name.clone(), Operator::StrictEqual);
+                if let Some((response, status)) = name.strip_suffix(".status()").zip(value.as_number()).filter(|_| holds) {
+                    claims.add(format!("{response}.ok()"), Fact::Truthy((200.0..300.0).contains(&status)));
+                }
+            }
+            ("toBeGreaterThan", _) => compare(name, Operator::Greater),
+            ("toBeGreaterThanOrEqual", _) => compare(name, Operator::GreaterOrEqual),
+            ("toBeLessThan", _) => compare(name, Operator::Less),
+            ("toBeLessThanOrEqual", _) => compare(name, Operator::LessOrEqual),
+            ("toHaveLength", _) => compare(name + ".length", Operator::StrictEqual),
+            ("toHaveCount", _) => compare(name + ".count()", Operator::StrictEqual),
+            ("toBeTruthy" | "toBeDefined", _) => self.add_condition(claims, subject, holds),
+            ("toBeFalsy" | "toBeNull" | "toBeUndefined", _) => self.add_condition(claims, subject, !holds),
+            ("toHaveProperty", Some((_, key))) if holds => claims.add(format!("{name}.{}", key.as_str().unwrap_or("")), Fact::Truthy(true)),
+            ("toContain" | "toContainEqual", Some((item, _))) => {
+                claims.add(format!("{name}.includes({})", spelling(item)), Fact::Truthy(holds));
+                if holds {
+                    claims.add(name + ".length", Fact::Between(1.0, f64::INFINITY));
+                }
+            }
+            ("toBeInstanceOf" | "toMatch" | "toMatchObject", _) if holds => claims.add(name, Fact::Truthy(true)),
+            ("toBeVisible" | "toBeHidden", None) if holds == (assertion.matcher == "toBeHidden") => {
+                claims.add(format!("{name}.isVisible()"), Fact::Truthy(false));
+                claims.add(name + ".isHidden()", Fact::Truthy(true));
+            }
+            ("toBeVisible" | "toBeHidden", _) => add_visible(claims, subject.node),
+            ("toBeAttached" | "toHaveText" | "toContainText", _) if holds => add_present(claims, subject.node),
+            ("toBeOK", _) => claims.add(name + ".ok()", Fact::Truthy(holds)),
+            ("toBeEnabled" | "toBeDisabled" | "toBeChecked" | "toBeEditable", _) => {
+                claims.add(format!("{name}.is{}()", &assertion.matcher[4..]), Fact::Truthy(holds));
+            }
+            _ => {}
+        }
+    }
+
+    fn add_condition(&self, claims: &mut Claims, condition: Expr<'a>, holds: bool) {
+        let node = condition.node.unawaited();
+        match (node.kind(), node.operator()) {
+            (Kind::Unary, Operator::Not) => self.add_condition(claims, condition.at(node.first()), !holds),
+            (Kind::Binary, operator @ (Operator::And | Operator::Or)) if holds == (operator == Operator::And) => {
+                node.children().for_each(|side| self.add_condition(claims, condition.at(side), holds));
+            }
+            (Kind::Binary, operator) if !operator.is_logical() => {
+                let (operator, other) = (if holds { operator } else { opposite(operator) }, node.second());
+                claims.add_comparison(spelling(node.first()), operator, other, self.value(condition.at(other)));
+            }
+            (Kind::Call, _) if holds && node.first().code() == "Array.isArray" => {
+                node.argument(0).into_iter().for_each(|list| claims.add(spelling(list), Fact::Truthy(true)));
+            }
+            _ => {}
+        }
+        claims.add(spelling(node), Fact::Truthy(holds));
+    }
+
+    /// The truth of a condition, where the claims or the values settle it.
+    pub fn holds(&self, condition: Expr<'a>, claims: &Claims) -> Option<bool> {
+        let node = condition.node.unawaited();
+        let side = |side: Node<'a>| self.holds(condition.at(side), claims);
+        let by_parts = || match (node.kind(), node.operator()) {
+            (Kind::Unary, Operator::Not) => side(node.first()).map(|truth| !truth),
+            (Kind::Binary, operator @ (Operator::And | Operator::Or)) => {
+                let (deciding, sides) = (operator == Operator::Or, [side(node.first()), side(node.second())]);
+                if sides.contains(&Some(deciding)) { Some(deciding) } else { sides[0].and(sides[1]) }
+            }
+            (Kind::Binary, operator) => self.comparison_holds(condition.at(node), operator, claims),
+            (Kind::Ident, _) => {
+                let value = node.binding()?.initializer().filter(|it| it.id() < node.id() && matches!(it.kind(), Kind::Unary | Kind::Binary))?;
+                self.step(node, || side(value))?
+            }
+            _ => None,
+        };
+        claims.truth(node).or_else(by_parts).or_else(|| self.value(condition).truth())
+    }
+
+    fn comparison_holds(&self, comparison: Expr<'a>, operator: Operator, claims: &Claims) -> Option<bool> {
+        if matches!(operator, Operator::NotEqual | Operator::StrictNotEqual) {
+            return self.comparison_holds(comparison, Operator::StrictEqual, claims).map(|equal| !equal);
+        }
+        let (subject, other) = (comparison.node.first(), comparison.node.second());
+        let is_equality = matches!(operator, Operator::Equal | Operator::StrictEqual);
+        match self.value(comparison.at(other)) {
+            Value::Null | Value::Undefined if is_equality => claims.truth(subject).map(|truth| !truth),
+            Value::Bool(wanted) if is_equality => claims.truth(subject).map(|truth| truth == wanted),
+            value => claims.about(subject).into_iter().find_map(|fact| {
+                let (low, high) = match fact {
+                    Fact::Equal(known, equal) if is_equality && *known == spelling(other) => return Some(*equal),
+                    Fact::Equal(known, true) if is_equality && other.is(Kind::Text) && known.starts_with('\'') => return Some(false),
+                    // What is compared with a number here is nearly always a count, so above 0 means at least 1.
+                    &Fact::Between(low, high) => (low.ceil(), high.floor()),
+                    Fact::Truthy(true) => (1.0, f64::INFINITY),
+                    _ => return None,
+                };
+                let (from, to) = bounds(operator, value.as_number()?)?;
+                if from <= low && high <= to { Some(true) } else { (high < from || to < low).then_some(false) }
+            }),
+        }
+    }
+}
+
+fn add_visible(claims: &mut Claims, locator: Node) {
+    claims.add(spelling(locator) + ".isVisible()", Fact::Truthy(true));
+    claims.add(spelling(locator) + ".isHidden()", Fact::Truthy(false));
+    add_present(claims, locator);
+}
+
+/// If `rows.first()` is there, `rows` has at least one.
+fn add_present(claims: &mut Claims, locator: Node) {
+    let all = locator.receiver().filter(|_| matches!(locator.first().name(), "first" | "last" | "nth"));
+    for locator in std::iter::once(locator).chain(all) {
+        claims.add(spelling(locator) + ".count()", Fact::Between(1.0, f64::INFINITY));
+    }
+}

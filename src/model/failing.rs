@@ -1,0 +1,114 @@
+//! Whether a way through the code is sure to end the test: by failing it, or by a skip, which has its own rule.
+
+use super::{Assertion, Call, Model};
+use crate::facts::{Kind, Node, Operator};
+use crate::resolve::{Expr, Modifiers, Role, Value, Verb, always_leaves, compare};
+
+/// How many statements of a way are looked at.
+const MAX_STATEMENTS: usize = 100;
+
+/// A condition, and what it is on the way in question.
+pub(super) type Premise<'a> = Option<(Expr<'a>, bool)>;
+
+enum Ending {
+    Fails,
+    /// By `return`, `break` or `continue`.
+    Leaves,
+    RunsOn,
+}
+
+impl<'a> Model<'a> {
+    /// Whether an assertion of constants passes.
+    pub fn verdict(&self, assertion: &Assertion<'a>) -> Option<bool> {
+        let subject = self.value(assertion.subject()?);
+        let expected = || assertion.expected().map_or(Value::Undefined, |expected| self.value(expected));
+        let passes = match assertion.matcher {
+            "toBeTruthy" => subject.truth(),
+            "toBeFalsy" => subject.truth().map(|truth| !truth),
+            "toBeNull" => compare(Operator::StrictEqual, subject, Value::Null),
+            "toBeUndefined" => compare(Operator::StrictEqual, subject, Value::Undefined),
+            "toBeDefined" => compare(Operator::StrictNotEqual, subject, Value::Undefined),
+            "toBe" | "toEqual" | "toStrictEqual" => compare(Operator::StrictEqual, subject, expected()),
+            "toBeGreaterThan" => compare(Operator::Greater, subject, expected()),
+            "toBeGreaterThanOrEqual" => compare(Operator::GreaterOrEqual, subject, expected()),
+            "toBeLessThan" => compare(Operator::Less, subject, expected()),
+            "toBeLessThanOrEqual" => compare(Operator::LessOrEqual, subject, expected()),
+            _ => None,
+        };
+        passes.filter(|_| !assertion.expect.is_poll && !assertion.expect.is_settling).map(|it| it != assertion.expect.is_negated)
+    }
+
+    /// Whether the call is a way to say "fail here", given the premise.
+    pub(super) fn always_fails(&self, call: &Call<'a>, premise: Premise<'a>) -> bool {
+        let node = call.node();
+        if let Some(assertion) = call.assertion() {
+            let is_caught = |subject: Expr| subject.node.binding().is_some_and(|it| it.declaration().parent_of_kind(Kind::Catch).is_some());
+            let denies_error = assertion.subject().is_some_and(is_caught)
+                && matches!(assertion.matcher, "toBeNull" | "toBeUndefined" | "toBeFalsy")
+                && !assertion.expect.is_negated;
+            let refutes = |(condition, is): (Expr<'a>, bool)| self.holds(condition, &self.claims_of(&assertion)) == Some(!is);
+            return denies_error || self.verdict(&assertion) == Some(false) || premise.is_some_and(refutes);
+        }
+        if let Some(runner) = call.runner() {
+            let is_unconditional = node.argument(0).is_none_or(|first| matches!(first.kind(), Kind::True | Kind::Text | Kind::Template));
+            let ends = runner.modifiers.intersects(Modifiers::SKIP | Modifiers::FIXME | Modifiers::FAIL) && runner.verb != Verb::Step;
+            return runner.verb == Verb::Abort || ends && is_unconditional;
+        }
+        if let Some(body) = self.called_body(call) {
+            let may_throw = body.node.calls().len() <= 12 && !body.node.contains(node);
+            return may_throw && self.step(node, || self.fails(body, None)) == Some(true);
+        }
+        let rejects = || {
+            let declaration = node.first().binding()?.declaration();
+            let executor = declaration.parent_of_kind(Kind::Function).filter(|&it| self.role(it) == Role::Executor)?;
+            Some(executor.parameters().nth(1) == Some(declaration))
+        };
+        matches!(call.external(), Some(("Promise", "reject") | ("process", "exit")))
+            || node.first().name() == "fail" && (call.is_assertion() || node.receiver().is_none_or(|it| it.name() == "expect"))
+            || rejects() == Some(true)
+    }
+
+    /// Whether a statement, a block or an expression is sure to end the test.
+    pub(super) fn fails(&self, code: Expr<'a>, mut premise: Premise<'a>) -> bool {
+        matches!(self.ending(code, &mut premise), Ending::Fails)
+    }
+
+    /// The same for `start`, if any, and then for whatever runs after `after` in its function.
+    pub(super) fn fails_from(&self, start: Option<Node<'a>>, after: Expr<'a>, mut premise: Premise<'a>) -> bool {
+        let outwards = after.node.climb().take_while(|(_, parent)| !parent.is(Kind::Function));
+        let later = outwards.filter(|(_, parent)| matches!(parent.kind(), Kind::Block | Kind::Case)).flat_map(|(child, _)| child.later_siblings());
+        matches!(self.ending_of_all(start.into_iter().chain(later), after, &mut premise), Ending::Fails)
+    }
+
+    fn ending_of_all(&self, statements: impl Iterator<Item = Node<'a>>, context: Expr<'a>, premise: &mut Premise<'a>) -> Ending {
+        let mut may_have_left = false;
+        for statement in statements.take(MAX_STATEMENTS) {
+            match self.ending(context.at(statement), premise) {
+                Ending::RunsOn => may_have_left |= statement.jumps().any(|it| it.is(Kind::Return) && it.function() == statement.function()),
+                Ending::Fails if may_have_left => return Ending::RunsOn,
+                ending => return ending,
+            }
+        }
+        Ending::RunsOn
+    }
+
+    fn ending(&self, code: Expr<'a>, premise: &mut Premise<'a>) -> Ending {
+        let node = code.node;
+        match node.kind() {
+            Kind::Throw => Ending::Fails,
+            Kind::Block => self.ending_of_all(node.children(), code, premise),
+            Kind::Case => self.ending_of_all(node.children().skip(1), code, premise),
+            Kind::Catch => self.ending(code.at(node.second()), premise),
+            Kind::If if node.child(2).is_some() && node.children().skip(1).all(|arm| self.fails(code.at(arm), *premise)) => Ending::Fails,
+            _ if self.statement_call(code).is_some_and(|call| self.always_fails(&call, *premise)) => Ending::Fails,
+            _ if always_leaves(node) => Ending::Leaves,
+            _ => {
+                // After an action, the premise may no longer hold.
+                if premise.is_some() && self.may_act(code) {
+                    *premise = None;
+                }
+                Ending::RunsOn
+            }
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! One file in Playwright's nouns: its calls, tests, selectors, assertions, waits, skips and guards.
+//!
+//! Each list is made when a rule first asks for it. Whatever two rules need belongs here.
+
+mod assertion;
+mod call;
+mod claims;
+mod evidence;
+mod failing;
+mod guards;
+mod handovers;
+mod keys;
+mod playwright_config;
+mod reach;
+mod skips;
+mod tests;
+mod waits;
+
+use std::cell::{OnceCell, RefCell};
+
+use bumpalo::Bump;
+use rustc_hash::FxHashMap;
+
+pub use assertion::Assertion;
+pub use call::Call;
+pub use claims::Claims;
+pub use evidence::looks_like_playwright;
+pub use guards::{Guard, GuardKind};
+pub use handovers::{Blame, Handover, SelectorFault, Sink};
+pub use keys::{Annotation, Carrier, Key, KeyConvention};
+pub use reach::{Detail, Flow, Reached};
+pub use skips::{Hidden, Skip, SkipForm};
+pub use tests::{Group, HookUse, Outline, Test};
+pub use waits::{Wait, WaitKind};
+
+use crate::facts::{File, Node};
+use crate::resolve::{ApiCall, Expr, Resolver};
+use crate::suite::Suite;
+
+pub struct Model<'a> {
+    pub file: &'a File,
+    resolver: Resolver<'a>,
+    calls: Vec<Call<'a>>,
+    api_calls: Vec<ApiCall<'a>>,
+    assertions: Vec<Assertion<'a>>,
+    outline: OnceCell<Outline<'a>>,
+    handovers: OnceCell<Vec<Handover<'a>>>,
+    selector_faults: OnceCell<Vec<SelectorFault<'a>>>,
+    skips: OnceCell<Vec<Skip<'a>>>,
+    /// By function or class.
+    handing_calls: RefCell<FxHashMap<Node<'a>, &'a [Node<'a>]>>,
+    only_sleeps: RefCell<FxHashMap<Node<'a>, bool>>,
+    early_exits: RefCell<FxHashMap<Expr<'a>, &'a [guards::Exit<'a>]>>,
+}
+
+/// The model answers questions about values too.
+impl<'a> std::ops::Deref for Model<'a> {
+    type Target = Resolver<'a>;
+
+    fn deref(&self) -> &Resolver<'a> {
+        &self.resolver
+    }
+}
+
+impl<'a> Model<'a> {
+    pub fn new(suite: &'a Suite<'a>, arena: &'a Bump, file: &'a File) -> Self {
+        let resolver = Resolver::new(suite, arena, file);
+        let calls: Vec<_> = file.root().calls().map(|node| Call::resolve(&resolver, node.into())).collect();
+        Self {
+            file,
+            api_calls: calls.iter().filter_map(Call::api).collect(),
+            assertions: calls.iter().filter_map(Call::assertion).collect(),
+            calls,
+            resolver,
+            outline: OnceCell::new(),
+            handovers: OnceCell::new(),
+            selector_faults: OnceCell::new(),
+            skips: OnceCell::new(),
+            handing_calls: Default::default(),
+            only_sleeps: Default::default(),
+            early_exits: Default::default(),
+        }
+    }
+
+    /// Every call and `new` in the file. Of a chain, the last call comes first.
+    pub fn calls(&self) -> &[Call<'a>] {
+        &self.calls
+    }
+
+    /// The calls of Playwright's methods.
+    pub fn api_calls(&self) -> &[ApiCall<'a>] {
+        &self.api_calls
+    }
+
+    /// The calls of matchers.
+    pub fn assertions(&self) -> &[Assertion<'a>] {
+        &self.assertions
+    }
+
+    /// What a `Call` or `New` of any file calls.
+    pub fn call(&self, expr: impl Into<Expr<'a>>) -> Call<'a> {
+        let expr = expr.into();
+        let is_listed = expr.env.is_none() && self.owns(expr.node);
+        match is_listed.then(|| self.calls.binary_search_by_key(&expr.node.id(), |call| call.expr.node.id())) {
+            Some(Ok(index)) => self.calls[index],
+            _ => Call::resolve(self, expr),
+        }
+    }
+
+    /// Whether the node is in this file.
+    pub fn owns(&self, node: Node) -> bool {
+        std::ptr::eq(node.file(), self.file)
+    }
+}

@@ -1,0 +1,10 @@
+//! What pwlint knows about Playwright itself: its API, its matchers and its selector language.
+
+mod api;
+mod matchers;
+mod packages;
+pub mod selector;
+
+pub use api::{Effect, Method, Returns, Traits, Type, builtin_fixture, event_payload};
+pub use matchers::{Matcher, is_asymmetric_matcher};
+pub use packages::PackageKind;

@@ -90,6 +90,12 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// As much of the node as is on its first line: what a report underlines of a function or a block.
+    pub fn head_span(self) -> Span {
+        let head = self.code().split(['\n', '\r']).next().unwrap_or("").trim_end();
+        Span::new(self.span().start, self.span().start + head.len() as u32)
+    }
+
     pub fn number(self) -> Option<f64> {
         self.is(Kind::Number).then(|| self.file.tables.numbers[self.data().detail as usize])
     }

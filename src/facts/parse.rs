@@ -105,11 +105,43 @@ fn is_tolerated(error: &SyntaxError) -> bool {
     use SyntaxError::*;
     matches!(
         error,
-        TsRequiredAfterOptional | TsBindingPatCannotBeOptional | TS1015 | TS1029(..) | TS1030(_) | TS1038 | TS1047
-            | TS1048 | TS1085 | TS1100 | TS1102 | TS1164 | TS1171 | TS1183 | TS1196 | TS1243(..) | TS1244 | TS2369
-            | TS2371 | TS2410 | TS2414 | TS2427 | TS2452 | TS2499 | TS2703 | TS4112 | TS8038 | LegacyOctal
-            | LegacyDecimal | WithInStrict | InvalidIdentInStrict(_) | EvalAndArgumentsInStrict | ReturnNotAllowed
-            | TopLevelAwaitInScript | ImportMetaInScript | DecoratorOnExport | ReservedTypeAssertion
+        TsRequiredAfterOptional
+            | TsBindingPatCannotBeOptional
+            | TS1015
+            | TS1029(..)
+            | TS1030(_)
+            | TS1038
+            | TS1047
+            | TS1048
+            | TS1085
+            | TS1100
+            | TS1102
+            | TS1164
+            | TS1171
+            | TS1183
+            | TS1196
+            | TS1243(..)
+            | TS1244
+            | TS2369
+            | TS2371
+            | TS2410
+            | TS2414
+            | TS2427
+            | TS2452
+            | TS2499
+            | TS2703
+            | TS4112
+            | TS8038
+            | LegacyOctal
+            | LegacyDecimal
+            | WithInStrict
+            | InvalidIdentInStrict(_)
+            | EvalAndArgumentsInStrict
+            | ReturnNotAllowed
+            | TopLevelAwaitInScript
+            | ImportMetaInScript
+            | DecoratorOnExport
+            | ReservedTypeAssertion
             | ReservedArrowTypeParam
     )
 }

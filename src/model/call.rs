@@ -65,7 +65,9 @@ impl<'a> Model<'a> {
     /// Whether the call declares a test. `test.skip(condition, reason)` and its kin only modify one.
     pub fn declares_test(&self, call: &Call<'a>) -> bool {
         let Some(runner) = call.runner().filter(|runner| runner.verb == Verb::Test) else { return false };
-        let Some((count, last)) = call.node().arguments().enumerate().last().map(|(at, last)| (at + 1, last)) else { return false };
+        let Some((count, last)) = call.node().arguments().enumerate().last().map(|(at, last)| (at + 1, last)) else {
+            return false;
+        };
         if (runner.modifiers - Modifiers::ONLY).is_empty() {
             return count > 1 || last.is(Kind::Spread);
         }

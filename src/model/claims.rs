@@ -35,8 +35,12 @@ fn spelling(node: Node) -> String {
 /// Its own spelling, and for a variable that of its value.
 fn spellings(node: Node) -> impl Iterator<Item = String> {
     let value = node.binding().and_then(|variable| variable.initializer());
-    let without_fallback = move |node: Node| node.unawaited().receiver().filter(|_| node.unawaited().first().name() == "catch").map(spelling);
-    [Some(spelling(node)), without_fallback(node), value.map(spelling), value.and_then(without_fallback)].into_iter().flatten()
+    let without_fallback = move |node: Node| {
+        node.unawaited().receiver().filter(|_| node.unawaited().first().name() == "catch").map(spelling)
+    };
+    [Some(spelling(node)), without_fallback(node), value.map(spelling), value.and_then(without_fallback)]
+        .into_iter()
+        .flatten()
 }
 
 /// The numbers for which `x OPERATOR bound` holds.
@@ -75,10 +79,18 @@ impl Claims {
             (_, Some((low, high))) => self.add(subject, Fact::Between(low, high)),
             // What is counted is never negative.
             (Value::Number(0.0), _) if is_inequality => self.add(subject, Fact::Between(1.0, f64::INFINITY)),
-            (Value::Bool(truth), _) if is_equality || is_inequality => self.add(subject, Fact::Truthy(truth == is_equality)),
-            (Value::Null | Value::Undefined, _) if is_equality || is_inequality => self.add(subject, Fact::Truthy(is_inequality)),
-            (Value::List(&(items, _)), _) if is_equality => self.add(subject + ".length", Fact::Between(items.len() as f64, items.len() as f64)),
-            (Value::List(&([], _)), _) if is_inequality => self.add(subject + ".length", Fact::Between(1.0, f64::INFINITY)),
+            (Value::Bool(truth), _) if is_equality || is_inequality => {
+                self.add(subject, Fact::Truthy(truth == is_equality))
+            }
+            (Value::Null | Value::Undefined, _) if is_equality || is_inequality => {
+                self.add(subject, Fact::Truthy(is_inequality))
+            }
+            (Value::List(&(items, _)), _) if is_equality => {
+                self.add(subject + ".length", Fact::Between(items.len() as f64, items.len() as f64))
+            }
+            (Value::List(&([], _)), _) if is_inequality => {
+                self.add(subject + ".length", Fact::Between(1.0, f64::INFINITY))
+            }
             _ if is_equality || is_inequality => {
                 if is_equality && value.truth() == Some(true) {
                     self.add(subject.clone(), Fact::Truthy(true));
@@ -96,7 +108,8 @@ impl Claims {
 
     /// Whether the value that is spelt `subject` is known to be a positive number.
     pub fn is_positive(&self, subject: &str) -> bool {
-        let shows_it = |fact: &Fact| matches!(*fact, Fact::Truthy(true)) || matches!(*fact, Fact::Between(low, _) if low > 0.0);
+        let shows_it =
+            |fact: &Fact| matches!(*fact, Fact::Truthy(true)) || matches!(*fact, Fact::Between(low, _) if low > 0.0);
         self.0.iter().any(|(name, fact)| name == subject && shows_it(fact))
     }
 
@@ -124,7 +137,10 @@ impl<'a> Model<'a> {
         let mut claims = Claims::default();
         // What was seen on the page holds only until the next action.
         let mut is_page_unchanged = true;
-        let ways = node.node.climb().take_while(|&(_, parent)| !parent.is(Kind::Function) || self.role(node.at(parent)).is_inline());
+        let ways = node
+            .node
+            .climb()
+            .take_while(|&(_, parent)| !parent.is(Kind::Function) || self.role(node.at(parent)).is_inline());
         for (child, block) in ways.filter(|(_, parent)| matches!(parent.kind(), Kind::Block | Kind::Case)) {
             let earlier: Vec<_> = block.children().take_while(|&statement| statement != child).collect();
             for &statement in earlier.iter().rev().take(MAX_EARLIER) {
@@ -141,14 +157,16 @@ impl<'a> Model<'a> {
         statement.node.calls().any(|node| {
             let call = self.call(statement.at(node));
             call.api().is_some_and(|api| matches!(api.method.effect, Act | Navigate))
-                || call.function().is_some() && node.parent_of_kind(Kind::Await).is_some_and(|it| it.parent_of_kind(Kind::Statement).is_some())
+                || call.function().is_some()
+                    && node.parent_of_kind(Kind::Await).is_some_and(|it| it.parent_of_kind(Kind::Statement).is_some())
         })
     }
 
     /// The call that a statement consists of.
     pub(super) fn statement_call(&self, statement: Expr<'a>) -> Option<Call<'a>> {
         let node = statement.node;
-        let call = if matches!(node.kind(), Kind::Statement | Kind::Return) { node.child(0)? } else { node }.unawaited();
+        let call =
+            if matches!(node.kind(), Kind::Statement | Kind::Return) { node.child(0)? } else { node }.unawaited();
         call.is(Kind::Call).then(|| self.call(statement.at(call)))
     }
 
@@ -159,7 +177,11 @@ impl<'a> Model<'a> {
         }
         let Some(call) = self.statement_call(statement) else { return };
         match (call.assertion(), call.api(), call.node().argument(0)) {
-            (Some(assertion), ..) if trusts_page || assertion.kind() != crate::playwright::Matcher::WebFirst || assertion.matcher == "toBeOK" => {
+            (Some(assertion), ..)
+                if trusts_page
+                    || assertion.kind() != crate::playwright::Matcher::WebFirst
+                    || assertion.matcher == "toBeOK" =>
+            {
                 self.add_assertion(claims, &assertion);
             }
             (_, Some(api), options) if api.method.name == "waitFor" && trusts_page => {
@@ -172,8 +194,13 @@ impl<'a> Model<'a> {
                 self.add_condition(claims, statement.at(condition), true);
             }
             (None, _, _) if call.runner().is_some() => {
-                let body = call.node().argument(1).filter(|it| it.is(Kind::Function) && self.role(statement.at(*it)) == Role::Step);
-                body.into_iter().flat_map(|it| it.body().children()).for_each(|inner| self.add_statement(claims, statement.at(inner), trusts_page));
+                let body = call
+                    .node()
+                    .argument(1)
+                    .filter(|it| it.is(Kind::Function) && self.role(statement.at(*it)) == Role::Step);
+                body.into_iter()
+                    .flat_map(|it| it.body().children())
+                    .for_each(|inner| self.add_statement(claims, statement.at(inner), trusts_page));
             }
             _ => {}
         }
@@ -199,10 +226,14 @@ impl<'a> Model<'a> {
             }
         };
         match (assertion.matcher, expected) {
-            ("toBe" | "toEqual" | "toStrictEqual", Some((_, Value::Bool(truth)))) => self.add_condition(claims, subject, truth == holds),
+            ("toBe" | "toEqual" | "toStrictEqual", Some((_, Value::Bool(truth)))) => {
+                self.add_condition(claims, subject, truth == holds)
+            }
             ("toBe" | "toEqual" | "toStrictEqual", Some((_, value))) => {
                 compare(name.clone(), Operator::StrictEqual);
-                if let Some((response, status)) = name.strip_suffix(".status()").zip(value.as_number()).filter(|_| holds) {
+                if let Some((response, status)) =
+                    name.strip_suffix(".status()").zip(value.as_number()).filter(|_| holds)
+                {
                     claims.add(format!("{response}.ok()"), Fact::Truthy((200.0..300.0).contains(&status)));
                 }
             }
@@ -214,7 +245,9 @@ impl<'a> Model<'a> {
             ("toHaveCount", _) => compare(name + ".count()", Operator::StrictEqual),
             ("toBeTruthy" | "toBeDefined", _) => self.add_condition(claims, subject, holds),
             ("toBeFalsy" | "toBeNull" | "toBeUndefined", _) => self.add_condition(claims, subject, !holds),
-            ("toHaveProperty", Some((_, key))) if holds => claims.add(format!("{name}.{}", key.as_str().unwrap_or("")), Fact::Truthy(true)),
+            ("toHaveProperty", Some((_, key))) if holds => {
+                claims.add(format!("{name}.{}", key.as_str().unwrap_or("")), Fact::Truthy(true))
+            }
             ("toContain" | "toContainEqual", Some((item, _))) => {
                 claims.add(format!("{name}.includes({})", spelling(item)), Fact::Truthy(holds));
                 if holds {
@@ -267,7 +300,10 @@ impl<'a> Model<'a> {
             }
             (Kind::Binary, operator) => self.comparison_holds(condition.at(node), operator, claims),
             (Kind::Ident, _) => {
-                let value = node.binding()?.initializer().filter(|it| it.id() < node.id() && matches!(it.kind(), Kind::Unary | Kind::Binary))?;
+                let value = node
+                    .binding()?
+                    .initializer()
+                    .filter(|it| it.id() < node.id() && matches!(it.kind(), Kind::Unary | Kind::Binary))?;
                 self.step(node, || side(value))?
             }
             _ => None,
@@ -287,7 +323,9 @@ impl<'a> Model<'a> {
             value => claims.about(subject).into_iter().find_map(|fact| {
                 let (low, high) = match fact {
                     Fact::Equal(known, equal) if is_equality && *known == spelling(other) => return Some(*equal),
-                    Fact::Equal(known, true) if is_equality && other.is(Kind::Text) && known.starts_with('\'') => return Some(false),
+                    Fact::Equal(known, true) if is_equality && other.is(Kind::Text) && known.starts_with('\'') => {
+                        return Some(false);
+                    }
                     // What is compared with a number here is nearly always a count, so above 0 means at least 1.
                     &Fact::Between(low, high) => (low.ceil(), high.floor()),
                     Fact::Truthy(true) => (1.0, f64::INFINITY),

@@ -12,8 +12,21 @@ pub fn looks_like_playwright(text: &str) -> bool {
     let imports_it = has(&["'@playwright/", "\"@playwright/", "'playwright", "\"playwright"]);
     let has_rival = has(&["vitest", "@testing-library", "puppeteer", "cypress", "@jest/", "bun:test", "node:test"]);
     let uses_it = has(&[
-        ".locator(", ".getByRole(", ".getByTestId(", ".getByText(", ".getByLabel(", "page.goto(", "page.click(", "page.fill(",
-        "page.waitFor", "test.describe", "test.step(", "test.use(", "test.beforeEach(", "async ({ page", "async ({page",
+        ".locator(",
+        ".getByRole(",
+        ".getByTestId(",
+        ".getByText(",
+        ".getByLabel(",
+        "page.goto(",
+        "page.click(",
+        "page.fill(",
+        "page.waitFor",
+        "test.describe",
+        "test.step(",
+        "test.use(",
+        "test.beforeEach(",
+        "async ({ page",
+        "async ({page",
     ]);
     imports_it || uses_it && !has_rival || has(&["test("]) && has(&["async ({"]) && !has_rival
 }
@@ -28,8 +41,11 @@ fn is_evidence(call: &Call) -> bool {
         Value::Expect(expect) => !expect.is_guess,
         // Repositories and view models have `getByTitle` and `getByLabel` too.
         Value::Method(&(receiver, method)) if receiver.is_guess => {
-            let is_own = method.has(Traits::DISTINCTIVE) && !matches!(method.name, "getByTitle" | "getByLabel" | "getByText");
-            is_own || method.has(Traits::SELECTOR) || method.effect == Effect::Navigate && method.name == "goto"
+            let is_own =
+                method.has(Traits::DISTINCTIVE) && !matches!(method.name, "getByTitle" | "getByLabel" | "getByText");
+            is_own
+                || method.has(Traits::SELECTOR)
+                || method.effect == Effect::Navigate && method.name == "goto"
                 || method.effect == Effect::Act && call.node().receiver().is_some_and(|it| it.receiver().is_some())
         }
         Value::Method(_) => true,
@@ -42,7 +58,8 @@ impl Model<'_> {
         // A file of steps may do nothing but call page objects.
         let calls_page_object = || {
             let mut callees = self.calls.iter().filter_map(Call::function).map(|it| it.function.node);
-            callees.any(|callee| !self.owns(callee) && callee.calls().take(50).any(|inner| is_evidence(&self.call(inner))))
+            callees
+                .any(|callee| !self.owns(callee) && callee.calls().take(50).any(|inner| is_evidence(&self.call(inner))))
         };
         imports_playwright(self.file)
             || self.calls.iter().any(is_evidence)

@@ -35,23 +35,30 @@ impl<'a> Model<'a> {
             "toBeLessThanOrEqual" => compare(Operator::LessOrEqual, subject, expected()),
             _ => None,
         };
-        passes.filter(|_| !assertion.expect.is_poll && !assertion.expect.is_settling).map(|it| it != assertion.expect.is_negated)
+        passes
+            .filter(|_| !assertion.expect.is_poll && !assertion.expect.is_settling)
+            .map(|it| it != assertion.expect.is_negated)
     }
 
     /// Whether the call is a way to say "fail here", given the premise.
     pub(super) fn always_fails(&self, call: &Call<'a>, premise: Premise<'a>) -> bool {
         let node = call.node();
         if let Some(assertion) = call.assertion() {
-            let is_caught = |subject: Expr| subject.node.binding().is_some_and(|it| it.declaration().parent_of_kind(Kind::Catch).is_some());
+            let is_caught = |subject: Expr| {
+                subject.node.binding().is_some_and(|it| it.declaration().parent_of_kind(Kind::Catch).is_some())
+            };
             let denies_error = assertion.subject().is_some_and(is_caught)
                 && matches!(assertion.matcher, "toBeNull" | "toBeUndefined" | "toBeFalsy")
                 && !assertion.expect.is_negated;
-            let refutes = |(condition, is): (Expr<'a>, bool)| self.holds(condition, &self.claims_of(&assertion)) == Some(!is);
+            let refutes =
+                |(condition, is): (Expr<'a>, bool)| self.holds(condition, &self.claims_of(&assertion)) == Some(!is);
             return denies_error || self.verdict(&assertion) == Some(false) || premise.is_some_and(refutes);
         }
         if let Some(runner) = call.runner() {
-            let is_unconditional = node.argument(0).is_none_or(|first| matches!(first.kind(), Kind::True | Kind::Text | Kind::Template));
-            let ends = runner.modifiers.intersects(Modifiers::SKIP | Modifiers::FIXME | Modifiers::FAIL) && runner.verb != Verb::Step;
+            let is_unconditional =
+                node.argument(0).is_none_or(|first| matches!(first.kind(), Kind::True | Kind::Text | Kind::Template));
+            let ends = runner.modifiers.intersects(Modifiers::SKIP | Modifiers::FIXME | Modifiers::FAIL)
+                && runner.verb != Verb::Step;
             return runner.verb == Verb::Abort || ends && is_unconditional;
         }
         if let Some(body) = self.called_body(call) {
@@ -64,7 +71,8 @@ impl<'a> Model<'a> {
             Some(executor.parameters().nth(1) == Some(declaration))
         };
         matches!(call.external(), Some(("Promise", "reject") | ("process", "exit")))
-            || node.first().name() == "fail" && (call.is_assertion() || node.receiver().is_none_or(|it| it.name() == "expect"))
+            || node.first().name() == "fail"
+                && (call.is_assertion() || node.receiver().is_none_or(|it| it.name() == "expect"))
             || rejects() == Some(true)
     }
 
@@ -76,15 +84,25 @@ impl<'a> Model<'a> {
     /// The same for `start`, if any, and then for whatever runs after `after` in its function.
     pub(super) fn fails_from(&self, start: Option<Node<'a>>, after: Expr<'a>, mut premise: Premise<'a>) -> bool {
         let outwards = after.node.climb().take_while(|(_, parent)| !parent.is(Kind::Function));
-        let later = outwards.filter(|(_, parent)| matches!(parent.kind(), Kind::Block | Kind::Case)).flat_map(|(child, _)| child.later_siblings());
+        let later = outwards
+            .filter(|(_, parent)| matches!(parent.kind(), Kind::Block | Kind::Case))
+            .flat_map(|(child, _)| child.later_siblings());
         matches!(self.ending_of_all(start.into_iter().chain(later), after, &mut premise), Ending::Fails)
     }
 
-    fn ending_of_all(&self, statements: impl Iterator<Item = Node<'a>>, context: Expr<'a>, premise: &mut Premise<'a>) -> Ending {
+    fn ending_of_all(
+        &self,
+        statements: impl Iterator<Item = Node<'a>>,
+        context: Expr<'a>,
+        premise: &mut Premise<'a>,
+    ) -> Ending {
         let mut may_have_left = false;
         for statement in statements.take(MAX_STATEMENTS) {
             match self.ending(context.at(statement), premise) {
-                Ending::RunsOn => may_have_left |= statement.jumps().any(|it| it.is(Kind::Return) && it.function() == statement.function()),
+                Ending::RunsOn => {
+                    may_have_left |=
+                        statement.jumps().any(|it| it.is(Kind::Return) && it.function() == statement.function())
+                }
                 Ending::Fails if may_have_left => return Ending::RunsOn,
                 ending => return ending,
             }
@@ -99,7 +117,11 @@ impl<'a> Model<'a> {
             Kind::Block => self.ending_of_all(node.children(), code, premise),
             Kind::Case => self.ending_of_all(node.children().skip(1), code, premise),
             Kind::Catch => self.ending(code.at(node.second()), premise),
-            Kind::If if node.child(2).is_some() && node.children().skip(1).all(|arm| self.fails(code.at(arm), *premise)) => Ending::Fails,
+            Kind::If
+                if node.child(2).is_some() && node.children().skip(1).all(|arm| self.fails(code.at(arm), *premise)) =>
+            {
+                Ending::Fails
+            }
             _ if self.statement_call(code).is_some_and(|call| self.always_fails(&call, *premise)) => Ending::Fails,
             _ if always_leaves(node) => Ending::Leaves,
             _ => {

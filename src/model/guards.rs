@@ -40,13 +40,19 @@ impl<'a> Model<'a> {
                 (Some(branch), Kind::Try) if self.can_miss_catch(branch, call) => guard(GuardKind::OnlyOnError, child),
                 (Some(_), Kind::Try) => None,
                 (Some(branch), _) if self.can_miss_branch(branch, call) => guard(GuardKind::Branch, parent.first()),
-                (None, Kind::Try) if child.is_first_child() && self.is_swallowed(parent, call) => guard(GuardKind::Swallowed, parent.second()),
-                (None, Kind::Member | Kind::Array) => self.swallowing_call(child, call).and_then(|it| guard(GuardKind::Swallowed, it)),
+                (None, Kind::Try) if child.is_first_child() && self.is_swallowed(parent, call) => {
+                    guard(GuardKind::Swallowed, parent.second())
+                }
+                (None, Kind::Member | Kind::Array) => {
+                    self.swallowing_call(child, call).and_then(|it| guard(GuardKind::Swallowed, it))
+                }
                 (None, Kind::Function) => {
                     let role = self.role(code.at(parent));
                     match self.early_exit(code.at(parent), call) {
                         Some(jump) => guard(GuardKind::EarlyExit, jump),
-                        None if role == Role::Catch && !self.fails(code.at(parent.body()), None) => guard(GuardKind::OnlyOnError, parent),
+                        None if role == Role::Catch && !self.fails(code.at(parent.body()), None) => {
+                            guard(GuardKind::OnlyOnError, parent)
+                        }
                         None if role.is_inline() => None,
                         None => return None,
                     }
@@ -62,15 +68,20 @@ impl<'a> Model<'a> {
 
     /// Whether the application decides the branch, and nothing before it has settled that.
     fn is_open(&self, branch: Branch<'a>, context: Expr<'a>) -> bool {
-        let reads_application = self.is_taken(branch, context).is_err_and(|reads| reads.contains(crate::resolve::Reads::APPLICATION));
-        let Some(test) = branch.test().filter(|_| reads_application).map(|test| context.at(test)) else { return reads_application };
+        let reads_application =
+            self.is_taken(branch, context).is_err_and(|reads| reads.contains(crate::resolve::Reads::APPLICATION));
+        let Some(test) = branch.test().filter(|_| reads_application).map(|test| context.at(test)) else {
+            return reads_application;
+        };
         let claims = self.claims_before(context.at(branch.fork));
         branch.fork.is(Kind::Switch) || self.holds(test, &claims).is_none() && self.has_open_answer(test, &claims)
     }
 
     fn has_open_answer(&self, condition: Expr<'a>, claims: &Claims) -> bool {
         let node = condition.node;
-        if node.is(Kind::Unary) && node.operator() == Operator::Not || node.is(Kind::Binary) && node.operator().is_logical() {
+        if node.is(Kind::Unary) && node.operator() == Operator::Not
+            || node.is(Kind::Binary) && node.operator().is_logical()
+        {
             return node.children().any(|side| self.has_open_answer(condition.at(side), claims));
         }
         self.value(condition).reads_application() && self.holds(condition, claims).is_none()
@@ -99,9 +110,14 @@ impl<'a> Model<'a> {
         let node = call.node();
         let bypasses = |&&Exit { jump, branch }: &&Exit<'a>| {
             let is_same_way = branches(jump).all(|it| !it.fork.contains(node) || it.arm.contains(node));
-            let is_skipped = jump_target(jump).is_some_and(|target| target.contains(node)) && !branch.fork.contains(node);
+            let is_skipped =
+                jump_target(jump).is_some_and(|target| target.contains(node)) && !branch.fork.contains(node);
             // A loop that polls returns on success, and what follows it reports the failure.
-            let polls = || jump.ancestors().take_while(|it| !it.contains(node)).any(|it| matches!(it.kind(), Kind::While | Kind::DoWhile | Kind::For));
+            let polls = || {
+                jump.ancestors()
+                    .take_while(|it| !it.contains(node))
+                    .any(|it| matches!(it.kind(), Kind::While | Kind::DoWhile | Kind::For))
+            };
             let premise = branch.test().zip(branch.wants()).map(|(test, wanted)| (function.at(test), !wanted));
             is_same_way && is_skipped && !polls() && !self.fails_from(None, function.at(branch.fork), premise)
         };
@@ -114,12 +130,17 @@ impl<'a> Model<'a> {
         } else if let Some(known) = self.early_exits.borrow().get(&function) {
             return known;
         }
-        let jumps = function.node.jumps().filter(|it| matches!(it.kind(), Kind::Return | Kind::Continue) && it.function() == Some(function.node));
+        let jumps = function
+            .node
+            .jumps()
+            .filter(|it| matches!(it.kind(), Kind::Return | Kind::Continue) && it.function() == Some(function.node));
         let exit = |jump: Node<'a>| {
             let branch = branches(jump).find(|&branch| self.is_open(branch, function))?;
             let premise = branch.test().map(|test| function.at(test)).zip(branch.wants());
             let is_live = self.are_taken(branches(jump), function) != Ok(false);
-            let ends_test = jump.parent().is_some_and(|block| self.fails(function.at(if block.is(Kind::Block) { block } else { jump }), premise));
+            let ends_test = jump.parent().is_some_and(|block| {
+                self.fails(function.at(if block.is(Kind::Block) { block } else { jump }), premise)
+            });
             (is_live && !ends_test).then_some(Exit { jump, branch })
         };
         let exits = self.keep_all(&jumps.filter_map(exit).collect::<Vec<_>>());
@@ -139,8 +160,11 @@ impl<'a> Model<'a> {
             let each = attempt.ancestors().take_while(|it| !it.is(Kind::Function)).find(|it| it.kind().is_loop());
             each.is_some_and(|each| {
                 let throws = |node: Node| node.jumps().any(|jump| jump.is(Kind::Throw) && !block.contains(jump));
-                let succeeds_early = block.jumps().any(|jump| matches!(jump.kind(), Kind::Return | Kind::Break)) || !each.is(Kind::ForOf) && self.sets_flag(block);
-                succeeds_early && (throws(each) || each.later_siblings().any(|it| throws(it) || self.first_assertion(code.at(it)).is_some()))
+                let succeeds_early = block.jumps().any(|jump| matches!(jump.kind(), Kind::Return | Kind::Break))
+                    || !each.is(Kind::ForOf) && self.sets_flag(block);
+                succeeds_early
+                    && (throws(each)
+                        || each.later_siblings().any(|it| throws(it) || self.first_assertion(code.at(it)).is_some()))
             })
         };
         !self.fails_from(Some(handler), code.at(attempt), None)
@@ -176,14 +200,17 @@ impl<'a> Model<'a> {
                 _ => false,
             })
         };
-        changed.into_iter().any(|variable| variable.reads().any(|used| used.span().start >= handler.node.span().end && judges(used)))
+        changed
+            .into_iter()
+            .any(|variable| variable.reads().any(|used| used.span().start >= handler.node.span().end && judges(used)))
     }
 
     /// The `.catch()`, `.then(…, …)` or `Promise.allSettled` that absorbs the failure of the promise at `node`.
     fn swallowing_call(&self, node: Node<'a>, call: &Call<'a>) -> Option<Node<'a>> {
         let code = call.expr;
         if let Some((outer, _)) = node.parent_of_kind(Kind::Array).and_then(Node::passed_to) {
-            let is_dropped = || outer.ancestors().find(|it| !it.is(Kind::Await)).is_some_and(|it| it.is(Kind::Statement));
+            let is_dropped =
+                || outer.ancestors().find(|it| !it.is(Kind::Await)).is_some_and(|it| it.is(Kind::Statement));
             return match self.call(code.at(outer)).external()? {
                 ("Promise", "any" | "race") => Some(outer.first()),
                 ("Promise", "allSettled") if is_dropped() => Some(outer.first()),
@@ -208,5 +235,7 @@ impl<'a> Model<'a> {
 fn repeats(region: Node, call: Node) -> bool {
     let callee = || call.first().code().split_whitespace();
     let expected = |call: Node| call.argument(0).filter(|it| !it.is(Kind::Object)).map(|it| it.code().to_owned());
-    region.calls().any(|other| other.first().code().split_whitespace().eq(callee()) && expected(other) == expected(call))
+    region
+        .calls()
+        .any(|other| other.first().code().split_whitespace().eq(callee()) && expected(other) == expected(call))
 }

@@ -78,7 +78,8 @@ impl<'a> Model<'a> {
     /// Who wrote the piece at `offset` of a handed text. `None` if it is the wrapper's own, and so is reported there.
     pub fn blame(&self, handover: &Handover<'a>, offset: usize) -> Option<Blame<'a>> {
         let origin = handover.text.origin_at(offset);
-        let carries = |&candidate: &Node<'a>| candidate.contains(origin) || self.carries(self.value(candidate), origin, 3);
+        let carries =
+            |&candidate: &Node<'a>| candidate.contains(origin) || self.carries(self.value(candidate), origin, 3);
         let at = match handover.through {
             None => handover.arrival,
             Some(class) if class.is(Kind::Class) => supplied_by(class).find(carries)?,
@@ -93,7 +94,11 @@ impl<'a> Model<'a> {
             let selectors = self.handovers().iter().filter(|handover| handover.sink == Sink::Selector);
             let faults = selectors.flat_map(|handover| {
                 selector::features(handover.text.value).into_iter().filter_map(|found| {
-                    Some(SelectorFault { feature: found.feature, text: found.text, blame: self.blame(handover, found.offset)? })
+                    Some(SelectorFault {
+                        feature: found.feature,
+                        text: found.text,
+                        blame: self.blame(handover, found.offset)?,
+                    })
                 })
             });
             faults.collect()
@@ -107,13 +112,17 @@ impl<'a> Model<'a> {
             Value::List(&(items, _)) => items.iter().copied().any(inside),
             Value::Many(&(item, _)) => inside(item),
             Value::Object(literal) if literal.node.contains(origin) => true,
-            Value::Object(_) | Value::Merged(_) => self.entries(form).is_some_and(|all| all.iter().any(|entry| inside(entry.1))),
+            Value::Object(_) | Value::Merged(_) => {
+                self.entries(form).is_some_and(|all| all.iter().any(|entry| inside(entry.1)))
+            }
             _ => false,
         })
     }
 
     fn passes_text(&self, call: &Call<'a>) -> bool {
-        let holds_text = |form: Value| matches!(form, Value::Text(_) | Value::Object(_) | Value::Merged(_) | Value::List(_) | Value::Many(_));
+        let holds_text = |form: Value| {
+            matches!(form, Value::Text(_) | Value::Object(_) | Value::Merged(_) | Value::List(_) | Value::Many(_))
+        };
         call.node().arguments().any(|argument| match argument.kind() {
             Kind::Text | Kind::Template | Kind::Object | Kind::Array | Kind::Spread => true,
             _ => self.value(argument).forms().any(holds_text),
@@ -128,8 +137,12 @@ impl<'a> Model<'a> {
         };
         match call.callee {
             Value::Method(&(_, method)) if method.name == "getByTestId" => arrive(Sink::TestId, 0, &|value| value),
-            Value::Method(&(_, method)) => (0..method.selector_count()).for_each(|it| arrive(Sink::Selector, it, &|value| value)),
-            Value::Runner(runner) if runner.verb == Verb::Configure => arrive(Sink::Mode, 0, &|it| self.member(it, "mode")),
+            Value::Method(&(_, method)) => {
+                (0..method.selector_count()).for_each(|it| arrive(Sink::Selector, it, &|value| value))
+            }
+            Value::Runner(runner) if runner.verb == Verb::Configure => {
+                arrive(Sink::Mode, 0, &|it| self.member(it, "mode"))
+            }
             Value::Function(closure) if depth < MAX_WRAPPERS => {
                 let handing = self.handing_calls(closure.function.node);
                 if !handing.is_empty() {
@@ -145,7 +158,13 @@ impl<'a> Model<'a> {
     }
 
     /// What reaches Playwright from the instance's construction, in its classes but for the `lowest` first.
-    fn arrivals_in_instance(&self, instance: &'a Instance<'a>, lowest: usize, depth: usize, found: &mut Vec<Arrival<'a>>) {
+    fn arrivals_in_instance(
+        &self,
+        instance: &'a Instance<'a>,
+        lowest: usize,
+        depth: usize,
+        found: &mut Vec<Arrival<'a>>,
+    ) {
         let handing = self.lineage(instance.class).skip(lowest).flat_map(|class| self.handing_calls(class.node));
         self.arrivals_at(handing.map(|&node| Expr { node, env: self.inside_instance(instance, node) }), depth, found);
     }
@@ -189,7 +208,12 @@ impl<'a> Model<'a> {
 
 fn add_forms<'a>(handovers: &mut Vec<Handover<'a>>, arrivals: &mut Vec<Arrival<'a>>, through: Option<Node<'a>>) {
     for Arrival { sink, value, argument } in arrivals.drain(..) {
-        handovers.extend(value.forms().filter_map(Value::text).map(|text| Handover { sink, text, arrival: argument, through }));
+        handovers.extend(value.forms().filter_map(Value::text).map(|text| Handover {
+            sink,
+            text,
+            arrival: argument,
+            through,
+        }));
     }
 }
 

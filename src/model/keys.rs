@@ -153,13 +153,15 @@ impl<'a> Model<'a> {
                 Carrier::Tag => {
                     for (tag, origin) in self.own_tags(test.title, test.details) {
                         let words = tag.split(',').filter_map(|word| word.trim().strip_prefix('@'));
-                        let is_whole = |word: &str, key: &str| word[key.len()..].bytes().all(|byte| b":;.)]".contains(&byte));
+                        let is_whole =
+                            |word: &str, key: &str| word[key.len()..].bytes().all(|byte| b":;.)]".contains(&byte));
                         let keys = words.filter_map(|word| convention.key_at(word).filter(|key| is_whole(word, key)));
                         keys.for_each(|key| add(key, carrier, origin));
                     }
                 }
                 Carrier::Annotation => {
-                    let annotations = self.annotations(test).into_iter().filter(|it| it.kind.as_str() == Some("test_key"));
+                    let annotations =
+                        self.annotations(test).into_iter().filter(|it| it.kind.as_str() == Some("test_key"));
                     for text in annotations.flat_map(|it| it.description.forms()).filter_map(Value::text) {
                         convention.leading(text.value).for_each(|key| add(key, carrier, text.origin()));
                     }
@@ -173,18 +175,25 @@ impl<'a> Model<'a> {
     pub fn may_hide_key(&self, test: &Test<'a>, convention: &KeyConvention) -> bool {
         let is_open = |value: Value| value.forms().any(|form| !form.is_nullish() && form.as_str().is_none());
         let opens_with_hole = |title: Value| match title.text() {
-            Some(text) => text.value.split_once(HOLE).is_some_and(|(before, _)| !before.trim_start_matches(['[', ' ']).contains([' ', ':', '|'])),
+            Some(text) => text
+                .value
+                .split_once(HOLE)
+                .is_some_and(|(before, _)| !before.trim_start_matches(['[', ' ']).contains([' ', ':', '|'])),
             None => true,
         };
         let has_open_tag = || {
             let in_title = self.own_tags(test.title, Value::Undefined).iter().any(|(tag, _)| tag.contains(HOLE));
-            in_title || test.title.forms().any(|it| it.text().is_none()) || self.one_or_many(self.member(test.details, "tag")).any(is_open)
+            in_title
+                || test.title.forms().any(|it| it.text().is_none())
+                || self.one_or_many(self.member(test.details, "tag")).any(is_open)
         };
         convention.carriers.iter().any(|carrier| match carrier {
             Carrier::Title => test.title.forms().any(opens_with_hole),
             Carrier::Tag => has_open_tag(),
             Carrier::Annotation => {
-                let may_be_key = |it: &Annotation| is_open(it.kind) || it.kind.as_str() == Some("test_key") && is_open(it.description);
+                let may_be_key = |it: &Annotation| {
+                    is_open(it.kind) || it.kind.as_str() == Some("test_key") && is_open(it.description)
+                };
                 self.annotations(test).iter().any(may_be_key)
             }
         })

@@ -3,6 +3,7 @@
 //! Each list is made when a rule first asks for it. Whatever two rules need belongs here.
 
 mod assertion;
+mod bypasses;
 mod call;
 mod claims;
 mod evidence;
@@ -22,6 +23,7 @@ use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
 pub use assertion::Assertion;
+pub use bypasses::Bypass;
 pub use call::Call;
 pub use claims::Claims;
 pub use evidence::looks_like_playwright;

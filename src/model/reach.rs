@@ -126,7 +126,9 @@ impl<'a> Walk<'_, 'a> {
         let items = if each.node.is(Kind::For) { self.counted(each) } else { self.model.iterated(each).as_list() };
         let Some(items) = self.afford(items) else { return self.children(each) };
         self.node(each.at(each.node.second()))?;
-        items.iter().try_for_each(|&item| self.node(Expr { node: each.node.body(), env: self.model.enter_turn(each, item) }))
+        items
+            .iter()
+            .try_for_each(|&item| self.node(Expr { node: each.node.body(), env: self.model.enter_turn(each, item) }))
     }
 
     fn afford(&mut self, items: Option<&'a [Value<'a>]>) -> Option<&'a [Value<'a>]> {
@@ -139,13 +141,21 @@ impl<'a> Walk<'_, 'a> {
     fn counted(&self, each: Expr<'a>) -> Option<&'a [Value<'a>]> {
         let declarator = each.node.child(0).filter(|it| it.is(Kind::Variables) && it.child(1).is_none())?.first();
         let counter = declarator.first().binding().filter(|counter| counter.writes().len() == 1)?;
-        let test = each.node.child(1).filter(|test| test.is(Kind::Binary) && test.first().binding() == Some(counter))?;
+        let test =
+            each.node.child(1).filter(|test| test.is(Kind::Binary) && test.first().binding() == Some(counter))?;
         let step = each.node.child(2)?.code();
-        (matches!(test.operator(), Operator::Less | Operator::LessOrEqual) && (step.contains("++") || step.ends_with("+= 1"))).then_some(())?;
+        (matches!(test.operator(), Operator::Less | Operator::LessOrEqual)
+            && (step.contains("++") || step.ends_with("+= 1")))
+        .then_some(())?;
         let start = self.model.value(each.at(declarator.child(1)?)).as_number()?;
-        let end = Value::Number(self.model.value(each.at(test.second())).as_number().filter(|end| end - start <= 1_000.0)?);
+        let end =
+            Value::Number(self.model.value(each.at(test.second())).as_number().filter(|end| end - start <= 1_000.0)?);
         let counts = (0..=1_000).map(|turn| Value::Number(start + f64::from(turn)));
-        Some(self.model.keep_all(&counts.take_while(|&it| compare(test.operator(), it, end) == Some(true)).collect::<Vec<_>>()))
+        Some(
+            self.model.keep_all(
+                &counts.take_while(|&it| compare(test.operator(), it, end) == Some(true)).collect::<Vec<_>>(),
+            ),
+        )
     }
 
     fn call(&mut self, expr: Expr<'a>) -> ControlFlow<()> {
@@ -171,10 +181,14 @@ impl<'a> Walk<'_, 'a> {
             // `super(…)` is a call too, and its constructor is among those of the `new` that led here.
             Value::Class(&class) if call.node().is(Kind::New) && self.may_enter(class.node, call) => {
                 let instance = model.instantiate(class, Arguments::Written(call.expr));
-                model.constructors(instance).try_for_each(|constructor| self.node(constructor.at(constructor.node.body())))
+                model
+                    .constructors(instance)
+                    .try_for_each(|constructor| self.node(constructor.at(constructor.node.body())))
             }
             Value::Class(_) => ControlFlow::Continue(()),
-            Value::Method(&(_, method)) if !matches!(method.effect, Effect::Intercept | Effect::Listen | Effect::Wait) => {
+            Value::Method(&(_, method))
+                if !matches!(method.effect, Effect::Intercept | Effect::Listen | Effect::Wait) =>
+            {
                 ControlFlow::Continue(())
             }
             _ => call.node().arguments().try_for_each(|argument| self.callback(call, argument)),
@@ -186,10 +200,14 @@ impl<'a> Walk<'_, 'a> {
         let model = self.model;
         let may_be_function = matches!(argument.kind(), Kind::Function | Kind::Ident | Kind::Member | Kind::Call);
         let closure = may_be_function.then(|| model.value(call.expr.at(argument)).closure()).flatten();
-        let Some(closure) = closure.filter(|it| argument.is(Kind::Function) || self.may_enter(it.function.node, call)) else {
+        let Some(closure) = closure.filter(|it| argument.is(Kind::Function) || self.may_enter(it.function.node, call))
+        else {
             return ControlFlow::Continue(());
         };
-        let list = call.node().receiver().filter(|_| self.detail == Detail::Every && model.role(call.expr.at(argument)) == Role::Each);
+        let list = call
+            .node()
+            .receiver()
+            .filter(|_| self.detail == Detail::Every && model.role(call.expr.at(argument)) == Role::Each);
         let Some(items) = self.afford(list.and_then(|list| model.value(call.expr.at(list)).as_list())) else {
             return self.node(model.body_of(closure));
         };
@@ -204,7 +222,8 @@ impl<'a> Walk<'_, 'a> {
         *entries += 1;
         let has_callback = call.node().arguments().any(|argument| argument.is(Kind::Function));
         let is_fresh = has_callback || *entries <= if self.detail == Detail::Any { 3 } else { 500 };
-        let open = self.trail.iter().filter(|outer| outer.function().is_some_and(|it| it.function.node == function)).count();
+        let open =
+            self.trail.iter().filter(|outer| outer.function().is_some_and(|it| it.function.node == function)).count();
         let is_shallow = self.trail.len() < MAX_CALL_DEPTH && (open <= 1 || has_callback && open <= 4);
         self.is_complete &= is_shallow && (is_fresh || self.detail == Detail::Any);
         is_fresh && is_shallow

@@ -76,8 +76,12 @@ impl<'a> Model<'a> {
             } else if !parent.is(Kind::Function) {
                 continue;
             }
-            let is_early = |jump: &Node| jump.is(Kind::Return) && jump.span().end <= skip.span().start && jump.function() == Some(parent);
-            if let Some(exit) = parent.jumps().take_while(|jump| jump.id() < skip.id()).find(is_early).filter(|_| !is_declaration) {
+            let is_early = |jump: &Node| {
+                jump.is(Kind::Return) && jump.span().end <= skip.span().start && jump.function() == Some(parent)
+            };
+            if let Some(exit) =
+                parent.jumps().take_while(|jump| jump.id() < skip.id()).find(is_early).filter(|_| !is_declaration)
+            {
                 return Some(Hidden::Branch(exit));
             }
             match self.role(parent) {
@@ -95,13 +99,22 @@ impl<'a> Model<'a> {
     /// `condition ? test : test.skip`, `test[condition ? 'skip' : 'only']`, or `test.skip` assigned under a branch.
     fn chosen_skip(&self, node: Node<'a>) -> Option<Skip<'a>> {
         let is_candidate = match node.kind() {
-            Kind::Member => matches!(node.name(), "skip" | "fixme") && node.called().is_none() && node.parent_of_kind(Kind::Member).is_none(),
+            Kind::Member => {
+                matches!(node.name(), "skip" | "fixme")
+                    && node.called().is_none()
+                    && node.parent_of_kind(Kind::Member).is_none()
+            }
             Kind::Index => !node.second().is(Kind::Text) && !node.second().is(Kind::Number),
             _ => false,
         };
         let value = is_candidate.then(|| self.value(node))?;
         let modifiers = value.forms().find_map(skipping)?;
         let is_chosen = value.forms().count() > 1 || matches!(self.hiding_place(node, true), Some(Hidden::Branch(_)));
-        is_chosen.then_some(Skip { node, is_fixme: !modifiers.contains(Modifiers::SKIP), form: SkipForm::Declared, hidden: Some(Hidden::Chosen) })
+        is_chosen.then_some(Skip {
+            node,
+            is_fixme: !modifiers.contains(Modifiers::SKIP),
+            form: SkipForm::Declared,
+            hidden: Some(Hidden::Chosen),
+        })
     }
 }

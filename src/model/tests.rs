@@ -70,7 +70,12 @@ impl<'a> Test<'a> {
 
     /// Where a finding about the test sits: the title at its site, or the site itself.
     pub fn anchor(&self) -> Node<'a> {
-        self.site.argument(0).filter(|title| title.file().source.line(title.span().start) == title.file().source.line(self.site.span().start)).unwrap_or(self.site.first())
+        self.site
+            .argument(0)
+            .filter(|title| {
+                title.file().source.line(title.span().start) == title.file().source.line(self.site.span().start)
+            })
+            .unwrap_or(self.site.first())
     }
 
     /// The title, with `${…}` for what cannot be computed.
@@ -87,8 +92,9 @@ impl<'a> Test<'a> {
         let is_spec = parts.iter().any(|part| matches!(*part, "spec" | "test" | "e2e"));
         let folder = path.parent().and_then(|folder| folder.file_name()?.to_str()).unwrap_or("");
         // `account-setup.spec.ts` tests a feature, where `global-setup.ts` does not.
-        parts.iter().any(|part| is_word(part) || part.strip_prefix("global").is_some_and(|it| is_word(it.trim_start_matches(['-', '_']))))
-            || !is_spec && (is_word(folder) || parts[0].rsplit(['-', '_']).next().is_some_and(is_word))
+        parts.iter().any(|part| {
+            is_word(part) || part.strip_prefix("global").is_some_and(|it| is_word(it.trim_start_matches(['-', '_'])))
+        }) || !is_spec && (is_word(folder) || parts[0].rsplit(['-', '_']).next().is_some_and(is_word))
             || self.site.first().code().split('.').next().is_some_and(|callee| is_word(callee) || callee == "cleanup")
     }
 }
@@ -108,7 +114,8 @@ impl<'a> Model<'a> {
     /// The hooks that run around a test.
     pub fn hooks_of(&self, test: &Test<'a>) -> impl Iterator<Item = &HookUse<'a>> {
         let test = *test;
-        let applies = move |hook: &&HookUse<'a>| hook.group.is_none_or(|own| test.groups().any(|it| std::ptr::eq(it, own)));
+        let applies =
+            move |hook: &&HookUse<'a>| hook.group.is_none_or(|own| test.groups().any(|it| std::ptr::eq(it, own)));
         self.outline().hooks.iter().filter(applies)
     }
 
@@ -126,7 +133,9 @@ impl<'a> Model<'a> {
     pub fn own_tags(&self, title: Value<'a>, details: Value<'a>) -> Vec<(&'a str, Node<'a>)> {
         let in_title = title.forms().filter_map(Value::text).flat_map(|text| {
             let words = text.value.split_whitespace().filter_map(|word| Some(&word[word.find('@')?..]));
-            words.filter(|tag| tag.len() > 1).map(|tag| (tag, text.origin_at(tag.as_ptr().addr() - text.value.as_ptr().addr())))
+            words
+                .filter(|tag| tag.len() > 1)
+                .map(|tag| (tag, text.origin_at(tag.as_ptr().addr() - text.value.as_ptr().addr())))
         });
         let declared = self.one_or_many(self.member(details, "tag")).filter_map(Value::text);
         in_title.chain(declared.map(|tag| (tag.value, tag.origin()))).collect()
@@ -166,7 +175,11 @@ impl<'a> Model<'a> {
             let call = reached.call;
             seen.extend(call.node().function());
             let Some(runner) = call.runner() else {
-                return if matches!(call.callee, Value::Function(_) | Value::Unknown(..)) { Flow::Enter } else { Flow::Pass };
+                return if matches!(call.callee, Value::Function(_) | Value::Unknown(..)) {
+                    Flow::Enter
+                } else {
+                    Flow::Pass
+                };
             };
             let group = reached.trail.iter().rev().find_map(|outer| groups.get(&outer.expr).copied());
             let arguments = self.arguments(call.expr);
@@ -175,7 +188,13 @@ impl<'a> Model<'a> {
             let body = arguments.last().and_then(|body| body.closure());
             match runner.verb {
                 Verb::Describe => {
-                    let group = self.keep(Group { call: call.expr, modifiers: runner.modifiers, title, details, parent: group });
+                    let group = self.keep(Group {
+                        call: call.expr,
+                        modifiers: runner.modifiers,
+                        title,
+                        details,
+                        parent: group,
+                    });
                     groups.insert(call.expr, group);
                     outline.groups.push(group);
                     return Flow::Enter;
@@ -184,7 +203,17 @@ impl<'a> Model<'a> {
                 Verb::Test if self.declares_test(&call) => {
                     let (site, entry) = (self.site(reached), reached.site_in(self.file.root()).unwrap_or(call.node()));
                     let title = if title.is_nullish() { Value::UNKNOWN } else { title };
-                    outline.tests.push(Test { call: call.expr, site, entry, runner, title, details, body, group, is_template });
+                    outline.tests.push(Test {
+                        call: call.expr,
+                        site,
+                        entry,
+                        runner,
+                        title,
+                        details,
+                        body,
+                        group,
+                        is_template,
+                    });
                 }
                 _ => {}
             }
@@ -204,9 +233,13 @@ impl<'a> Model<'a> {
     /// Whether a parameter of the helper around `call` goes into its title or details.
     fn takes_title_from_caller(&self, call: Node<'a>) -> bool {
         let functions = call.ancestors().filter(|node| node.is(Kind::Function));
-        let Some(helper) = functions.into_iter().find(|&function| self.role(function) == Role::Helper) else { return false };
+        let Some(helper) = functions.into_iter().find(|&function| self.role(function) == Role::Helper) else {
+            return false;
+        };
         let count = call.arguments().count();
         let given = call.arguments().take(if count > 1 { count - 1 } else { count }).flat_map(Node::subtree);
-        given.filter(|node| node.is(Kind::Ident)).any(|name| self.value(name).reads().intersects(Reads::parameter_of(helper)))
+        given
+            .filter(|node| node.is(Kind::Ident))
+            .any(|name| self.value(name).reads().intersects(Reads::parameter_of(helper)))
     }
 }

@@ -33,7 +33,9 @@ impl<'a> Model<'a> {
         let kind = match (call.api(), call.function(), call.external()) {
             (Some(api), ..) if api.method.effect == Effect::Sleep => WaitKind::Playwright,
             (_, Some(helper), _) if self.only_sleeps(helper.function.node) => WaitKind::Helper(helper.function.node),
-            (.., Some(("timers/promises", "setTimeout") | ("delay" | "sleep-promise", "") | ("Bun", "sleep"))) => WaitKind::Timer,
+            (.., Some(("timers/promises", "setTimeout") | ("delay" | "sleep-promise", "") | ("Bun", "sleep"))) => {
+                WaitKind::Timer
+            }
             (.., Some(("Promise", ""))) if self.resolves_by_timer(node) => WaitKind::Timer,
             (None, None, None) if matches!(node.first().name(), "wait" | "setTimeout") => {
                 let owner = self.value(node.receiver()?).origin()?.qualified()?;
@@ -70,14 +72,22 @@ impl<'a> Model<'a> {
             return known;
         }
         self.only_sleeps.borrow_mut().insert(function, false);
-        let is_wait = |node: Node<'a>| matches!(node.kind(), Kind::Call | Kind::New) && self.wait(&self.call(node)).is_some();
+        let is_wait =
+            |node: Node<'a>| matches!(node.kind(), Kind::Call | Kind::New) && self.wait(&self.call(node)).is_some();
         let is_idle = |node: Node<'a>| match node.kind() {
             Kind::Call | Kind::New => is_wait(node) || self.is_incidental(&self.call(node)),
-            Kind::Return => node.child(0).map(Node::unawaited).is_none_or(|it| matches!(it.kind(), Kind::Call | Kind::New | Kind::This)),
+            Kind::Return => node
+                .child(0)
+                .map(Node::unawaited)
+                .is_none_or(|it| matches!(it.kind(), Kind::Call | Kind::New | Kind::This)),
             Kind::Assign | Kind::Update => node.first().binding().is_some_and(|it| function.contains(it.declaration())),
             kind => !kind.is_loop(),
         };
-        let judge = || function.calls().any(is_wait) && function.body().subtree().all(is_idle) && self.role(function) == Role::Helper;
+        let judge = || {
+            function.calls().any(is_wait)
+                && function.body().subtree().all(is_idle)
+                && self.role(function) == Role::Helper
+        };
         let verdict = self.step(function, judge).unwrap_or(false);
         self.only_sleeps.borrow_mut().insert(function, verdict);
         verdict
@@ -86,13 +96,27 @@ impl<'a> Model<'a> {
     fn is_incidental(&self, call: &Call<'a>) -> bool {
         let callee = call.node().first();
         let is_logging = || {
-            let is_logger = |name: &str| name == "console" || name.to_ascii_lowercase().contains("log") && !name.to_ascii_lowercase().contains("logi") && !name.contains("ialog") && !name.to_ascii_lowercase().contains("logout");
+            let is_logger = |name: &str| {
+                name == "console"
+                    || name.to_ascii_lowercase().contains("log")
+                        && !name.to_ascii_lowercase().contains("logi")
+                        && !name.contains("ialog")
+                        && !name.to_ascii_lowercase().contains("logout")
+            };
             callee.subtree().any(|part| matches!(part.kind(), Kind::Ident | Kind::Member) && is_logger(part.name()))
         };
-        let is_resolver = || callee.binding().and_then(|it| it.declaration().parent_of_kind(Kind::Function)).is_some_and(|it| self.role(it) == Role::Executor);
+        let is_resolver = || {
+            callee
+                .binding()
+                .and_then(|it| it.declaration().parent_of_kind(Kind::Function))
+                .is_some_and(|it| self.role(it) == Role::Executor)
+        };
         call.runner().is_some_and(|runner| runner.verb == Verb::Step)
             || call.api().is_some_and(|api| api.method.name == "page")
-            || matches!(call.external(), Some(("Math" | "Number" | "parseInt" | "parseFloat" | "Error" | "setTimeout" | "Date", _)))
+            || matches!(
+                call.external(),
+                Some(("Math" | "Number" | "parseInt" | "parseFloat" | "Error" | "setTimeout" | "Date", _))
+            )
             || is_resolver()
             || is_logging()
     }
@@ -104,7 +128,9 @@ impl<'a> Model<'a> {
         };
         let functions = || wait.ancestors().filter(|node| node.is(Kind::Function));
         // The calls of a helper that only sleeps are reported, not its body.
-        functions().any(|function| self.only_sleeps(function) || is_latency(function)) || self.is_deadline(wait, 2) || self.is_pause(wait)
+        functions().any(|function| self.only_sleeps(function) || is_latency(function))
+            || self.is_deadline(wait, 2)
+            || self.is_pause(wait)
     }
 
     /// Whether the promise at `node` is a contestant of `Promise.race` or `Promise.any`.
@@ -114,10 +140,13 @@ impl<'a> Model<'a> {
         }
         let Some(parent) = node.parent() else { return false };
         match parent.kind() {
-            Kind::Array => parent.passed_to().is_some_and(|(call, _)| matches!(self.call(call).external(), Some(("Promise", "race" | "any")))),
-            Kind::Declarator if variables > 0 => {
-                parent.first().binding().is_some_and(|name| name.reads().any(|used| self.is_deadline(used, variables - 1)))
-            }
+            Kind::Array => parent
+                .passed_to()
+                .is_some_and(|(call, _)| matches!(self.call(call).external(), Some(("Promise", "race" | "any")))),
+            Kind::Declarator if variables > 0 => parent
+                .first()
+                .binding()
+                .is_some_and(|name| name.reads().any(|used| self.is_deadline(used, variables - 1))),
             _ => false,
         }
     }
@@ -125,9 +154,13 @@ impl<'a> Model<'a> {
     /// Whether the wait is the pause between two tries of a loop or a recursion that ends on a condition.
     fn is_pause(&self, wait: Node<'a>) -> bool {
         for (child, parent) in wait.climb() {
-            let next_try = |statement: Node| statement.is(Kind::Continue) || statement.calls().any(|call| self.recurs(call));
+            let next_try =
+                |statement: Node| statement.is(Kind::Continue) || statement.calls().any(|call| self.recurs(call));
             // A wait on the way out comes after the last try.
-            if parent.is(Kind::Block) && child.later_siblings().any(always_leaves) && !child.later_siblings().any(next_try) {
+            if parent.is(Kind::Block)
+                && child.later_siblings().any(always_leaves)
+                && !child.later_siblings().any(next_try)
+            {
                 let is_retry_body = parent.parent().is_some_and(|it| it.kind().is_loop());
                 if !is_retry_body && branches(child).next().is_some() {
                     return false;
@@ -135,7 +168,9 @@ impl<'a> Model<'a> {
             }
             if parent.kind().is_loop() && child == parent.body() {
                 return self.polls(parent, wait);
-            } else if parent.is(Kind::Function) && !matches!(self.role(parent), Role::Step | Role::Then | Role::Catch | Role::Callback) {
+            } else if parent.is(Kind::Function)
+                && !matches!(self.role(parent), Role::Step | Role::Then | Role::Catch | Role::Callback)
+            {
                 return parent.calls().any(|call| call.id() > wait.id() && self.recurs(call));
             }
         }
@@ -143,7 +178,11 @@ impl<'a> Model<'a> {
     }
 
     fn recurs(&self, call: Node) -> bool {
-        let own = self.calls.binary_search_by_key(&call.id(), |it| it.node().id()).ok().and_then(|at| self.calls[at].function());
+        let own = self
+            .calls
+            .binary_search_by_key(&call.id(), |it| it.node().id())
+            .ok()
+            .and_then(|at| self.calls[at].function());
         own.is_some_and(|callee| callee.function.node.contains(call))
     }
 
@@ -157,9 +196,12 @@ impl<'a> Model<'a> {
             let is_key = used.parent_of_kind(Kind::Index).is_some() && !used.is_first_child();
             !wait.contains(used) && (is_key || used.passed_to().is_some_and(|(call, _)| call.first().name() == "nth"))
         };
-        let variable = each.child(0).filter(|head| head.is(Kind::Variables)).and_then(|head| head.first().first().binding());
+        let variable =
+            each.child(0).filter(|head| head.is(Kind::Variables)).and_then(|head| head.first().first().binding());
         let goes_through = match each.kind() {
-            Kind::ForOf | Kind::ForIn => variable.is_none_or(|item| item.reads().len() > 0 && item.reads_in(wait).len() == 0 && !self.counts_tries(each)),
+            Kind::ForOf | Kind::ForIn => variable.is_none_or(|item| {
+                item.reads().len() > 0 && item.reads_in(wait).len() == 0 && !self.counts_tries(each)
+            }),
             _ => variable.is_some_and(|counter| counter.reads().any(picks_item)),
         };
         let test = match each.kind() {
@@ -179,7 +221,11 @@ impl<'a> Model<'a> {
     fn awaits_change(&self, test: Node<'a>, each: Node<'a>) -> bool {
         let is_counter = |side: Node<'a>| {
             let name = if side.is(Kind::Update) { side.first() } else { side };
-            let steps = |write: Node| write.parent().is_some_and(|it| it.is(Kind::Update) || matches!(it.operator(), Operator::Add | Operator::Subtract));
+            let steps = |write: Node| {
+                write.parent().is_some_and(|it| {
+                    it.is(Kind::Update) || matches!(it.operator(), Operator::Add | Operator::Subtract)
+                })
+            };
             name.binding().is_some_and(|it| it.writes_in(each).len() > 0 && it.writes_in(each).all(steps))
         };
         match test.kind() {

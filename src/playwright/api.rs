@@ -226,7 +226,8 @@ const QUERYABLE: &[Type] = &[Page, Frame, ElementHandle];
 const ROUTERS: &[Type] = &[Page, Context];
 const RESPONSES: &[Type] = &[ApiResponse, Response];
 
-const ACTIONS: &str = "check uncheck setChecked click dblclick tap hover focus fill type press selectOption setInputFiles dispatchEvent";
+const ACTIONS: &str =
+    "check uncheck setChecked click dblclick tap hover focus fill type press selectOption setInputFiles dispatchEvent";
 const READS: &str = "getAttribute innerHTML innerText inputValue textContent isChecked isDisabled isEditable isEnabled isHidden isVisible";
 
 /// A distinctive method on a value of unknown origin is taken to be that of the row's first receiver.

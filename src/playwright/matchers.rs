@@ -13,18 +13,61 @@ pub enum Matcher {
 impl Matcher {
     pub fn named(name: &str) -> Matcher {
         match name {
-            "toBeAttached" | "toBeChecked" | "toBeDisabled" | "toBeEditable" | "toBeEmpty" | "toBeEnabled"
-            | "toBeFocused" | "toBeHidden" | "toBeInViewport" | "toBeOK" | "toBeVisible" | "toContainClass"
-            | "toContainText" | "toHaveAccessibleDescription" | "toHaveAccessibleErrorMessage"
-            | "toHaveAccessibleName" | "toHaveAttribute" | "toHaveClass" | "toHaveCount" | "toHaveCSS" | "toHaveId"
-            | "toHaveJSProperty" | "toHaveRole" | "toHaveScreenshot" | "toHaveText" | "toHaveTitle" | "toHaveURL"
-            | "toHaveValue" | "toHaveValues" | "toMatchAriaSnapshot" | "toPass" => Matcher::WebFirst,
-            "toBe" | "toBeCloseTo" | "toBeDefined" | "toBeFalsy" | "toBeGreaterThan" | "toBeGreaterThanOrEqual"
-            | "toBeInstanceOf" | "toBeLessThan" | "toBeLessThanOrEqual" | "toBeNaN" | "toBeNull" | "toBeTruthy"
-            | "toBeUndefined" | "toContain" | "toContainEqual" | "toEqual" | "toHaveLength" | "toHaveProperty"
-            | "toMatch" | "toMatchObject" | "toMatchSnapshot" | "toStrictEqual" | "toThrow" | "toThrowError" => {
-                Matcher::Generic
-            }
+            "toBeAttached"
+            | "toBeChecked"
+            | "toBeDisabled"
+            | "toBeEditable"
+            | "toBeEmpty"
+            | "toBeEnabled"
+            | "toBeFocused"
+            | "toBeHidden"
+            | "toBeInViewport"
+            | "toBeOK"
+            | "toBeVisible"
+            | "toContainClass"
+            | "toContainText"
+            | "toHaveAccessibleDescription"
+            | "toHaveAccessibleErrorMessage"
+            | "toHaveAccessibleName"
+            | "toHaveAttribute"
+            | "toHaveClass"
+            | "toHaveCount"
+            | "toHaveCSS"
+            | "toHaveId"
+            | "toHaveJSProperty"
+            | "toHaveRole"
+            | "toHaveScreenshot"
+            | "toHaveText"
+            | "toHaveTitle"
+            | "toHaveURL"
+            | "toHaveValue"
+            | "toHaveValues"
+            | "toMatchAriaSnapshot"
+            | "toPass" => Matcher::WebFirst,
+            "toBe"
+            | "toBeCloseTo"
+            | "toBeDefined"
+            | "toBeFalsy"
+            | "toBeGreaterThan"
+            | "toBeGreaterThanOrEqual"
+            | "toBeInstanceOf"
+            | "toBeLessThan"
+            | "toBeLessThanOrEqual"
+            | "toBeNaN"
+            | "toBeNull"
+            | "toBeTruthy"
+            | "toBeUndefined"
+            | "toContain"
+            | "toContainEqual"
+            | "toEqual"
+            | "toHaveLength"
+            | "toHaveProperty"
+            | "toMatch"
+            | "toMatchObject"
+            | "toMatchSnapshot"
+            | "toStrictEqual"
+            | "toThrow"
+            | "toThrowError" => Matcher::Generic,
             _ => Matcher::Custom,
         }
     }
@@ -34,6 +77,13 @@ impl Matcher {
 pub fn is_asymmetric_matcher(name: &str) -> bool {
     matches!(
         name,
-        "any" | "anything" | "arrayContaining" | "arrayOf" | "closeTo" | "objectContaining" | "stringContaining" | "stringMatching"
+        "any"
+            | "anything"
+            | "arrayContaining"
+            | "arrayOf"
+            | "closeTo"
+            | "objectContaining"
+            | "stringContaining"
+            | "stringMatching"
     )
 }

@@ -21,23 +21,55 @@ impl PackageKind {
         let name = specifier.strip_prefix("node:").unwrap_or(specifier);
         let head = name.split('/').next().unwrap_or(name);
         Some(match head {
-            "@playwright" | "playwright" | "playwright-core" | "playwright-chromium" | "playwright-firefox"
-            | "playwright-webkit" | "playwright-extra" | "patchright" => PackageKind::Playwright,
+            "@playwright"
+            | "playwright"
+            | "playwright-core"
+            | "playwright-chromium"
+            | "playwright-firefox"
+            | "playwright-webkit"
+            | "playwright-extra"
+            | "patchright" => PackageKind::Playwright,
             "playwright-bdd" => PackageKind::Bdd,
             "test" if name != specifier => PackageKind::Rival,
-            "vitest" | "@vitest" | "vitest-browser-react" | "jest" | "@jest" | "bun:test" | "mocha" | "jasmine" | "ava"
-            | "tap" | "tape" | "uvu" | "qunit" | "cypress" | "@cypress" | "puppeteer" | "puppeteer-core"
-            | "puppeteer-extra" | "@testing-library" | "webdriverio" | "@wdio" | "selenium-webdriver" | "protractor"
-            | "testcafe" | "nightwatch" | "detox" | "enzyme" | "storybook" | "@storybook" | "k6" => PackageKind::Rival,
+            "vitest"
+            | "@vitest"
+            | "vitest-browser-react"
+            | "jest"
+            | "@jest"
+            | "bun:test"
+            | "mocha"
+            | "jasmine"
+            | "ava"
+            | "tap"
+            | "tape"
+            | "uvu"
+            | "qunit"
+            | "cypress"
+            | "@cypress"
+            | "puppeteer"
+            | "puppeteer-core"
+            | "puppeteer-extra"
+            | "@testing-library"
+            | "webdriverio"
+            | "@wdio"
+            | "selenium-webdriver"
+            | "protractor"
+            | "testcafe"
+            | "nightwatch"
+            | "detox"
+            | "enzyme"
+            | "storybook"
+            | "@storybook"
+            | "k6" => PackageKind::Rival,
             "assert" | "chai" => PackageKind::Assertions,
             "axios" | "node-fetch" | "undici" | "got" | "ky" | "superagent" | "supertest" | "http" | "https" => {
                 PackageKind::Network
             }
             "fs" | "fs-extra" | "os" | "process" | "dotenv" => PackageKind::Environment,
             "util" | "path" | "url" | "timers" | "crypto" | "child_process" | "lodash" | "lodash-es" | "underscore"
-            | "ramda" | "immutable" | "knex" | "cheerio" | "jquery" | "rxjs" | "dayjs" | "moment" | "date-fns" | "luxon"
-            | "@faker-js" | "zod" | "semver" | "uuid" | "react" | "react-dom" | "vue" | "@angular" | "typescript"
-            | "delay" | "sleep-promise" => PackageKind::Utility,
+            | "ramda" | "immutable" | "knex" | "cheerio" | "jquery" | "rxjs" | "dayjs" | "moment" | "date-fns"
+            | "luxon" | "@faker-js" | "zod" | "semver" | "uuid" | "react" | "react-dom" | "vue" | "@angular"
+            | "typescript" | "delay" | "sleep-promise" => PackageKind::Utility,
             _ if name != specifier => PackageKind::Utility,
             _ => return None,
         })

@@ -91,9 +91,10 @@ fn classify(part: &str, offset: usize) -> Part<'_> {
 fn first_xpath_step(part: &str) -> Option<usize> {
     let bytes = part.as_bytes();
     // `/save/i` is a regex given in the wrong place, and `/* … */` a CSS comment.
-    let is_regex = part.strip_prefix('/').and_then(|rest| rest.split_once('/')).is_some_and(|(_, flags)| {
-        flags.len() <= 2 && flags.bytes().all(|flag| b"gm".contains(&flag) || flag == b'i')
-    });
+    let is_regex = part
+        .strip_prefix('/')
+        .and_then(|rest| rest.split_once('/'))
+        .is_some_and(|(_, flags)| flags.len() <= 2 && flags.bytes().all(|flag| b"gm".contains(&flag) || flag == b'i'));
     if is_regex || part.contains("*/") && part.contains("/*") && !part.starts_with(['/', '.', '(']) {
         return None;
     }
@@ -123,7 +124,9 @@ fn first_xpath_step(part: &str) -> Option<usize> {
 
 fn ends_with_axis(before: &str) -> bool {
     let axes = ["ancestor", "descendant", "following", "preceding", "-sibling", "-or-self", "parent", "child", "self"];
-    axes.iter().any(|axis| before.strip_suffix(axis).is_some_and(|rest| axis.starts_with('-') || rest.trim_start_matches('(').is_empty()))
+    axes.iter().any(|axis| {
+        before.strip_suffix(axis).is_some_and(|rest| axis.starts_with('-') || rest.trim_start_matches('(').is_empty())
+    })
 }
 
 /// Something in a selector that a house rule forbids.
@@ -152,7 +155,8 @@ pub fn features(selector: &str) -> Vec<Found<'_>> {
             Engine::XPath => add(Feature::XPath, part.body),
             Engine::StrayXPath => add(Feature::StrayXPath, part.body),
             Engine::Named("nth") => {
-                let feature = if matches!(part.body.trim(), "0" | "-1") { Feature::FirstOrLast } else { Feature::Position };
+                let feature =
+                    if matches!(part.body.trim(), "0" | "-1") { Feature::FirstOrLast } else { Feature::Position };
                 add(feature, &selector[part.offset..part.body_offset + part.body.len()]);
             }
             Engine::Css if part.body.contains(['.', ':']) || part.body.bytes().any(|byte| byte | 0x20 == b'c') => {
@@ -207,7 +211,9 @@ fn scan_css<'s>(parser: &mut Parser<'s>, base: usize, found: &mut Vec<Found<'s>>
 fn positional(pseudo_class: &str, argument: &str) -> Option<Feature> {
     match &*pseudo_class.to_ascii_lowercase() {
         "first-child" | "last-child" | "first-of-type" | "last-of-type" => Some(Feature::FirstOrLast),
-        "nth-child" | "nth-last-child" | "nth-of-type" | "nth-last-of-type" if argument == "1" => Some(Feature::FirstOrLast),
+        "nth-child" | "nth-last-child" | "nth-of-type" | "nth-last-of-type" if argument == "1" => {
+            Some(Feature::FirstOrLast)
+        }
         "nth-child" | "nth-last-child" | "nth-of-type" | "nth-last-of-type" | "nth-match" | "only-child"
         | "only-of-type" => Some(Feature::Position),
         _ => None,
@@ -241,7 +247,9 @@ mod tests {
         for stray in ["/html/body", "./a", "(.//a)[1]", "div[@id='a']", "following-sibling::td", "table/tr"] {
             check(stray, &[(StrayXPath, stray)]);
         }
-        for css in ["a[href=/b]", "a::before", "#first-child::after", r"#a\/b", "/save/i", "a /* b.c */ d", "b:has-text(a/b)"] {
+        for css in
+            ["a[href=/b]", "a::before", "#first-child::after", r"#a\/b", "/save/i", "a /* b.c */ d", "b:has-text(a/b)"]
+        {
             check(css, &[]);
         }
     }

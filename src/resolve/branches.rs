@@ -41,7 +41,9 @@ impl<'a> Branch<'a> {
 
 /// The branches that lead to `node` within its function, innermost first.
 pub fn branches(node: Node<'_>) -> impl Iterator<Item = Branch<'_>> {
-    node.climb().take_while(|(_, parent)| !parent.is(Kind::Function)).filter_map(|(arm, fork)| Branch::between(arm, fork))
+    node.climb()
+        .take_while(|(_, parent)| !parent.is(Kind::Function))
+        .filter_map(|(arm, fork)| Branch::between(arm, fork))
 }
 
 /// The function, loop or switch that a jump leaves or restarts. A labelled one is taken to mean the outermost loop.
@@ -94,7 +96,9 @@ impl<'a> Resolver<'a> {
                 break;
             }
         }
-        let Some(entry) = entry.or_else(|| cases.clone().find(|case| case.child(0).is_none())) else { return Some(false) };
+        let Some(entry) = entry.or_else(|| cases.clone().find(|case| case.child(0).is_none())) else {
+            return Some(false);
+        };
         let mut fallen_through = cases.filter(|case| (entry.id()..branch.arm.id()).contains(&case.id()));
         Some(entry.id() <= branch.arm.id() && !fallen_through.any(|case| case.children().any(always_leaves)))
     }
@@ -121,7 +125,8 @@ impl<'a> Resolver<'a> {
                 && is_sure_to_be_reached(jump)
                 && self.are_taken(branches(jump), expr) == Ok(true)
         };
-        let mut earlier = expr.node.function().into_iter().flat_map(Node::jumps).take_while(|it| it.id() < expr.node.id());
+        let mut earlier =
+            expr.node.function().into_iter().flat_map(Node::jumps).take_while(|it| it.id() < expr.node.id());
         self.are_taken(branches(expr.node), expr) != Ok(false) && !earlier.any(leaves_first)
     }
 }

@@ -17,7 +17,9 @@ impl<'a> Resolver<'a> {
                 Some(self.one_of(outcomes, Reads::APPLICATION))
             }
             (_, "then") => Some(self.invoke(argument(0), &[receiver])),
-            (_, "catch") => Some(self.one_of([receiver, self.invoke(argument(0), &[Value::UNKNOWN])], Reads::APPLICATION)),
+            (_, "catch") => {
+                Some(self.one_of([receiver, self.invoke(argument(0), &[Value::UNKNOWN])], Reads::APPLICATION))
+            }
             (_, "finally") => Some(receiver),
             (Value::Function(closure), "bind") if call.node.argument(1).is_none() => {
                 Some(Value::Function(self.keep(Closure { this: Some(argument(0)), ..*closure })))
@@ -35,7 +37,8 @@ impl<'a> Resolver<'a> {
                 self.array_method(receiver, name, call).filter(|_| is_array_call)
             }
             (Value::OneOf(&(forms, reads)), _) => {
-                let results = forms.iter().filter(|form| !form.is_nullish()).map(|&it| self.builtin_method(it, name, call));
+                let results =
+                    forms.iter().filter(|form| !form.is_nullish()).map(|&it| self.builtin_method(it, name, call));
                 let results: Vec<_> = results.collect();
                 let is_builtin = results.iter().any(Option::is_some);
                 is_builtin.then(|| self.one_of(results.iter().map(|it| it.unwrap_or(Value::UNKNOWN)), reads))
@@ -65,7 +68,9 @@ impl<'a> Resolver<'a> {
             "includes" => Some(Value::Bool(complete?.contains(argument(0).as_str()?))),
             "startsWith" => Some(Value::Bool(complete?.starts_with(argument(0).as_str()?))),
             "endsWith" => Some(Value::Bool(complete?.ends_with(argument(0).as_str()?))),
-            "slice" | "substring" if complete?.is_ascii() => Some(self.substring(text, self.bounds(call, value.len())?)),
+            "slice" | "substring" if complete?.is_ascii() => {
+                Some(self.substring(text, self.bounds(call, value.len())?))
+            }
             "charAt" if complete?.is_ascii() => {
                 let at = (argument(0).as_number()? as usize).min(value.len());
                 Some(self.substring(text, at..value.len().min(at + 1)))
@@ -111,7 +116,8 @@ impl<'a> Resolver<'a> {
             }
         };
         // Neither `$1` nor a function is worked out.
-        let replacement = Some(self.argument(call, 1)).filter(|it| it.text().is_none_or(|text| !text.value.contains('$')))?;
+        let replacement =
+            Some(self.argument(call, 1)).filter(|it| it.text().is_none_or(|text| !text.value.contains('$')))?;
         let (mut parts, mut from) = (Vec::new(), 0);
         for found in matches {
             parts.extend([self.substring(text, from..found.start), replacement]);
@@ -177,7 +183,9 @@ impl<'a> Resolver<'a> {
             "find" => Some(kept()?.first().copied().unwrap_or(Value::Undefined)),
             "slice" => Some(self.list(&items[self.bounds(call, items.len())?])),
             "reverse" | "toReversed" => Some(self.list(&items.iter().rev().copied().collect::<Vec<_>>())),
-            "entries" => Some(self.list(&numbered().map(|[item, index]| self.list(&[index, item])).collect::<Vec<_>>())),
+            "entries" => {
+                Some(self.list(&numbered().map(|[item, index]| self.list(&[index, item])).collect::<Vec<_>>()))
+            }
             "at" => {
                 let at = argument(0).as_number()?;
                 items.get(if at < 0.0 { at + items.len() as f64 } else { at } as usize).copied()
@@ -194,7 +202,8 @@ impl<'a> Resolver<'a> {
                 Some(self.one_of(possible.map(|&pair| self.item(pair, 1)), key.reads()))
             }
             "join" => {
-                let separator = Some(argument(0)).filter(|it| !it.is_nullish()).unwrap_or_else(|| self.literal(",", call.node));
+                let separator =
+                    Some(argument(0)).filter(|it| !it.is_nullish()).unwrap_or_else(|| self.literal(",", call.node));
                 let parts: Vec<_> = items.iter().flat_map(|&item| [separator, item]).skip(1).collect();
                 Some(self.concatenate(&parts, call.node))
             }

@@ -83,11 +83,12 @@ impl<'a> Resolver<'a> {
 
     fn api_result(&self, call: ApiCall<'a>) -> Value<'a> {
         // What a response says depends on where the response came from: it may be a helper's parameter.
-        let answer = if call.receiver.kind.is_answer() && call.receiver.made_by.is_none() && !call.receiver.reads.is_empty() {
-            call.receiver.reads
-        } else {
-            Reads::APPLICATION
-        };
+        let answer =
+            if call.receiver.kind.is_answer() && call.receiver.made_by.is_none() && !call.receiver.reads.is_empty() {
+                call.receiver.reads
+            } else {
+                Reads::APPLICATION
+            };
         let made = |kind: crate::playwright::Type| {
             let reads = if kind.is_answer() { answer } else { Reads::empty() };
             let is_guess = call.receiver.is_guess && call.method.effect != Effect::Locate;
@@ -100,7 +101,9 @@ impl<'a> Resolver<'a> {
             Returns::Many(kind) => self.many(made(kind), answer),
             Returns::Answer => data(answer),
             Returns::Setting => data(Reads::SETTINGS),
-            Returns::Event => self.argument(call.expr, 0).as_str().and_then(event_payload).map_or_else(|| data(answer), made),
+            Returns::Event => {
+                self.argument(call.expr, 0).as_str().and_then(event_payload).map_or_else(|| data(answer), made)
+            }
             Returns::Receiver => Value::Handle(call.receiver),
         }
     }

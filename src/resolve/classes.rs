@@ -31,7 +31,11 @@ impl Instance<'_> {
 }
 
 fn constructor_of(class: Node<'_>) -> Option<Node<'_>> {
-    class.members("constructor").rfind(|member| member.is(Kind::Property)).map(Node::second).filter(|it| it.is(Kind::Function))
+    class
+        .members("constructor")
+        .rfind(|member| member.is(Kind::Property))
+        .map(Node::second)
+        .filter(|it| it.is(Kind::Function))
 }
 
 impl<'a> Resolver<'a> {
@@ -97,7 +101,9 @@ impl<'a> Resolver<'a> {
             let (mut declared_type, mut values) = (None, Vec::new());
             for level in self.levels(instance) {
                 let entries = level.class.node.members(name).filter(|entry| !entry.has(Flags::STATIC | Flags::SETTER));
-                let is_method = |entry: &Node| entry.is(Kind::Property) && entry.second().is(Kind::Function) && !entry.second().has(Flags::ARROW);
+                let is_method = |entry: &Node| {
+                    entry.is(Kind::Property) && entry.second().is(Kind::Function) && !entry.second().has(Flags::ARROW)
+                };
                 if let Some(method) = entries.clone().rfind(is_method) {
                     values.push(self.property_value(level.class.at(method), this));
                     break;
@@ -111,7 +117,8 @@ impl<'a> Resolver<'a> {
                         _ if entry.node.second().is(Kind::Missing) => continue,
                         _ => values.push(self.property_value(entry, this)),
                     }
-                    is_settled |= !entry.node.is(Kind::Assign) || level.constructor.is_some_and(|it| it.node.contains(entry.node));
+                    is_settled |= !entry.node.is(Kind::Assign)
+                        || level.constructor.is_some_and(|it| it.node.contains(entry.node));
                 }
                 if is_settled {
                     break;
@@ -128,7 +135,9 @@ impl<'a> Resolver<'a> {
     pub(super) fn static_member(&self, this: Value<'a>, class: &'a Expr<'a>, name: &'a str) -> Value<'a> {
         self.remember_in(&self.members, (address(class), name), class.node, || {
             let is_static = |entry: &Node<'a>| match entry.kind() {
-                Kind::Assign => !entry.first().first().is(Kind::This) || entry.ancestors().any(|it| it.has(Flags::STATIC)),
+                Kind::Assign => {
+                    !entry.first().first().is(Kind::This) || entry.ancestors().any(|it| it.has(Flags::STATIC))
+                }
                 _ => entry.has(Flags::STATIC) && !entry.has(Flags::SETTER),
             };
             let in_class = |class: Expr<'a>| {
@@ -144,14 +153,18 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn this(&self, expr: Expr<'a>) -> Value<'a> {
-        let binds_this = |&(node, parent): &(Node, Node)| node.is(Kind::Function) && !node.has(Flags::ARROW) || parent.is(Kind::Class);
+        let binds_this = |&(node, parent): &(Node, Node)| {
+            node.is(Kind::Function) && !node.has(Flags::ARROW) || parent.is(Kind::Class)
+        };
         let Some((scope, _)) = expr.node.climb().find(binds_this) else { return Value::UNKNOWN };
         if let Some(this) = expr.frame_of(scope).and_then(|frame| frame.this) {
             return this;
         }
         let member = if scope.is(Kind::Function) { scope.parent_of_kind(Kind::Property) } else { Some(scope) };
         match member.and_then(|member| Some((member, member.parent()?))) {
-            Some((member, owner)) if owner.is(Kind::Class) && !member.has(Flags::STATIC) => self.open_instance(expr.at(owner)),
+            Some((member, owner)) if owner.is(Kind::Class) && !member.has(Flags::STATIC) => {
+                self.open_instance(expr.at(owner))
+            }
             Some((_, owner)) => self.remember(expr.at(owner).trimmed(), Question::Value, || self.value(expr.at(owner))),
             None => Value::UNKNOWN,
         }
@@ -166,7 +179,12 @@ impl<'a> Resolver<'a> {
                 let levels = self.levels(instance);
                 let upper = levels.iter().position(|level| level.class.node == superclass.node).unwrap_or(0);
                 let levels = OnceCell::from(&levels[upper..]);
-                Value::Instance(self.keep(Instance { class: superclass, arguments: instance.arguments, levels, view_of: Some(instance) }))
+                Value::Instance(self.keep(Instance {
+                    class: superclass,
+                    arguments: instance.arguments,
+                    levels,
+                    view_of: Some(instance),
+                }))
             }
             _ => Value::Class(self.keep(superclass)),
         }

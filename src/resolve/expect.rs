@@ -34,14 +34,17 @@ pub struct Expect<'a> {
 impl<'a> Resolver<'a> {
     pub(super) fn expect(&self, is_guess: bool) -> Value<'a> {
         let (stage, custom) = (ExpectStage::Function, &[]);
-        let plain = Expect { stage, is_soft: false, is_poll: false, is_negated: false, is_settling: false, is_guess, custom };
+        let plain =
+            Expect { stage, is_soft: false, is_poll: false, is_negated: false, is_settling: false, is_guess, custom };
         Value::Expect(self.keep(plain))
     }
 
     pub(super) fn expect_member(&self, &expect: &'a Expect<'a>, name: &'a str) -> Value<'a> {
         let at = |stage| Expect { stage, ..expect };
         Value::Expect(self.keep(match (expect.stage, name) {
-            (ExpectStage::Function | ExpectStage::Subject(_), "not") => Expect { is_negated: !expect.is_negated, ..expect },
+            (ExpectStage::Function | ExpectStage::Subject(_), "not") => {
+                Expect { is_negated: !expect.is_negated, ..expect }
+            }
             (ExpectStage::Function, "soft") => Expect { is_soft: true, ..expect },
             (ExpectStage::Function, "poll") => Expect { is_poll: true, ..expect },
             (ExpectStage::Function, "configure") => at(ExpectStage::Configure),
@@ -61,9 +64,13 @@ impl<'a> Resolver<'a> {
                 Value::Undefined => function,
                 soft => Expect { is_soft: soft.truth() == Some(true), ..function },
             },
-            ExpectStage::Extend => Expect { custom: self.keep_all(&[expect.custom, &[self.argument(call, 0)]].concat()), ..function },
+            ExpectStage::Extend => {
+                Expect { custom: self.keep_all(&[expect.custom, &[self.argument(call, 0)]].concat()), ..function }
+            }
             // A pattern stands for the value that it is made from.
-            ExpectStage::Asymmetric("objectContaining" | "stringContaining" | "stringMatching" | "arrayContaining") if !expect.is_negated => {
+            ExpectStage::Asymmetric("objectContaining" | "stringContaining" | "stringMatching" | "arrayContaining")
+                if !expect.is_negated =>
+            {
                 return self.argument(call, 0);
             }
             ExpectStage::Asymmetric(_) => return Value::UNKNOWN,
@@ -72,7 +79,8 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn merge_expects(&self, expects: &[Value<'a>]) -> Value<'a> {
-        let known = || expects.iter().filter_map(|it| if let Value::Expect(expect) = it { Some(*expect) } else { None });
+        let known =
+            || expects.iter().filter_map(|it| if let Value::Expect(expect) = it { Some(*expect) } else { None });
         let custom = self.keep_all(&known().flat_map(|expect| expect.custom).copied().collect::<Vec<_>>());
         known().next().map_or_else(|| self.expect(false), |&first| Value::Expect(self.keep(Expect { custom, ..first })))
     }

@@ -42,7 +42,9 @@ impl<'a> Resolver<'a> {
             Kind::Unary => self.unary(expr),
             Kind::Binary => self.binary(expr),
             Kind::Conditional => self.conditional(expr),
-            Kind::Assign | Kind::Sequence => node.children().last().map_or(Value::UNKNOWN, |last| self.value(expr.at(last))),
+            Kind::Assign | Kind::Sequence => {
+                node.children().last().map_or(Value::UNKNOWN, |last| self.value(expr.at(last)))
+            }
             _ => Value::unknown(self.reads_of(expr, node.children())),
         };
         // A cast helps only where nothing better is known.

@@ -28,7 +28,8 @@ impl<'a> Resolver<'a> {
 
     /// The result of calling, or constructing with, something whose code is not known.
     pub(super) fn external_result(&self, callee: Value<'a>, call: Expr<'a>) -> Value<'a> {
-        if let Some(known) = callee.origin().and_then(Origin::qualified).and_then(|name| self.known_result(name, call)) {
+        if let Some(known) = callee.origin().and_then(Origin::qualified).and_then(|name| self.known_result(name, call))
+        {
             return known;
         }
         let mut reads = callee.reads() | self.reads_of(call, call.node.arguments());
@@ -54,7 +55,9 @@ impl<'a> Resolver<'a> {
             Some(self.list(&entries.into_iter().map(|entry| each(self, entry)).collect::<Vec<_>>()))
         };
         match name {
-            ("Object", "freeze" | "seal" | "create") | ("Promise", "resolve" | "all") | ("structuredClone" | "Proxy", "") => Some(argument(0)),
+            ("Object", "freeze" | "seal" | "create")
+            | ("Promise", "resolve" | "all")
+            | ("structuredClone" | "Proxy", "") => Some(argument(0)),
             ("Promise", "race" | "any") => Some(self.depending_on(self.element(argument(0)), Reads::APPLICATION)),
             ("Promise", "allSettled") => Some(Value::unknown(Reads::APPLICATION)),
             ("Object", "assign") => all().filter(|layers| !layers.is_empty()).map(|layers| self.merged(layers)),
@@ -77,7 +80,10 @@ impl<'a> Resolver<'a> {
             ("RegExp", "") => Some(self.regex(argument(0), argument(1).as_str().unwrap_or(""))),
             ("JSON", "stringify") => {
                 let quote = self.literal("\"", call.node);
-                argument(0).as_str().filter(|it| !it.contains(['"', '\\', '\n'])).map(|_| self.concatenate(&[quote, argument(0), quote], call.node))
+                argument(0)
+                    .as_str()
+                    .filter(|it| !it.contains(['"', '\\', '\n']))
+                    .map(|_| self.concatenate(&[quote, argument(0), quote], call.node))
             }
             ("JSON", "parse") => self.parsed_file(call.argument(0)?),
             ("util", "format") => self.format(all()?, call),
@@ -89,7 +95,9 @@ impl<'a> Resolver<'a> {
             },
             ("path", "join" | "resolve") => {
                 let steps = all()?.iter().map(|step| step.as_str()).collect::<Option<Vec<_>>>()?;
-                let step = |(index, step): (usize, &'a str)| if index > 0 && name.1 == "join" { step.trim_start_matches('/') } else { step };
+                let step = |(index, step): (usize, &'a str)| {
+                    if index > 0 && name.1 == "join" { step.trim_start_matches('/') } else { step }
+                };
                 let path: PathBuf = steps.into_iter().enumerate().map(step).collect();
                 let path = if path.is_absolute() { normalize(&path) } else { path };
                 Some(self.computed(&path.to_string_lossy(), call.node, Reads::empty()))

@@ -30,7 +30,9 @@ impl<'a> Resolver<'a> {
             ("test" | "it" | "setup" | "base" | "baseTest", _) if is_used_as_test(at) => self.test(),
             ("expect", _) if matches!(at.kind(), Kind::Ident | Kind::Name) => self.expect(true),
             // A parameter with such a name may as well hold a selector.
-            (_, Some(Type::Locator)) if value.is_unknown() => self.one_of([Value::Handle(self.guessed(Type::Locator)), value], Reads::empty()),
+            (_, Some(Type::Locator)) if value.is_unknown() => {
+                self.one_of([Value::Handle(self.guessed(Type::Locator)), value], Reads::empty())
+            }
             (_, Some(kind)) => Value::Handle(self.guessed(kind)),
             _ => return value,
         };
@@ -40,7 +42,8 @@ impl<'a> Resolver<'a> {
     /// The method at `member`, where the method and its use show that `object` is Playwright's.
     pub(super) fn guess_method(&self, member: Expr<'a>, object: Value<'a>) -> Option<Value<'a>> {
         let call = member.node.called()?;
-        let is_open = |form: Value| matches!(form, Value::Unknown(..) | Value::Shape(..) | Value::Undefined | Value::Null);
+        let is_open =
+            |form: Value| matches!(form, Value::Unknown(..) | Value::Shape(..) | Value::Undefined | Value::Null);
         if !object.forms().any(is_open) || object.reads().contains(Reads::NOT_PLAYWRIGHT) {
             return None;
         }
@@ -56,7 +59,11 @@ impl<'a> Resolver<'a> {
                 let fits = match name {
                     "nth" => arguments == 1,
                     "first" | "last" => arguments == 0 && is_used_as_locator(call),
-                    "filter" => call.argument(0).is_some_and(|options| ["has", "hasText", "hasNot", "hasNotText"].iter().any(|key| options.members(key).next().is_some())),
+                    "filter" => call.argument(0).is_some_and(|options| {
+                        ["has", "hasText", "hasNot", "hasNotText"]
+                            .iter()
+                            .any(|key| options.members(key).next().is_some())
+                    }),
                     _ => false,
                 };
                 fits.then_some(method)?
@@ -70,8 +77,9 @@ impl<'a> Resolver<'a> {
 fn is_used_as_locator(node: Node) -> bool {
     let is_used = |node: Node| match (node.chained(), node.passed_to()) {
         (Some(next), _) => Method::of(Type::Locator, next.first().name()).is_some_and(|method| {
-            method.effect == Effect::Locate && method.name != "filter" || next.parent().is_some_and(|it| matches!(it.kind(), Kind::Await | Kind::Return))
-                && !matches!(method.name, "count" | "all" | "first" | "last" | "filter")
+            method.effect == Effect::Locate && method.name != "filter"
+                || next.parent().is_some_and(|it| matches!(it.kind(), Kind::Await | Kind::Return))
+                    && !matches!(method.name, "count" | "all" | "first" | "last" | "filter")
         }),
         (_, Some((expect, 0))) => {
             let mut matchers = expect.ancestors().take_while(|it| it.is(Kind::Member));
@@ -102,7 +110,8 @@ fn is_used_as_test(name: Node) -> bool {
         Some(binding) => binding.reads().any(shows_it),
         // A global: judge by the first statements that use it.
         None if name.is(Kind::Ident) => {
-            let heads = name.file().root().calls().take(200).map(|call| call.subtree().find(|it| it.child(0).is_none()));
+            let heads =
+                name.file().root().calls().take(200).map(|call| call.subtree().find(|it| it.child(0).is_none()));
             heads.flatten().any(|head| head.is(Kind::Ident) && head.name() == name.name() && shows_it(head))
         }
         None => false,

@@ -36,9 +36,15 @@ impl<'a> Resolver<'a> {
                 module if is_dynamic_import => module,
                 module @ Value::Module(root) => root.file().whole_export().map_or(module, |whole| {
                     // `module.exports = main; module.exports.extra = …` has both.
-                    if root.file().has_named_exports() { self.merged(&[self.whole(whole), module]) } else { self.whole(whole) }
+                    if root.file().has_named_exports() {
+                        self.merged(&[self.whole(whole), module])
+                    } else {
+                        self.whole(whole)
+                    }
                 }),
-                _ if specifier.ends_with("/test") && PackageKind::of(specifier) == Some(PackageKind::Playwright) => self.test(),
+                _ if specifier.ends_with("/test") && PackageKind::of(specifier) == Some(PackageKind::Playwright) => {
+                    self.test()
+                }
                 package => package,
             }
         })
@@ -54,20 +60,25 @@ impl<'a> Resolver<'a> {
         let module = self.module_named(import.first());
         match imported.child(0) {
             _ if imported.has(Flags::NAMESPACE) => module,
-            Some(name) => self.guess_by_name(self.member(module, name.name()), name.name(), imported.child(1).unwrap_or(name)),
+            Some(name) => {
+                self.guess_by_name(self.member(module, name.name()), name.name(), imported.child(1).unwrap_or(name))
+            }
             None => self.member(module, "default"),
         }
     }
 
     /// `None` if the module is known not to export `name`.
     pub fn export(&self, module: Node<'a>, name: &'a str) -> Option<Value<'a>> {
-        let value = self.remember_in(&self.exports, (module, name), module, || self.find_export(module, name).unwrap_or(Value::Undefined));
+        let value = self.remember_in(&self.exports, (module, name), module, || {
+            self.find_export(module, name).unwrap_or(Value::Undefined)
+        });
         Some(value).filter(|value| !matches!(value, Value::Undefined))
     }
 
     fn find_export(&self, module: Node<'a>, name: &'a str) -> Option<Value<'a>> {
         // Compilers write `exports.a = exports.b = void 0` before the real values.
-        let is_placeholder = |node: &Node| node.is(Kind::Unary) || node.is(Kind::Assign) && node.code().ends_with("void 0");
+        let is_placeholder =
+            |node: &Node| node.is(Kind::Unary) || node.is(Kind::Assign) && node.code().ends_with("void 0");
         let exported = || module.exported(name).filter(|node| !is_placeholder(node));
         if let Some(node) = exported().rfind(|node| !node.has(Flags::TYPE)).or_else(|| exported().next()) {
             return Some(self.exported_value(node));

@@ -17,7 +17,9 @@ impl<'a> Resolver<'a> {
     pub fn member(&self, object: Value<'a>, name: &'a str) -> Value<'a> {
         match object {
             Value::Handle(handle) => match Method::of(handle.kind, name) {
-                Some(Method { effect: Effect::Property, returns: Returns::One(kind), .. }) => self.handle(*kind, Reads::empty()),
+                Some(Method { effect: Effect::Property, returns: Returns::One(kind), .. }) => {
+                    self.handle(*kind, Reads::empty())
+                }
                 Some(method) => Value::Method(self.keep((handle, method))),
                 None if matches!(handle.kind, Type::TestInfo | Type::StepInfo) => self.info_member(name),
                 None => Value::unknown(handle.reads),
@@ -28,14 +30,16 @@ impl<'a> Resolver<'a> {
             Value::Instance(instance) => self.instance_member(instance, name),
             Value::Class(class) => self.static_member(object, class, name),
             Value::Module(&module) => self.export(module, name).unwrap_or(Value::UNKNOWN),
-            Value::Object(literal) => {
-                self.remember_in(&self.members, (address(literal), name), literal.node, || self.literal_member(literal, name))
-            }
+            Value::Object(literal) => self.remember_in(&self.members, (address(literal), name), literal.node, || {
+                self.literal_member(literal, name)
+            }),
             Value::Merged(layers) => self.topmost(layers.iter().rev().map(|&layer| self.member(layer, name))),
             Value::Function(closure) => self.own_member(closure.function, object, name).unwrap_or(Value::UNKNOWN),
             Value::Shape(reads, &shape) => self.shape_member(shape, name, reads),
             Value::List(&(items, _)) if name == "length" => Value::Number(items.len() as f64),
-            Value::Text(text) if name == "length" && text.is_complete() => Value::Number(text.value.encode_utf16().count() as f64),
+            Value::Text(text) if name == "length" && text.is_complete() => {
+                Value::Number(text.value.encode_utf16().count() as f64)
+            }
             Value::Regex(&(source, _)) if name == "source" => Value::Text(source),
             Value::OneOf(_) => self.map_forms(object, |form| self.member(form, name)),
             Value::Unknown(reads, Some(origin)) => self.external_member(reads, origin, name),
@@ -92,7 +96,11 @@ impl<'a> Resolver<'a> {
         if node.is(Kind::Function) && !node.has(Flags::ARROW) {
             let closure = self.keep(Closure { function: entry.at(node).trimmed(), this: Some(this) });
             let is_getter = entry.node.has(Flags::GETTER);
-            return if is_getter { self.returned(closure, super::Arguments::Given(&[])) } else { Value::Function(closure) };
+            return if is_getter {
+                self.returned(closure, super::Arguments::Given(&[]))
+            } else {
+                Value::Function(closure)
+            };
         }
         match self.value(entry.at(node)) {
             value if entry.node.operator() != Operator::None && !entry.node.operator().is_logical() => {
@@ -116,7 +124,9 @@ impl<'a> Resolver<'a> {
     pub(super) fn lookup(&self, object: Value<'a>, key: Value<'a>) -> Value<'a> {
         self.map_forms(key, |key| match (key.as_str(), key.as_number()) {
             (Some(name), _) => self.member(object, name),
-            (_, Some(index)) if matches!(object, Value::Object(_)) => self.member(object, self.arena.alloc_str(&index.to_string())),
+            (_, Some(index)) if matches!(object, Value::Object(_)) => {
+                self.member(object, self.arena.alloc_str(&index.to_string()))
+            }
             (_, Some(index)) if index >= 0.0 => self.item(object, index as usize),
             _ => {
                 let members = self.entries(object).map(|all| self.list(&all.iter().map(|it| it.1).collect::<Vec<_>>()));
@@ -147,7 +157,9 @@ impl<'a> Resolver<'a> {
         let mut keys = Vec::new();
         self.collect_keys(object, &mut keys)?;
         let mut seen = rustc_hash::FxHashSet::default();
-        let entry = |key: Value<'a>| key.as_str().filter(|&name| seen.insert(name)).map(|name| (key, self.member(object, name)));
+        let entry = |key: Value<'a>| {
+            key.as_str().filter(|&name| seen.insert(name)).map(|name| (key, self.member(object, name)))
+        };
         Some(keys.into_iter().filter_map(entry).collect())
     }
 
@@ -158,7 +170,9 @@ impl<'a> Resolver<'a> {
                 let key = literal.at(entry.first());
                 match entry.kind() {
                     Kind::Spread => return self.step(entry, || self.collect_keys(self.value(key), keys))?,
-                    _ if entry.has(Flags::COMPUTED) => keys.push(Some(self.value(key)).filter(|it| it.as_str().is_some())?),
+                    _ if entry.has(Flags::COMPUTED) => {
+                        keys.push(Some(self.value(key)).filter(|it| it.as_str().is_some())?)
+                    }
                     _ => keys.push(self.literal(entry.name(), key.node)),
                 }
                 Some(())

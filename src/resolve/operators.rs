@@ -66,7 +66,9 @@ fn type_name(value: Value) -> Option<&'static str> {
         Value::Bool(_) => Some("boolean"),
         Value::Number(_) => Some("number"),
         Value::Text(_) => Some("string"),
-        Value::Function(_) | Value::Class(_) | Value::Method(_) | Value::Runner(_) | Value::Expect(_) => Some("function"),
+        Value::Function(_) | Value::Class(_) | Value::Method(_) | Value::Runner(_) | Value::Expect(_) => {
+            Some("function")
+        }
         Value::OneOf(_) | Value::Merged(_) => None,
         _ => value.truth().map(|_| "object"),
     }

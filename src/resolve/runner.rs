@@ -99,7 +99,9 @@ impl<'a> Resolver<'a> {
         let extensions = || {
             let runners = arguments().unwrap_or_default().iter().flat_map(|it| it.forms());
             let mut all: Vec<Expr> = Vec::new();
-            for extension in runners.filter_map(|it| if let Value::Runner(it) = it { Some(it.extensions) } else { None }).flatten() {
+            for extension in
+                runners.filter_map(|it| if let Value::Runner(it) = it { Some(it.extensions) } else { None }).flatten()
+            {
                 if !all.contains(extension) {
                     all.push(*extension);
                 }
@@ -176,10 +178,11 @@ impl<'a> Resolver<'a> {
 
     /// What the `extend` calls of `runner` say of the fixture `name`, the last one first.
     fn fixture_definitions(&self, runner: &'a Runner<'a>, name: &'a str) -> impl Iterator<Item = (usize, Value<'a>)> {
-        let definition = move |(index, &extension): (usize, &Expr<'a>)| match self.member(self.argument(extension, 0), name) {
-            Value::Undefined | Value::Unknown(_, None) => None,
-            definition => Some((index, definition)),
-        };
+        let definition =
+            move |(index, &extension): (usize, &Expr<'a>)| match self.member(self.argument(extension, 0), name) {
+                Value::Undefined | Value::Unknown(_, None) => None,
+                definition => Some((index, definition)),
+            };
         runner.extensions.iter().enumerate().rev().filter_map(definition)
     }
 

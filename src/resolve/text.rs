@@ -70,7 +70,8 @@ impl<'a> Resolver<'a> {
 
     /// A part of a text, with the origins of its pieces.
     pub(super) fn substring(&self, text: &'a Text<'a>, range: std::ops::Range<usize>) -> Value<'a> {
-        let later = text.pieces.iter().filter(|&&(start, _)| range.start < start as usize && (start as usize) < range.end);
+        let later =
+            text.pieces.iter().filter(|&&(start, _)| range.start < start as usize && (start as usize) < range.end);
         let later = later.map(|&(start, origin)| (start - range.start as u32, origin));
         let pieces: Vec<_> = std::iter::once((0, text.origin_at(range.start))).chain(later).collect();
         self.keep_text(&text.value[range], &pieces, text.reads).map_or(Value::UNKNOWN, Value::Text)

@@ -15,7 +15,9 @@ impl<'a> Resolver<'a> {
         };
         let is_data = matches!(origin.map(Origin::root), Some(Origin::Answer(_)));
         match self.of_type(declared, reads) {
-            Value::Unknown(declared, _) if declared.contains(Reads::NOT_PLAYWRIGHT) => Value::Unknown(declared | reads, origin),
+            Value::Unknown(declared, _) if declared.contains(Reads::NOT_PLAYWRIGHT) => {
+                Value::Unknown(declared | reads, origin)
+            }
             Value::Unknown(declared, _) if value.is_unknown() => Value::Unknown(declared | reads, origin),
             Value::Unknown(..) => value,
             // The application's data stays traceable, whatever it is declared to be.
@@ -40,9 +42,13 @@ impl<'a> Resolver<'a> {
             Kind::TypeOf => self.value(declared.first()),
             Kind::TypeObject | Kind::TypeFunction => Value::Shape(Reads::empty(), self.keep(declared)),
             Kind::TypeArray => self.many(inner(declared.first()), Reads::empty()),
-            Kind::TypeIndex if declared.second().is(Kind::Text) => self.member(inner(declared.first()), declared.second().name()),
+            Kind::TypeIndex if declared.second().is(Kind::Text) => {
+                self.member(inner(declared.first()), declared.second().name())
+            }
             Kind::TypeIndex => self.element(inner(declared.first())),
-            Kind::TypeUnion => self.one_of(declared.children().filter(|it| !it.is(Kind::Null)).map(inner), Reads::empty()),
+            Kind::TypeUnion => {
+                self.one_of(declared.children().filter(|it| !it.is(Kind::Null)).map(inner), Reads::empty())
+            }
             Kind::TypePrimitive | Kind::Text => Value::unknown(Reads::NOT_PLAYWRIGHT),
             _ => Value::UNKNOWN,
         }
@@ -53,7 +59,8 @@ impl<'a> Resolver<'a> {
         let argument = |index| declared.child(index).map_or(Value::UNKNOWN, |it| self.of_type(it, Reads::empty()));
         if name.is(Kind::Ident) && name.binding().is_none() {
             return match name.name() {
-                "Promise" | "PromiseLike" | "Awaited" | "Readonly" | "Partial" | "Required" | "NonNullable" | "Pick" | "Omit" => argument(1),
+                "Promise" | "PromiseLike" | "Awaited" | "Readonly" | "Partial" | "Required" | "NonNullable"
+                | "Pick" | "Omit" => argument(1),
                 "Array" | "ReadonlyArray" | "Set" => self.many(argument(1), Reads::empty()),
                 "InstanceType" => self.instance_of(argument(1)),
                 "ReturnType" => argument(1).closure().map_or(Value::UNKNOWN, |it| self.returned(it, Arguments::Open)),

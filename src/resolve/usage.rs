@@ -43,7 +43,10 @@ impl Role {
 
     /// Whether it runs as a part of the code around it.
     pub fn is_inline(self) -> bool {
-        matches!(self, Role::Step | Role::Retried | Role::Executor | Role::Each | Role::Then | Role::Catch | Role::Callback)
+        matches!(
+            self,
+            Role::Step | Role::Retried | Role::Executor | Role::Each | Role::Then | Role::Catch | Role::Callback
+        )
     }
 }
 
@@ -95,10 +98,14 @@ impl<'a> Resolver<'a> {
         self.usages.borrow_mut().insert(function, helper);
         let by_name = || {
             let name = function.node.parent_of_kind(Kind::Declarator)?.first().binding()?;
-            let mut usages = name.reads().filter(|used| used.called().is_none()).filter_map(|used| self.usage_at(function.at(used), 0));
+            let mut usages = name
+                .reads()
+                .filter(|used| used.called().is_none())
+                .filter_map(|used| self.usage_at(function.at(used), 0));
             usages.find(|usage| !usage.role.is_inline())
         };
-        let usage = self.usage_at(function, 0).or_else(by_name).or_else(|| self.by_shape(function.node)).unwrap_or(helper);
+        let usage =
+            self.usage_at(function, 0).or_else(by_name).or_else(|| self.by_shape(function.node)).unwrap_or(helper);
         self.usages.borrow_mut().insert(function, usage);
         usage
     }
@@ -106,7 +113,10 @@ impl<'a> Resolver<'a> {
     /// The usage of whatever function stands at `place`.
     fn usage_at(&self, place: Expr<'a>, wrappers: usize) -> Option<Usage<'a>> {
         if let Some(call) = place.node.called() {
-            return Some(Usage { role: Role::Callback, arguments: Provided::Arguments(Arguments::Written(place.at(call))) });
+            return Some(Usage {
+                role: Role::Callback,
+                arguments: Provided::Arguments(Arguments::Written(place.at(call))),
+            });
         }
         let Some((call, index)) = place.node.passed_to() else { return self.as_fixture(place) };
         let call = place.at(call);
@@ -116,7 +126,8 @@ impl<'a> Resolver<'a> {
             Value::Method(&(_, method)) => self.in_api(method, call),
             Value::Expect(expect) if matches!(expect.stage, ExpectStage::Function) => {
                 let mut matchers = call.node.ancestors().take_while(|node| node.is(Kind::Member));
-                (expect.is_poll || matchers.any(|matcher| matcher.name() == "toPass")).then(|| Usage::new(Role::Retried, &[]))
+                (expect.is_poll || matchers.any(|matcher| matcher.name() == "toPass"))
+                    .then(|| Usage::new(Role::Retried, &[]))
             }
             Value::Function(wrapper) if wrappers < MAX_WRAPPERS => {
                 let inside = Expr { node: wrapper.function.node, env: self.enter(wrapper, Arguments::Written(call)) };
@@ -129,7 +140,8 @@ impl<'a> Resolver<'a> {
 
     fn in_runner(&self, runner: &'a Runner<'a>, call: Expr<'a>, index: usize) -> Option<Usage<'a>> {
         let fixtures = Value::Fixtures(runner);
-        let with_info = |role| Usage::new(role, self.keep_all(&[fixtures, self.handle(Type::TestInfo, Reads::empty())]));
+        let with_info =
+            |role| Usage::new(role, self.keep_all(&[fixtures, self.handle(Type::TestInfo, Reads::empty())]));
         let is_last = call.node.argument(index + 1).is_none();
         Some(match runner.verb {
             Verb::Test if index == 0 && runner.modifiers != Modifiers::empty() => with_info(Role::Condition),
@@ -139,7 +151,8 @@ impl<'a> Resolver<'a> {
             Verb::Step => Usage::new(Role::Step, self.keep_all(&[self.handle(Type::StepInfo, Reads::empty())])),
             // A step written with `function` and no pattern takes its fixtures from `this`.
             Verb::BddStep => {
-                let first = call.node.argument(index).filter(|it| it.is(Kind::Function)).and_then(|it| it.parameters().next());
+                let first =
+                    call.node.argument(index).filter(|it| it.is(Kind::Function)).and_then(|it| it.parameters().next());
                 let takes_fixtures = first.is_none_or(|first| first.is(Kind::ObjectPattern));
                 Usage::new(Role::BddStep, self.keep_all(&[fixtures][..usize::from(takes_fixtures)]))
             }
@@ -172,7 +185,8 @@ impl<'a> Resolver<'a> {
     /// A callback that one of the suite's own functions hands on, or calls from inside a callback of its own.
     fn in_wrapper(&self, wrapper: Expr<'a>, index: usize, wrappers: usize) -> Option<Usage<'a>> {
         let is_rest = |parameter: &Node| parameter.is(Kind::Spread);
-        let (position, parameter) = wrapper.node.parameters().enumerate().find(|(at, it)| *at == index || is_rest(it))?;
+        let (position, parameter) =
+            wrapper.node.parameters().enumerate().find(|(at, it)| *at == index || is_rest(it))?;
         let name = if parameter.is(Kind::Ident) { parameter } else { parameter.child(0)? };
         name.binding()?.reads().find_map(|used| {
             if is_rest(&parameter) {
@@ -182,9 +196,12 @@ impl<'a> Resolver<'a> {
                 return self.in_runner(runner, wrapper.at(call), from + index - position);
             }
             let usage = self.usage_at(wrapper.at(used), wrappers + 1)?;
-            let around = used.ancestors().take_while(|&node| node != wrapper.node).filter(|node| node.is(Kind::Function));
+            let around =
+                used.ancestors().take_while(|&node| node != wrapper.node).filter(|node| node.is(Kind::Function));
             let roles = std::iter::once(usage.role).chain(around.map(|function| self.role(wrapper.at(function))));
-            let role = roles.into_iter().find(|role| !matches!(role, Role::Callback | Role::Helper | Role::Then | Role::Each | Role::Executor));
+            let role = roles
+                .into_iter()
+                .find(|role| !matches!(role, Role::Callback | Role::Helper | Role::Then | Role::Each | Role::Executor));
             Some(Usage { role: role.unwrap_or(Role::Callback), ..usage })
         })
     }
@@ -192,10 +209,16 @@ impl<'a> Resolver<'a> {
     fn in_builtin(&self, callee: Value<'a>, call: Expr<'a>, index: usize) -> Usage<'a> {
         let receiver = call.node.receiver().map(|receiver| call.at(receiver));
         match (receiver, call.node.first().name(), index) {
-            (Some(list), name, 0) if ITERATING.contains(&name) => Usage { role: Role::Each, arguments: Provided::ElementOf(list) },
+            (Some(list), name, 0) if ITERATING.contains(&name) => {
+                Usage { role: Role::Each, arguments: Provided::ElementOf(list) }
+            }
             (Some(promise), "then" | "finally", 0) => Usage { role: Role::Then, arguments: Provided::ValueOf(promise) },
-            (Some(_), "catch", 0) | (Some(_), "then", 1) => Usage::new(Role::Catch, self.keep_all(&[Value::unknown(Reads::APPLICATION)])),
-            _ if callee.origin().and_then(Origin::qualified) == Some(("Promise", "")) => Usage::new(Role::Executor, &[]),
+            (Some(_), "catch", 0) | (Some(_), "then", 1) => {
+                Usage::new(Role::Catch, self.keep_all(&[Value::unknown(Reads::APPLICATION)]))
+            }
+            _ if callee.origin().and_then(Origin::qualified) == Some(("Promise", "")) => {
+                Usage::new(Role::Executor, &[])
+            }
             _ => Usage::new(Role::Callback, &[]),
         }
     }
@@ -205,7 +228,10 @@ impl<'a> Resolver<'a> {
         let definition = place.node.parent_of_kind(Kind::Array).unwrap_or(place.node);
         let property = definition.parent_of_kind(Kind::Property)?;
         let (call, _) = property.parent()?.passed_to()?;
-        let Value::Runner(base @ Runner { verb: Verb::Extend | Verb::Use, .. }) = self.value(place.at(call.first())) else { return None };
+        let Value::Runner(base @ Runner { verb: Verb::Extend | Verb::Use, .. }) = self.value(place.at(call.first()))
+        else {
+            return None;
+        };
         let extended = if let Value::Runner(extended) = self.value(place.at(call)) { extended } else { base };
         Some(Usage::new(Role::Fixture, self.fixture_arguments(extended.extensions)))
     }

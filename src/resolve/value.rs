@@ -67,7 +67,10 @@ pub enum Origin<'a> {
     /// The result of a call such as `response.json()` or `locator.count()`.
     Answer(ApiCall<'a>),
     /// `name` is [`Origin::ITEM`] for an element, and for a key that is not known.
-    Member { of: &'a Origin<'a>, name: &'a str },
+    Member {
+        of: &'a Origin<'a>,
+        name: &'a str,
+    },
 }
 
 impl<'a> Origin<'a> {
@@ -217,7 +220,9 @@ impl<'a> Value<'a> {
             Value::Handle(handle) => (handle.kind == Type::Locator && handle.made_by.is_some()).then_some(true),
             Value::Instance(instance) => (!instance.is_open()).then_some(true),
             Value::Unknown(..) | Value::Shape(..) | Value::Many(_) => None,
-            Value::OneOf(&(forms, _)) => forms[0].truth().filter(|&first| forms.iter().all(|it| it.truth() == Some(first))),
+            Value::OneOf(&(forms, _)) => {
+                forms[0].truth().filter(|&first| forms.iter().all(|it| it.truth() == Some(first)))
+            }
             _ => Some(true),
         }
     }

@@ -32,7 +32,8 @@ impl<'a> Resolver<'a> {
 
     fn reaching(&self, used: Expr<'a>, binding: Binding<'a>) -> Value<'a> {
         let (declaration, function) = (binding.declaration(), used.node.function());
-        if let Some(turn) = declaration.ancestors().nth(2).filter(|it| it.is(Kind::For)).and_then(|it| used.frame_of(it))
+        if let Some(turn) =
+            declaration.ancestors().nth(2).filter(|it| it.is(Kind::For)).and_then(|it| used.frame_of(it))
             && let Arguments::Given(&[counter]) = turn.arguments
         {
             return counter;
@@ -41,7 +42,9 @@ impl<'a> Resolver<'a> {
         let mut reaching = Vec::new();
         let mut settled_by = None;
         for write in before.rev().take(MAX_ASSIGNMENTS) {
-            let statement = write.ancestors().find(|it| matches!(it.kind(), Kind::Assign | Kind::Update | Kind::Declarator | Kind::ForOf | Kind::ForIn));
+            let statement = write.ancestors().find(|it| {
+                matches!(it.kind(), Kind::Assign | Kind::Update | Kind::Declarator | Kind::ForOf | Kind::ForIn)
+            });
             let statement = statement.unwrap_or(write);
             // In `a = f(a)`, the assignment comes after the use.
             if statement.contains(used.node) && !statement.kind().is_loop() {
@@ -49,7 +52,9 @@ impl<'a> Resolver<'a> {
             }
             reaching.push(write);
             let block = statement.parent().filter(|it| matches!(it.kind(), Kind::Statement | Kind::Variables));
-            if block.and_then(Node::parent).is_some_and(|block| block.contains(used.node)) && write.function() == function {
+            if block.and_then(Node::parent).is_some_and(|block| block.contains(used.node))
+                && write.function() == function
+            {
                 settled_by = Some(write);
                 break;
             }
@@ -67,7 +72,9 @@ impl<'a> Resolver<'a> {
         for write in reaching {
             match self.are_taken(own_branches(write), used) {
                 Ok(false) => continue,
-                Ok(true) => is_always_set |= !write.ancestors().any(|it| it.kind().is_loop() && !it.contains(used.node)),
+                Ok(true) => {
+                    is_always_set |= !write.ancestors().any(|it| it.kind().is_loop() && !it.contains(used.node))
+                }
                 Err(reads) => chosen_by |= reads,
             }
             chosen_by |= self.timing_of(used.at(write), declaration);
@@ -144,11 +151,16 @@ impl<'a> Resolver<'a> {
                 let may_be_absent = |form: Value| matches!(form, Value::Undefined | Value::Unknown(..));
                 let default = given.forms().any(may_be_absent).then(|| self.value(pattern.at(parent.second())));
                 let present = given.forms().filter(|form| !matches!(form, Value::Undefined));
-                self.one_of(default.into_iter().chain(present.map(|it| self.typed(it, node.annotation()))), given.reads())
+                self.one_of(
+                    default.into_iter().chain(present.map(|it| self.typed(it, node.annotation()))),
+                    given.reads(),
+                )
             }
             Kind::Spread => self.rest(pattern.at(parent), whole),
             Kind::Assign if parent.operator() == Operator::None => self.value(pattern.at(parent.second())),
-            Kind::Assign => self.operate(parent.operator(), self.variable(pattern), pattern.at(parent.second()), parent),
+            Kind::Assign => {
+                self.operate(parent.operator(), self.variable(pattern), pattern.at(parent.second()), parent)
+            }
             Kind::Update => Value::unknown(self.variable(pattern).reads().inherited()),
             Kind::ForOf | Kind::ForIn => self.turn(pattern.at(parent)),
             Kind::Catch => Value::unknown(Reads::APPLICATION),

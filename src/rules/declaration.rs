@@ -6,7 +6,8 @@ use std::sync::Arc;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::DeserializeOwned;
 
-use super::Context;
+use super::{Context, Mark};
+use crate::model::Model;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Level {
@@ -27,7 +28,10 @@ pub enum Fixes {
 #[derive(Clone, Copy, Debug)]
 pub enum Check {
     /// Judges one file and what it imports.
-    File(fn(&mut Context)),
+    File(fn(&Model, &mut Context)),
+    /// Compares files. `mark` runs on each file of the suite, even when only some are checked. Then `judge` gets
+    /// each mark of a checked file that has twins, and all the twins, itself among them, by path and position.
+    Suite { mark: fn(&Model, &mut Context), judge: fn(&Mark, &[&Mark], &mut Context) },
     /// Run by `pwlint trace`.
     Trace,
     /// Reported whatever rules are selected, and cannot be turned off.

@@ -3,15 +3,16 @@
 mod context;
 mod declaration;
 pub mod house;
+pub mod xray;
 
-pub use context::Context;
+pub use context::{Context, Mark, Verdicts, excerpt};
 pub(crate) use declaration::rule;
 pub use declaration::{Check, Fixes, Level, Options, ParsedOptions, Rule};
 
 /// Every rule, by the title of its subject.
 pub static SUBJECTS: &[(&str, &[&Rule])] = &[
     ("House rules", house::RULES),
-    ("Jira and Xray", crate::sync::RULES),
+    ("Jira and Xray", xray::RULES),
     ("Provenance", crate::trace::RULES),
     ("Unreadable code", crate::check::RULES),
     ("Suppressions", crate::suppress::RULES),

@@ -41,8 +41,10 @@ impl Manifest {
 
     /// Opening every installed library would cost far more than it tells. Helpers depend on Playwright, or on nothing.
     fn may_be_helper(&self) -> bool {
-        let mut names = DEPENDENCY_FIELDS.iter().filter_map(|field| self.json[field].as_object()).flat_map(|it| it.keys());
-        names.any(|name| name.contains("playwright")) || self.json["dependencies"].as_object().is_none_or(|it| it.is_empty())
+        let mut names =
+            DEPENDENCY_FIELDS.iter().filter_map(|field| self.json[field].as_object()).flat_map(|it| it.keys());
+        names.any(|name| name.contains("playwright"))
+            || self.json["dependencies"].as_object().is_none_or(|it| it.is_empty())
     }
 }
 
@@ -86,7 +88,8 @@ impl Suite<'_> {
             return self.first_entry(&nearest.folder, mapped(&nearest.json["imports"], specifier));
         }
         let slashes = specifier.match_indices('/').map(|(at, _)| at);
-        let name = &specifier[..slashes.into_iter().nth(usize::from(specifier.starts_with('@'))).unwrap_or(specifier.len())];
+        let name =
+            &specifier[..slashes.into_iter().nth(usize::from(specifier.starts_with('@'))).unwrap_or(specifier.len())];
         let installed = || {
             let mut folders = folder.ancestors().map(|above| above.join("node_modules").join(name));
             folders.find(|it| self.files.kind(it) == Some(EntryKind::Folder)).map(|it| self.files.real_path(&it))
@@ -126,7 +129,8 @@ impl Suite<'_> {
 
     fn workspace_members(&self, root: &Manifest) -> Option<FxHashMap<String, PathBuf>> {
         let declared = &root.json["workspaces"];
-        let mut patterns: Vec<String> = strings(declared).chain(strings(&declared["packages"])).map(String::from).collect();
+        let mut patterns: Vec<String> =
+            strings(declared).chain(strings(&declared["packages"])).map(String::from).collect();
         if let Ok(pnpm) = self.files.source(&root.folder.join("pnpm-workspace.yaml")) {
             let documents = <saphyr::Yaml as saphyr::LoadableYamlNode>::load_from_str(pnpm.text()).unwrap_or_default();
             let listed = documents.iter().filter_map(|it| it.as_mapping_get("packages")?.as_sequence()).flatten();

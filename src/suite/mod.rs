@@ -30,7 +30,9 @@ const MAX_REACH: usize = 8;
 impl Topic {
     fn words(self) -> &'static [&'static str] {
         match self {
-            Topic::Playwright => &["playwright", "page", "Page", "ocator", ".getBy", ".waitFor", "test(", "test.", "patchright"],
+            Topic::Playwright => {
+                &["playwright", "page", "Page", "ocator", ".getBy", ".waitFor", "test(", "test.", "patchright"]
+            }
             Topic::Annotations => &["annotations"],
         }
     }
@@ -104,7 +106,10 @@ impl<'f> Suite<'f> {
         let Ok(Loaded { file, touches }) = self.loaded(path) else { return false };
         *touches[topic as usize][imports].get_or_init(|| {
             let Some(fewer) = imports.checked_sub(1) else {
-                return topic.words().iter().any(|word| memmem::find(file.source.text().as_bytes(), word.as_bytes()).is_some());
+                return topic
+                    .words()
+                    .iter()
+                    .any(|word| memmem::find(file.source.text().as_bytes(), word.as_bytes()).is_some());
             };
             let mut imported = file.specifiers().filter_map(|specifier| self.resolve(path, specifier.name()));
             self.touches_within(path, topic, 0) || imported.any(|path| self.touches_within(path, topic, fewer))

@@ -76,7 +76,8 @@ impl Suite<'_> {
         let (config, folder) = (read_json(self.files, path)?, path.parent()?);
         for base in strings(&config["extends"]) {
             let installed = folder.ancestors().map(|above| above.join("node_modules").join(base));
-            if let Some(base) = std::iter::once(folder.join(base)).chain(installed).find_map(|it| self.tsconfig_at(&it)) {
+            if let Some(base) = std::iter::once(folder.join(base)).chain(installed).find_map(|it| self.tsconfig_at(&it))
+            {
                 self.read_tsconfig(&base, mapping, budget);
             }
         }

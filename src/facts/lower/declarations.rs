@@ -87,7 +87,9 @@ impl Lowering<'_> {
                         });
                         this.flag(id, Flags::SHORTHAND, true)
                     }
-                    ast::ObjectPatProp::Rest(it) => this.node(Kind::Spread, it.span, |this| this.pattern(&it.arg, target)),
+                    ast::ObjectPatProp::Rest(it) => {
+                        this.node(Kind::Spread, it.span, |this| this.pattern(&it.arg, target))
+                    }
                 };
             }
         });
@@ -134,9 +136,12 @@ impl Lowering<'_> {
                 };
                 let span = property.span();
                 match property {
-                    Prop::KeyValue(it) => this.property(owner, span, Key::Public(&it.key), |this| this.expression(&it.value)),
+                    Prop::KeyValue(it) => {
+                        this.property(owner, span, Key::Public(&it.key), |this| this.expression(&it.value))
+                    }
                     Prop::Shorthand(name) | Prop::Assign(ast::AssignProp { key: name, .. }) => {
-                        let id = this.property(owner, span, Key::Plain(name.span), |this| this.reference(name, Meaning::Value));
+                        let id = this
+                            .property(owner, span, Key::Plain(name.span), |this| this.reference(name, Meaning::Value));
                         this.flag(id, Flags::SHORTHAND, true)
                     }
                     Prop::Method(it) => this.method(owner, span, Key::Public(&it.key), &it.function, Flags::empty()),
@@ -218,8 +223,10 @@ impl Lowering<'_> {
     }
 
     pub(super) fn function(&mut self, function: &ast::Function, this_owner: u32) -> u32 {
-        let parameters = |this: &mut Self| function.params.iter().for_each(|it| _ = this.pattern(&it.pat, Target::Declared));
-        let id = self.callable(function.span, this_owner, parameters, |this| this.function_body(function.body.as_ref()));
+        let parameters =
+            |this: &mut Self| function.params.iter().for_each(|it| _ = this.pattern(&it.pat, Target::Declared));
+        let id =
+            self.callable(function.span, this_owner, parameters, |this| this.function_body(function.body.as_ref()));
         self.flag(id, Flags::ASYNC, function.is_async);
         self.flag(id, Flags::GENERATOR, function.is_generator);
         self.annotate_with(id, &function.return_type)

@@ -25,9 +25,9 @@ impl Lowering<'_> {
             Expr::Call(call) => match &call.callee {
                 ast::Callee::Expr(callee) => self.call(call.span, callee, &call.args, call.type_args.as_deref()),
                 ast::Callee::Import(_) => self.require(call.span, &call.args),
-                ast::Callee::Super(it) => self.invocation(Kind::Call, call.span, &call.args, None, |this| {
-                    this.leaf(Kind::Super, it.span)
-                }),
+                ast::Callee::Super(it) => {
+                    self.invocation(Kind::Call, call.span, &call.args, None, |this| this.leaf(Kind::Super, it.span))
+                }
             },
             Expr::New(new) => {
                 let arguments = new.args.as_deref().unwrap_or_default();
@@ -116,7 +116,12 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn named_member(&mut self, span: swc_common::Span, name: swc_common::Span, object: impl FnOnce(&mut Self) -> u32) -> u32 {
+    pub(super) fn named_member(
+        &mut self,
+        span: swc_common::Span,
+        name: swc_common::Span,
+        object: impl FnOnce(&mut Self) -> u32,
+    ) -> u32 {
         let id = self.node(Kind::Member, span.with_hi(name.hi), object);
         self.at(id).detail = name.hi.0 - name.lo.0;
         id

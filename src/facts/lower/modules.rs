@@ -31,7 +31,9 @@ impl Lowering<'_> {
             ModuleDecl::TsImportEquals(import) => {
                 self.named(import.span, &import.id, Meaning::Both, |this| match &import.module_ref {
                     ast::TsModuleRef::TsEntityName(name) => this.entity(name, Meaning::Both),
-                    ast::TsModuleRef::TsExternalModuleRef(it) => this.node(Kind::Require, it.span, |this| this.specifier(&it.expr)),
+                    ast::TsModuleRef::TsExternalModuleRef(it) => {
+                        this.node(Kind::Require, it.span, |this| this.specifier(&it.expr))
+                    }
                 });
             }
             ModuleDecl::TsNamespaceExport(_) => {}
@@ -58,7 +60,8 @@ impl Lowering<'_> {
         let id = self.node(Kind::Import, import.span, |this| {
             this.specifier(&import.src);
             for specifier in &import.specifiers {
-                let name = specifier.as_named().map(|it| it.imported.clone().unwrap_or_else(|| it.local.clone().into()));
+                let name =
+                    specifier.as_named().map(|it| it.imported.clone().unwrap_or_else(|| it.local.clone().into()));
                 let id = this.imported(specifier.span(), name.as_ref(), Some(specifier.local()));
                 this.flag(id, Flags::NAMESPACE, specifier.is_namespace());
                 this.flag(id, Flags::TYPE, import.type_only || specifier.is_type_only());
@@ -72,7 +75,9 @@ impl Lowering<'_> {
             this.specifier(specifier);
             for specifier in &export.specifiers {
                 let (original, exported) = match specifier {
-                    ast::ExportSpecifier::Named(it) => (Some(&it.orig), it.exported.as_ref().unwrap_or(&it.orig).atom()),
+                    ast::ExportSpecifier::Named(it) => {
+                        (Some(&it.orig), it.exported.as_ref().unwrap_or(&it.orig).atom())
+                    }
                     ast::ExportSpecifier::Namespace(it) => (None, it.name.atom()),
                     ast::ExportSpecifier::Default(it) => (None, std::borrow::Cow::Borrowed(&it.exported.sym)),
                 };
@@ -101,13 +106,20 @@ impl Lowering<'_> {
         while id < self.next_id() {
             let node = *self.at(id);
             // Only patterns declare names: step over values, defaults and types.
-            let is_value = matches!(self.at(node.parent).kind, Kind::Declarator | Kind::Default) && node.parent + 1 != id;
+            let is_value =
+                matches!(self.at(node.parent).kind, Kind::Declarator | Kind::Default) && node.parent + 1 != id;
             if node.kind == Kind::Ident && node.detail != NONE && !is_value {
                 self.add_export(self.code(id), id);
             }
             let is_pattern = matches!(
                 node.kind,
-                Kind::Variables | Kind::Declarator | Kind::ObjectPattern | Kind::ArrayPattern | Kind::Property | Kind::Default | Kind::Spread
+                Kind::Variables
+                    | Kind::Declarator
+                    | Kind::ObjectPattern
+                    | Kind::ArrayPattern
+                    | Kind::Property
+                    | Kind::Default
+                    | Kind::Spread
             );
             id = if is_pattern && !is_value { id + 1 } else { node.after };
         }

@@ -47,7 +47,13 @@ impl Lowering<'_> {
         };
     }
 
-    fn jump<'e>(&mut self, kind: Kind, span: swc_common::Span, value: impl IntoIterator<Item = &'e Box<ast::Expr>>, labelled: bool) -> u32 {
+    fn jump<'e>(
+        &mut self,
+        kind: Kind,
+        span: swc_common::Span,
+        value: impl IntoIterator<Item = &'e Box<ast::Expr>>,
+        labelled: bool,
+    ) -> u32 {
         self.tables.jumps.push(self.next_id());
         let id = self.with(kind, span, value);
         self.flag(id, Flags::LABELLED, labelled)
@@ -101,7 +107,14 @@ impl Lowering<'_> {
         })
     }
 
-    fn each_loop(&mut self, kind: Kind, span: swc_common::Span, head: &ast::ForHead, source: &ast::Expr, body: &Stmt) -> u32 {
+    fn each_loop(
+        &mut self,
+        kind: Kind,
+        span: swc_common::Span,
+        head: &ast::ForHead,
+        source: &ast::Expr,
+        body: &Stmt,
+    ) -> u32 {
         self.node(kind, span, |this| {
             this.scoped(false, |this| {
                 match head {
@@ -132,7 +145,13 @@ impl Lowering<'_> {
         })
     }
 
-    pub(super) fn named<T>(&mut self, span: swc_common::Span, name: &ast::Ident, meaning: Meaning, value: impl FnOnce(&mut Self) -> T) -> u32 {
+    pub(super) fn named<T>(
+        &mut self,
+        span: swc_common::Span,
+        name: &ast::Ident,
+        meaning: Meaning,
+        value: impl FnOnce(&mut Self) -> T,
+    ) -> u32 {
         self.node(Kind::Declarator, span, |this| {
             this.declare(name, meaning);
             value(this);
@@ -145,7 +164,9 @@ impl Lowering<'_> {
             Decl::Using(it) => self.declarators(it.span, &it.decls, Target::Declared),
             // An overload's signature would hide the implementation.
             Decl::Fn(it) if it.function.body.is_none() && !it.declare => self.leaf(Kind::Block, it.function.span),
-            Decl::Fn(it) => self.named(it.function.span, &it.ident, Meaning::Value, |this| this.function(&it.function, NONE)),
+            Decl::Fn(it) => {
+                self.named(it.function.span, &it.ident, Meaning::Value, |this| this.function(&it.function, NONE))
+            }
             Decl::Class(it) => self.named(it.class.span, &it.ident, Meaning::Both, |this| this.class(&it.class)),
             Decl::TsEnum(it) => self.named(it.span, &it.id, Meaning::Both, |this| this.enumeration(it)),
             Decl::TsInterface(it) => self.named(it.span, &it.id, Meaning::Type, |this| this.interface(it)),

@@ -54,16 +54,18 @@ impl Lowering<'_> {
                 self.node(Kind::TypeUnion, span, |this| this.type_node(type_ann))
             }
             TsType::TsArrayType(it) => self.node(Kind::TypeArray, span, |this| this.type_node(&it.elem_type)),
-            TsType::TsIndexedAccessType(it) => self.node(Kind::TypeIndex, span, |this| this.types([&it.obj_type, &it.index_type])),
+            TsType::TsIndexedAccessType(it) => {
+                self.node(Kind::TypeIndex, span, |this| this.types([&it.obj_type, &it.index_type]))
+            }
             TsType::TsFnOrConstructorType(ast::TsFnOrConstructorType::TsFnType(it)) => {
                 self.node(Kind::TypeFunction, span, |this| this.type_node(&it.type_ann.type_ann))
             }
             TsType::TsLitType(ast::TsLitType { lit: ast::TsLit::Str(text), .. }) => self.string(text),
             TsType::TsKeywordType(it) => match it.kind {
                 TsKeywordTypeKind::TsNullKeyword | TsKeywordTypeKind::TsUndefinedKeyword => self.leaf(Kind::Null, span),
-                TsKeywordTypeKind::TsStringKeyword | TsKeywordTypeKind::TsNumberKeyword | TsKeywordTypeKind::TsBooleanKeyword => {
-                    self.leaf(Kind::TypePrimitive, span)
-                }
+                TsKeywordTypeKind::TsStringKeyword
+                | TsKeywordTypeKind::TsNumberKeyword
+                | TsKeywordTypeKind::TsBooleanKeyword => self.leaf(Kind::TypePrimitive, span),
                 _ => self.leaf(Kind::Other, span),
             },
             _ => self.leaf(Kind::Other, span),

@@ -1,0 +1,109 @@
+//! Finds a job's source files and builds the model of each one that is Playwright code, in parallel.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+
+use anyhow::Context as _;
+use bumpalo::Bump;
+use rayon::prelude::*;
+
+use super::{Job, unreadable};
+use crate::facts::{File, is_source};
+use crate::finding::Finding;
+use crate::model::{Model, looks_like_playwright};
+use crate::resolve::STACK_BYTES;
+use crate::source::{EntryKind, relative};
+use crate::suite::{Suite, Topic};
+
+/// What tools write: reports that bundle Playwright's own code, and specs generated from feature files.
+const GENERATED_FOLDERS: [&str; 6] =
+    ["node_modules", "playwright-report", "test-results", "blob-report", "allure-report", ".features-gen"];
+const GENERATED_ENDINGS: [&str; 6] = [".d.ts", ".d.mts", ".d.cts", ".min.js", ".feature.spec.js", ".feature.spec.ts"];
+
+pub struct Scan<'a> {
+    job: Job<'a>,
+    /// Never dropped: the process is about to end, and freeing every tree would only delay that.
+    pub suite: std::mem::ManuallyDrop<Suite<'a>>,
+}
+
+pub enum Scanned<'s, T> {
+    Analysed(&'s File, T),
+    /// Playwright code that could not be analysed, and the finding that says why.
+    Unreadable(Finding),
+    /// Why the run is broken.
+    Failed(String),
+}
+
+impl<'a> Scan<'a> {
+    pub fn new(job: Job<'a>) -> Self {
+        // This fails only if the pool exists already. Then each file gets a stack of its own, which is slower.
+        let _ = rayon::ThreadPoolBuilder::new().stack_size(2 * STACK_BYTES).build_global();
+        Self { job, suite: std::mem::ManuallyDrop::new(Suite::new(job.files)) }
+    }
+
+    /// The source files at and below `paths` that are not ignored, sorted.
+    pub fn sources(&self, paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
+        let Job { files, config, folder, .. } = self.job;
+        let keep = |path: &Path, kind: EntryKind| {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let is_written = match kind {
+                EntryKind::Folder => !GENERATED_FOLDERS.contains(&&*name),
+                EntryKind::File => is_source(path) && !GENERATED_ENDINGS.iter().any(|ending| name.ends_with(ending)),
+            };
+            is_written && !config.ignores(path, kind)
+        };
+        let mut sources = Vec::new();
+        for path in paths {
+            if files.kind(path) == Some(EntryKind::Folder) {
+                let found = files
+                    .walk(path, &keep)
+                    .with_context(|| format!("cannot read the folder `{}`", relative(path, folder)))?;
+                sources.extend(found);
+            } else {
+                let mut above = path.ancestors().skip(1).take_while(|above| !folder.starts_with(above));
+                let is_generated = above.any(|above| GENERATED_FOLDERS.iter().any(|name| above.ends_with(name)));
+                sources.extend((!is_generated && keep(path, EntryKind::File)).then(|| path.clone()));
+            }
+        }
+        sources.sort_by(|left, right| left.as_os_str().cmp(right.as_os_str()));
+        sources.dedup();
+        Ok(sources)
+    }
+
+    /// Runs `analyse` on the model of each file that is Playwright code. The results keep the order of `sources`.
+    pub fn analyse<T: Send>(&self, sources: &[PathBuf], analyse: impl Fn(&Model) -> T + Sync) -> Vec<Scanned<'_, T>> {
+        let guarded = |path: &PathBuf| {
+            let work = || stacker::maybe_grow(STACK_BYTES, 2 * STACK_BYTES, || self.analyse_one(path, &analyse));
+            catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
+                Some(Scanned::Failed(format!(
+                    "pwlint crashed while checking `{}`. Please report this.",
+                    relative(path, self.job.folder)
+                )))
+            })
+        };
+        sources.par_iter().with_max_len(1).filter_map(guarded).collect()
+    }
+
+    fn analyse_one<T>(&self, path: &Path, analyse: &impl Fn(&Model) -> T) -> Option<Scanned<'_, T>> {
+        let file = match self.suite.file(path) {
+            Ok(file) => file,
+            Err(error) => {
+                return Some(Scanned::Failed(format!("cannot read `{}`: {error}", relative(path, self.job.folder))));
+            }
+        };
+        if let Some(problem) = &file.unreadable {
+            return looks_like_playwright(file.source.text())
+                .then(|| Scanned::Unreadable(unreadable::unparsed(file, problem)));
+        }
+        self.suite.touches(file, Topic::Playwright).then_some(())?;
+        let arena = Bump::with_capacity(file.source.text().len() * 2);
+        let model = Model::new(&self.suite, &arena, file);
+        let result = model.is_playwright().then(|| analyse(&model));
+        match model.exhausted_at() {
+            Some(node) if result.is_some() || looks_like_playwright(file.source.text()) => {
+                Some(Scanned::Unreadable(unreadable::unevaluated(if model.owns(node) { node } else { file.root() })))
+            }
+            _ => Some(Scanned::Analysed(file, result?)),
+        }
+    }
+}

@@ -1,0 +1,50 @@
+use crate::facts::Node;
+use crate::model::{Guard, GuardKind, Model};
+use crate::rules::{Check, Context, Level, Rule, rule};
+
+pub static RULE: Rule = rule! {
+    name: "no-guarded-assertion",
+    summary: "Assert unconditionally: the application's answer must not decide whether an assertion counts.",
+    default: Level::Error,
+    check: Check::File(check),
+    replaces: &["no-conditional-expect"],
+    biome: &["noConditionalExpect"],
+};
+
+fn check(model: &Model, cx: &mut Context) {
+    for bypass in model.bypasses() {
+        let Guard { kind, at } = bypass.guard;
+        let (how, advice, label) = match kind {
+            GuardKind::Branch => (
+                "runs only if the application gives a certain answer",
+                "Assert the condition itself first",
+                "the condition",
+            ),
+            GuardKind::EarlyExit => (
+                "is not reached if the application gives a certain answer",
+                "Assert the condition instead of leaving",
+                "leaves here",
+            ),
+            GuardKind::Swallowed => (
+                "can fail without failing the test",
+                "Remove the catch, or throw the error again",
+                "the failure is caught here",
+            ),
+            GuardKind::OnlyOnError => (
+                "runs only if something throws",
+                "Use expect(…).rejects, or fail after the call that must throw",
+                "the handler",
+            ),
+        };
+        let node = bypass.call;
+        let subject = if bypass.assertion == node { "This assertion" } else { "The assertion behind this call" };
+        let message = format!("{subject} {how}, so the test passes when the feature is broken. {advice}.");
+        let head = |node: Node| node.place_at(node.head_span());
+        // An assertion is one thing from `expect` on, where a helper is a name in a chain.
+        let place = if bypass.assertion == node { head(node) } else { node.place_at(node.name_span()) };
+        let finding = cx.report(place, message).relate(head(at), label);
+        if bypass.assertion != node {
+            finding.relate(head(bypass.assertion), "the assertion");
+        }
+    }
+}

@@ -3,6 +3,7 @@
 mod key;
 pub mod record;
 mod settings;
+pub mod text;
 
 pub use key::Key;
 pub use settings::{JiraSettings, XraySettings};

@@ -1,7 +1,7 @@
 //! Writes blocks as GitHub-flavoured Markdown.
 
 use super::markdown_line::{line, longest_backtick_run};
-use super::{Block, Cell, Item, Run, printable, split_lines};
+use super::{Block, Cell, Item, Run, split_lines, without_controls};
 
 /// The text has no line end after its last line.
 pub fn to_markdown(blocks: &[Block]) -> String {
@@ -41,7 +41,7 @@ fn write(block: &Block, other_marker: bool) -> String {
         Block::List { start, items } => list(*start, items, other_marker),
         Block::Quote(blocks) => indent(&to_markdown(blocks), "> ", "> "),
         Block::Code { language, text } => {
-            let text = printable(text);
+            let text = without_controls(text);
             let fence = "`".repeat(longest_backtick_run(&text).max(2) + 1);
             let language = language.replace(|it: char| !it.is_ascii_alphanumeric() && !"+#-".contains(it), "");
             format!("{fence}{language}\n{}\n{fence}", text.trim_matches('\n'))

@@ -2,7 +2,7 @@
 
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
-use super::{Run, Style, printable};
+use super::{Run, Style, without_controls};
 
 const UNSAFE_IN_LINKS: &AsciiSet =
     &CONTROLS.add(b' ').add(b'(').add(b')').add(b'<').add(b'>').add(b'\\').add(b'`').add(b'"').add(b'|');
@@ -51,7 +51,7 @@ fn styled(runs: &[Run], delimiters: &[(Style, &str)]) -> String {
 }
 
 fn leaf(mut text: String, run: &Run) -> String {
-    let content = printable(&run.text).replace('\t', " ");
+    let content = without_controls(&run.text).replace('\t', " ");
     let written = if run.style.contains(Style::CODE) && !content.trim().is_empty() {
         let ticks = "`".repeat(longest_backtick_run(&content) + 1);
         let pad = if content.contains('`') { " " } else { "" };

@@ -119,13 +119,13 @@ fn push_run(runs: &mut Vec<Run>, run: Run) {
 }
 
 /// Leaves out what a terminal would obey, but keeps tabs and line ends.
-pub fn printable(text: &str) -> String {
+fn without_controls(text: &str) -> String {
     text.replace(|character: char| character.is_control() && !matches!(character, '\t' | '\n'), "")
 }
 
 /// Printable text with single spaces between its words.
 pub fn one_line(text: &str) -> String {
-    printable(text).split_whitespace().collect::<Vec<_>>().join(" ")
+    without_controls(text).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Shifts the headings so that the highest is of level `top`.

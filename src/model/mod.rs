@@ -2,7 +2,7 @@
 //!
 //! Each list is made when a rule first asks for it. Whatever two rules need belongs here.
 
-mod assertion;
+pub mod assertion;
 mod bypasses;
 mod call;
 mod claims;
@@ -11,7 +11,11 @@ mod failing;
 mod guards;
 mod handovers;
 mod keys;
-mod playwright_config;
+pub mod locators;
+pub mod placement;
+pub mod playwright_config;
+pub mod promises;
+pub mod proof;
 mod reach;
 mod skips;
 mod tests;

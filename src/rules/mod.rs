@@ -1,8 +1,13 @@
 //! The rules, in folders by subject. Each folder lists its own in `RULES`.
 
+pub mod assertions;
 mod context;
 mod declaration;
 pub mod house;
+pub mod page;
+pub mod project;
+pub mod proof;
+pub mod structure;
 pub mod xray;
 
 pub use context::{Context, Mark, Verdicts, excerpt};
@@ -12,6 +17,11 @@ pub use declaration::{Check, Fixes, Level, Options, ParsedOptions, Rule};
 /// Every rule, by the title of its subject.
 pub static SUBJECTS: &[(&str, &[&Rule])] = &[
     ("House rules", house::RULES),
+    ("Tests that prove nothing", proof::RULES),
+    ("The project", project::RULES),
+    ("Assertions", assertions::RULES),
+    ("Locators and the page", page::RULES),
+    ("Structure", structure::RULES),
     ("Jira and Xray", xray::RULES),
     ("Provenance", crate::trace::RULES),
     ("Unreadable code", crate::check::RULES),

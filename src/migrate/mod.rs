@@ -1,0 +1,1 @@
+//! From ESLint's settings to `pwlint.json`.

@@ -1,0 +1,1 @@
+//! Locators as their chains make them.

@@ -1,0 +1,1 @@
+//! Where a call stands: in a test, a hook, a group or a helper.

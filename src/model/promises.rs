@@ -1,0 +1,1 @@
+//! Which calls give promises, and what becomes of them.

@@ -1,0 +1,5 @@
+//! How assertions are written.
+
+use super::Rule;
+
+pub static RULES: &[&Rule] = &[];

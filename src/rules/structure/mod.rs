@@ -1,0 +1,5 @@
+//! How tests, groups and hooks are declared.
+
+use super::Rule;
+
+pub static RULES: &[&Rule] = &[];

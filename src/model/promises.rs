@@ -1,1 +1,0 @@
-//! Which calls give promises, and what becomes of them.

@@ -36,14 +36,14 @@ function installed(platform) {
 
 /** @param {Platform} wanted */
 function whyMissing(wanted) {
-  const other = platforms.find(installed);
-  if (other) {
-    return `${other.package} is, so node_modules or the lock file was made on another platform. Install again here.`;
-  }
   /** @type {{ name: string, optionalDependencies?: Record<string, string> }} */
   const manifest = require('./package.json');
   if (!manifest.optionalDependencies?.[wanted.package]) {
     return 'This copy of pwlint was packed without it. Pack pwlint on this platform and install those tarballs.';
+  }
+  const other = platforms.find(installed);
+  if (other) {
+    return `${other.package} is, so node_modules or the lock file was made on another platform. Install again here.`;
   }
   return (
     'It is an optional dependency: install again without --omit=optional or --no-optional, and check that the lock ' +

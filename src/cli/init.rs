@@ -1,8 +1,98 @@
-use super::Status;
+//! `pwlint init`.
+
+use std::io::{self, IsTerminal};
+use std::path::Path;
+
+use similar::TextDiff;
+
+use super::session::working_folder;
+use super::{Status, output, run_line};
+use crate::baseline;
+use crate::init::{self, Change, Plan};
+use crate::report::{plural, printable};
+use crate::source::relative;
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[group(skip)]
+#[command(after_help = "\
+Examples:
+  pwlint init --dry-run        Show each change as a diff, and make none
+  pwlint init --yes --agent    Set everything up, with a baseline and the Claude Code hook")]
+pub struct Args {
+    /// Show what would change, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Accept today's findings in a baseline without asking
+    #[arg(long, short)]
+    yes: bool,
+    /// Also have Claude Code check each file that it edits
+    #[arg(long)]
+    agent: bool,
+}
 
-pub fn run(_args: Args) -> anyhow::Result<Status> {
-    anyhow::bail!("`pwlint init` is not built yet")
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let folder = working_folder()?;
+    let plan = init::plan(&folder, args.agent)?;
+    plan.observations.iter().try_for_each(|observation| say(observation))?;
+
+    if args.dry_run {
+        plan.changes.iter().try_for_each(|change| say(&diff(change, &folder)))?;
+    } else {
+        plan.apply(|change| {
+            let verb = if change.before.is_some() { "Updated" } else { "Created" };
+            say(&format!("{verb} {}: {}.", relative(&change.path, &folder), change.purpose))
+        })?;
+    }
+    if plan.activation.is_some() {
+        say(if args.dry_run { "Would switch Husky on in this clone." } else { "Switched Husky on in this clone." })?;
+    }
+    let offered = offer_baseline(&args, &plan)?;
+    if plan.changes.is_empty() && plan.activation.is_none() && !offered {
+        say("Nothing to change.")?;
+    }
+    plan.advice.iter().try_for_each(|advice| say(&format!("To do: {advice}")))?;
+    Ok(Status::Clean)
+}
+
+/// Returns whether there was one to offer. An existing baseline never grows here, or `init` would hide new faults.
+fn offer_baseline(args: &Args, plan: &Plan) -> anyhow::Result<bool> {
+    if plan.findings == 0 || plan.root.join(baseline::FILE_NAME).exists() {
+        return Ok(false);
+    }
+    let command: &[&str] =
+        if plan.traces { &["check", "--trace", "--update-baseline"] } else { &["check", "--update-baseline"] };
+    let offer = format!("{} in {}, so that only new ones fail", plural(plan.findings, "finding"), baseline::FILE_NAME);
+    if args.dry_run {
+        say(&format!("Would {} {offer}.", if args.yes { "record" } else { "offer to record" }))?;
+    } else if args.yes || agrees(&format!("Record today's {offer}?"))? {
+        std::env::set_current_dir(&plan.root)?;
+        if run_line(command)? == Status::Findings {
+            say("To do: Fix the errors above, which no baseline can hold.")?;
+        }
+    } else {
+        say(&format!("To do: Run `pwlint {}` to record today's {offer}.", command.join(" ")))?;
+    }
+    Ok(true)
+}
+
+/// Without a terminal nobody can answer, so the answer is no.
+fn agrees(question: &str) -> io::Result<bool> {
+    if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
+        return Ok(false);
+    }
+    output::tell(&format!("{question} [Y/n] "));
+    let mut answer = String::new();
+    let is_answered = io::stdin().read_line(&mut answer)? > 0;
+    Ok(is_answered && matches!(answer.trim().to_lowercase().as_str(), "" | "y" | "yes"))
+}
+
+fn diff(change: &Change, folder: &Path) -> String {
+    let path = relative(&change.path, folder);
+    let (old_name, before) = change.before.as_deref().map_or(("/dev/null", ""), |before| (&path, before));
+    format!("\n{}", TextDiff::from_lines(before, &change.after).unified_diff().header(old_name, &path))
+}
+
+fn say(text: &str) -> anyhow::Result<()> {
+    let shown = |line: &str| line.split('\t').map(printable).collect::<Vec<_>>().join("\t") + "\n";
+    output::write(None, &text.lines().map(shown).collect::<Vec<_>>())
 }

@@ -1,0 +1,120 @@
+//! Drafting the files that run pwlint: scripts, the commit hook, CI and the coding agent's hook.
+
+mod agent;
+mod commit;
+mod scripts;
+mod workflow;
+
+use std::borrow::Cow;
+
+pub use commit::Activation;
+
+use super::Plan;
+use super::survey::{Hooks, Project};
+use crate::source::{normalize, relative};
+
+#[derive(Clone, Copy)]
+pub struct Gate<'a> {
+    pub project: &'a Project,
+    pub traces: bool,
+}
+
+impl Gate<'_> {
+    pub fn wire(self, agent: bool, plan: &mut Plan) -> anyhow::Result<()> {
+        let top = self.project.repository.as_deref();
+        let hooks = top.map(|top| Hooks::of(self.project, top)).transpose()?;
+        scripts::wire(self, hooks.as_ref(), plan)?;
+        if let Some((top, hooks)) = top.zip(hooks) {
+            commit::wire(self, top, &hooks, plan)?;
+            workflow::wire(self, top, plan)?;
+        } else {
+            plan.advice.push("For the commit hook and CI, run `git init`, then `pwlint init` again.".into());
+        }
+        if agent {
+            agent::wire(self, plan)?;
+        }
+        plan.advice.extend(self.installation_advice());
+        Ok(())
+    }
+
+    /// What follows the program's name.
+    fn arguments(self) -> &'static str {
+        if self.traces { "check --trace" } else { "check" }
+    }
+
+    /// How a shell in the project's root starts pwlint. `npx` is slow, and downloads what it does not find.
+    fn program(self) -> String {
+        match self.project.holder("pwlint") {
+            Some(holder) => relative(&holder.join("node_modules/.bin/pwlint"), &self.project.root),
+            None if self.project.dependency("pwlint").is_some() => "yarn pwlint".to_owned(),
+            None => "pwlint".to_owned(),
+        }
+    }
+
+    /// Commands that run pwlint already, with the provenance pass added if it has become due.
+    fn brought_up_to_date(self, commands: &str) -> String {
+        let is_traced = code_lines(commands)
+            .any(|line| line.contains("pwlint trace") || runs_pwlint(line) && line.contains("--trace"));
+        let update = |line: &str| {
+            let is_due = self.traces && !is_traced && !is_comment(line);
+            if is_due { line.replace("pwlint check", "pwlint check --trace") } else { line.to_owned() }
+        };
+        commands.split_inclusive('\n').map(update).collect()
+    }
+
+    /// The gate holds only where pwlint arrives with the other packages.
+    fn installation_advice(self) -> Option<String> {
+        self.project.manifest()?;
+        let Some((folder, range)) = self.project.dependency("pwlint") else {
+            return Some(
+                "pwlint is not in package.json, so other clones and CI lack it. Install its npm package.".into(),
+            );
+        };
+        let tarball = normalize(&folder.join(range.strip_prefix("file:")?));
+        (!tarball.starts_with(self.project.repository.as_ref()?)).then(|| {
+            "pwlint was installed from outside the repository, where other clones and CI cannot find it. \
+             Commit its tarballs and install those."
+                .to_owned()
+        })
+    }
+}
+
+fn is_comment(line: &str) -> bool {
+    line.trim_start().starts_with('#')
+}
+
+/// The lines of a shell script or a workflow that are no comments.
+fn code_lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().filter(|line| !is_comment(line))
+}
+
+/// Whether a command line starts pwlint to lint, rather than for another job or not at all.
+fn runs_pwlint(line: &str) -> bool {
+    const OTHER_JOBS: [&str; 8] = ["trace", "list", "sync", "rules", "explain", "init", "hook", "completions"];
+    line.split(['&', '|', ';']).any(|command| {
+        let words: Vec<_> =
+            command.split([' ', '\t', '"', '\'', '`', '(', ')', ',']).filter(|it| !it.is_empty()).collect();
+        let Some(at) = words.iter().position(|word| word.rsplit('/').next() == Some("pwlint")) else { return false };
+        !matches!(words[0], "echo" | "name:")
+            && !words.get(at + 1).is_some_and(|job| OTHER_JOBS.contains(job))
+            && !words.iter().any(|word| word.ends_with("-baseline"))
+    })
+}
+
+/// One word for `sh`.
+fn quoted(word: &str) -> Cow<'_, str> {
+    if word.chars().all(|character| character.is_alphanumeric() || "/._-@".contains(character)) {
+        word.into()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''")).into()
+    }
+}
+
+/// Whether the text names this relative folder, and not merely a longer one.
+fn names_folder(text: &str, folder: &str) -> bool {
+    let continues = |character: char| character.is_alphanumeric() || "_-".contains(character);
+    [folder, &quoted(folder)]
+        .into_iter()
+        .flat_map(|name| text.match_indices(name))
+        .any(|(at, name)| !text[..at].ends_with(continues) && !text[at + name.len()..].starts_with(continues))
+}

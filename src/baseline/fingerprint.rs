@@ -7,6 +7,7 @@ use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
 use super::tokens::{self, Kind, Token};
+use crate::facts::is_source;
 use crate::finding::Finding;
 use crate::source::{Source, Span};
 
@@ -73,9 +74,8 @@ struct Scanned<'a> {
 
 impl<'a> Scanned<'a> {
     fn new(source: &'a Source) -> Self {
-        let extension = source.path().extension().unwrap_or_default();
-        let is_code = ["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs"].iter().any(|it| extension == *it);
-        let tokens = if is_code { tokens::of_code(source.text()) } else { tokens::of_prose(source.text()) };
+        let scan = if is_source(source.path()) { tokens::of_code } else { tokens::of_prose };
+        let tokens = scan(source.text());
         let mut file = Self { source, tokens, landmarks: Vec::new() };
         file.landmarks = (1..file.tokens.len()).filter(|&at| file.is_landmark(at)).collect();
         file

@@ -11,14 +11,14 @@ Examples:
   pwlint check --only no-xpath,no-nth       Two rules
   pwlint check --staged                     What is about to be committed
   pwlint check --since origin/main          What a branch changed, and the files that import it
-  pwlint check --update-baseline            Accept today's findings, and report only new ones from now on
+  pwlint check --update-baseline            Report only new findings from now on
   pwlint check --trace --sarif out.sarif    Both passes, for people and for code scanning";
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
     #[command(flatten)]
-    run: session::Args,
+    pub run: session::Args,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {

@@ -6,15 +6,19 @@ mod explain;
 mod hook;
 mod init;
 mod list;
+mod options;
 mod output;
 mod rules;
 mod session;
 mod sync;
 mod trace;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::config::nearest;
 
 /// How a command that could do its job ended. One that could not returns an error, which is exit status 2.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,6 +96,9 @@ pub fn run_line(arguments: &[&str]) -> anyhow::Result<Status> {
 }
 
 fn dispatch(cli: Cli) -> anyhow::Result<Status> {
+    if cli.command.is_none() {
+        reject_misspelt_command(&cli.check.run.paths)?;
+    }
     match cli.command.unwrap_or(Command::Check(cli.check)) {
         Command::Check(args) => check::run(args),
         Command::Trace(args) => trace::run(args),
@@ -106,5 +113,16 @@ fn dispatch(cli: Cli) -> anyhow::Result<Status> {
             clap_complete::generate(shell, &mut Cli::command(), "pwlint", &mut script);
             output::write(None, &[script]).map(|()| Status::Clean)
         }
+    }
+}
+
+/// Without a command the first word is a path, and "cannot read chek" would not help.
+fn reject_misspelt_command(paths: &[PathBuf]) -> anyhow::Result<()> {
+    let Some(word) = paths.first().filter(|path| !path.exists()).and_then(|path| path.to_str()) else { return Ok(()) };
+    let cli = Cli::command();
+    match nearest(word, cli.get_subcommands().map(clap::Command::get_name)).filter(|_| !word.contains(['/', '.'])) {
+        Some(meant) if meant == word => anyhow::bail!("the command comes before its options: `pwlint {meant} …`"),
+        Some(meant) => anyhow::bail!("there is no command or path `{word}`. Did you mean `pwlint {meant}`?"),
+        None => Ok(()),
     }
 }

@@ -1,4 +1,4 @@
-//! What `check` and `trace` share: their options, and the way from configuration to report and exit status.
+//! What `check` and `trace` share: the way from configuration to report and exit status.
 
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -6,56 +6,16 @@ use std::sync::Mutex;
 use anyhow::{Context, bail, ensure};
 
 use super::changes::Changes;
+pub use super::options::Args;
 use super::{Status, output};
 use crate::baseline::{Baseline, Coverage, Tally};
 use crate::check::{self, Job};
-use crate::config::{Config, Selection};
+use crate::config::Config;
 use crate::finding::{Outcome, Severity};
 use crate::report::{Extras, Format, Report, plural};
 use crate::rules;
 use crate::source::{Disk, EntryKind, Files, normalize, relative};
 use crate::suppress::Pass;
-
-#[derive(clap::Args, Default)]
-#[group(skip)]
-pub struct Args {
-    /// Files and folders [default: the current folder]
-    #[arg(value_name = "PATH")]
-    pub paths: Vec<PathBuf>,
-    /// Run exactly these rules, on or off: names, ESLint's names, `house` or `all`
-    #[arg(long, value_name = "RULE,…")]
-    pub only: Vec<Selection>,
-    /// Use this file instead of the nearest pwlint.json
-    #[arg(long, value_name = "FILE")]
-    pub config: Option<PathBuf>,
-    /// Judge what is staged for the next commit, as the git index holds it
-    #[arg(long, conflicts_with_all = ["since", "update_baseline", "prune_baseline"])]
-    pub staged: bool,
-    /// Judge the files that changed since a revision, and those that import them
-    #[arg(long, value_name = "REV")]
-    pub since: Option<String>,
-    /// The report's format
-    #[arg(long, short, value_enum, default_value_t, help_heading = "Report")]
-    pub format: Format,
-    /// Write the report to a file instead of stdout
-    #[arg(long, short, value_name = "FILE", help_heading = "Report")]
-    pub output: Option<PathBuf>,
-    /// Write SARIF to a file as well
-    #[arg(long, value_name = "FILE", help_heading = "Report")]
-    pub sarif: Option<PathBuf>,
-    /// Fail when there are more warnings than this
-    #[arg(long, value_name = "N", help_heading = "Report")]
-    pub max_warnings: Option<usize>,
-    /// Accept today's findings in pwlint-baseline.json, so that later runs report only new ones
-    #[arg(long, group = "baseline", help_heading = "Baseline")]
-    pub update_baseline: bool,
-    /// Remove fixed findings from the baseline, and add none
-    #[arg(long, group = "baseline", help_heading = "Baseline")]
-    pub prune_baseline: bool,
-    /// Report the findings that the baseline hides, too
-    #[arg(long, group = "baseline", help_heading = "Baseline")]
-    pub no_baseline: bool,
-}
 
 /// One run: `open` it, do the work on its `job`, and `finish` it.
 pub struct Session<'a> {
@@ -75,13 +35,13 @@ impl<'a> Session<'a> {
     }
 
     pub fn open_in(folder: PathBuf, args: &'a Args, passes: &'static [Pass]) -> anyhow::Result<Self> {
-        ensure!(args.format != Format::Html || passes == [Pass::Trace], "only `pwlint trace` has the format `html`");
+        args.validate(passes)?;
         let (changes, files) = match &args.since {
             Some(revision) => Changes::since(&folder, revision).map(|(changes, files)| (Some(changes), files))?,
             None if args.staged => Changes::staged(&folder).map(|(changes, files)| (Some(changes), files))?,
             None => (None, Box::new(Disk) as Box<dyn Files>),
         };
-        let config = load_config(&*files, &folder, args.config.as_deref())?.select(selection(&args.only, passes)?);
+        let config = load_config(&*files, &folder, args.config.as_deref())?.select(args.selection(passes)?);
         let baseline = (!args.no_baseline).then(|| Baseline::load(&*files, &folder)).transpose()?;
         let paths = args.paths.iter().map(|path| locate(&*files, path, &folder));
         let mut paths = paths.collect::<Result<Vec<_>, _>>()?;
@@ -214,15 +174,4 @@ fn locate(files: &dyn Files, path: &Path, folder: &Path) -> anyhow::Result<PathB
         absolute.metadata().with_context(|| format!("cannot read {}", path.display()))?;
     }
     Ok(if absolute.starts_with(folder) { absolute } else { Disk.real_path(&absolute) })
-}
-
-fn selection(only: &[Selection], passes: &[Pass]) -> anyhow::Result<Option<Selection>> {
-    if only.is_empty() {
-        return Ok(None);
-    }
-    let named = only.iter().flat_map(|selection| selection.0.iter().copied());
-    let selected: Vec<_> = named.filter(|rule| passes.iter().any(|pass| pass.runs(rule))).collect();
-    let other = if passes == [Pass::Trace] { "check" } else { "trace" };
-    ensure!(!selected.is_empty(), "--only names no rule of this command: `pwlint {other}` runs them");
-    Ok(Some(Selection(selected)))
 }

@@ -6,7 +6,7 @@ use super::{Report, excerpt, plural, printable, severity_name, summary};
 use crate::finding::Finding;
 
 /// How many findings are shown in full.
-const SHOWN: usize = 30;
+const SHOWN: usize = 20;
 /// How many steps of one finding's trail are shown.
 const TRAIL: usize = 5;
 

@@ -49,6 +49,8 @@ fn a_run_that_cannot_do_its_job_exits_with_2() {
         (&["--format", "html"], "only `pwlint trace`"),
         (&["--config", "missing.json"], "missing.json"),
         (&["--output", "app"], "cannot write app"),
+        (&["--sarif", "a.spec.ts"], "would overwrite a.spec.ts"),
+        (&["chek"], "Did you mean `pwlint check`?"),
         (&["explain", "xpath"], "Did you mean `no-xpath`?"),
     ] {
         let run = project.run(arguments);

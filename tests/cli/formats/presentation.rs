@@ -65,7 +65,7 @@ fn errors_are_kept_where_a_format_cannot_hold_everything() {
     let [error, warning] = findings();
     let many: Vec<_> = std::iter::repeat_n(warning, 25_000).chain([error]).collect();
     let pretty = render(&many, Format::Pretty);
-    assert!(pretty.contains("e2e/a.spec.ts:2:21") && pretty.contains("24971 more findings not shown"), "{pretty}");
+    assert!(pretty.contains("e2e/a.spec.ts:2:21") && pretty.contains("24981 more findings not shown"), "{pretty}");
 
     let log: serde_json::Value = serde_json::from_str(&render(&many, Format::Sarif)).unwrap();
     let results = log["runs"][0]["results"].as_array().unwrap();

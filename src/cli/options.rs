@@ -1,0 +1,77 @@
+//! The options that `check` and `trace` share.
+
+use std::path::PathBuf;
+
+use anyhow::ensure;
+
+use crate::config::{self, Selection};
+use crate::report::Format;
+use crate::suppress::Pass;
+use crate::{baseline, facts};
+
+#[derive(clap::Args, Default)]
+#[group(skip)]
+pub struct Args {
+    /// Files and folders [default: the current folder]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Run exactly these rules, on or off: names, ESLint's names, `house` or `all`
+    #[arg(long, value_name = "RULE,…")]
+    pub only: Vec<Selection>,
+    /// Use this file instead of the nearest pwlint.json
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// Judge what is staged for the next commit, as the git index holds it
+    #[arg(long, conflicts_with_all = ["since", "update_baseline", "prune_baseline"])]
+    pub staged: bool,
+    /// Judge the files that changed since a revision, and those that import them
+    #[arg(long, value_name = "REV")]
+    pub since: Option<String>,
+    /// The report's format
+    #[arg(long, short, value_enum, default_value_t, help_heading = "Report")]
+    pub format: Format,
+    /// Write the report to a file instead of stdout
+    #[arg(long, short, value_name = "FILE", help_heading = "Report")]
+    pub output: Option<PathBuf>,
+    /// Write SARIF to a file as well
+    #[arg(long, value_name = "FILE", help_heading = "Report")]
+    pub sarif: Option<PathBuf>,
+    /// Fail when there are more warnings than this
+    #[arg(long, value_name = "N", help_heading = "Report")]
+    pub max_warnings: Option<usize>,
+    /// Accept today's findings, so that later runs report only new ones
+    #[arg(long, group = "baseline", help_heading = "Baseline")]
+    pub update_baseline: bool,
+    /// Remove fixed findings from the baseline, and add none
+    #[arg(long, group = "baseline", help_heading = "Baseline")]
+    pub prune_baseline: bool,
+    /// Report the findings that the baseline hides, too
+    #[arg(long, group = "baseline", help_heading = "Baseline")]
+    pub no_baseline: bool,
+}
+
+impl Args {
+    /// Rejects what clap cannot judge, before any work is done.
+    pub fn validate(&self, passes: &[Pass]) -> anyhow::Result<()> {
+        ensure!(self.format != Format::Html || passes == [Pass::Trace], "only `pwlint trace` has the format `html`");
+        // With the file's name forgotten, the option takes the first path that the shell or lint-staged appends.
+        for file in self.output.iter().chain(&self.sarif).filter(|file| file.exists()) {
+            let is_input =
+                facts::is_source(file) || file.ends_with(config::FILE_NAME) || file.ends_with(baseline::FILE_NAME);
+            ensure!(!is_input, "the report would overwrite {}. Name another file.", file.display());
+        }
+        Ok(())
+    }
+
+    /// The rules of these passes that `--only` names.
+    pub fn selection(&self, passes: &[Pass]) -> anyhow::Result<Option<Selection>> {
+        if self.only.is_empty() {
+            return Ok(None);
+        }
+        let named = self.only.iter().flat_map(|selection| selection.0.iter().copied());
+        let selected: Vec<_> = named.filter(|rule| passes.iter().any(|pass| pass.runs(rule))).collect();
+        let other = if passes == [Pass::Trace] { "check" } else { "trace" };
+        ensure!(!selected.is_empty(), "--only names no rule of this command: `pwlint {other}` runs them");
+        Ok(Some(Selection(selected)))
+    }
+}

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Map, Value, json};
+use unicode_normalization::UnicodeNormalization;
 
 use super::JiraSettings;
 use super::issue::{CustomFields, FieldNames, Issue, names_in};
@@ -104,6 +105,7 @@ impl Columns {
     fn of(header: &csv::StringRecord) -> Option<Self> {
         let mut by_name = BTreeMap::<_, Vec<_>>::new();
         for (index, title) in header.iter().enumerate() {
+            let title = title.nfkc().collect::<String>();
             let title = title.replace('_', " ").split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
             let name = title.strip_prefix("custom field (").and_then(|name| name.strip_suffix(')'));
             let name = match name.unwrap_or(&title) {

@@ -29,9 +29,6 @@ pub use steps::folder_path;
 pub use update::Update;
 
 use crate::config::Config;
-use crate::rules::Rule;
-
-pub static RULES: &[&Rule] = &[];
 
 pub struct Request {
     pub keys: BTreeSet<Key>,
@@ -52,8 +49,8 @@ impl Request {
 
 /// Works out what would change, and changes nothing.
 pub fn prepare(config: &Config, request: &Request) -> anyhow::Result<Update> {
-    let (folder, named) = (folder::Folder::read(config)?, named::Named::find(config)?);
     let mut update = Update::default();
+    let (folder, named) = (folder::Folder::read(config)?, named::Named::find(config, &mut update.notes)?);
     let gathered = gather::gather(config, request, &named, &folder, &mut update.notes)?;
     let comparison = update::Comparison { config, request, named: &named, folder: &folder, gathered: &gathered };
     comparison.tickets(&mut update)?;

@@ -2,22 +2,67 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::Key;
+use crate::check::{Job, Scan, analysed};
 use crate::config::Config;
+use crate::finding::Outcome;
+use crate::model::{KeyConvention, Model, Test};
+use crate::resolve::Value;
+use crate::rules::house::require_xray_key::convention;
+use crate::source::{Disk, relative};
 
 #[derive(Default)]
 pub struct Named {
     /// Keys that tests carry as their own.
     pub tests: BTreeSet<Key>,
     pub planned_tickets: BTreeSet<Key>,
-    /// Keys on groups and in `requirements` annotations. `SHA-256` looks like one, so these need not exist.
+    /// Keys on groups and in `requirements` annotations. Other names have that shape too, so these need not exist.
     pub tested_tickets: BTreeSet<Key>,
 }
 
 impl Named {
-    pub fn find(_config: &Config) -> Result<Self> {
-        Ok(Self::default())
+    pub fn find(config: &Config, notes: &mut Vec<String>) -> Result<Self> {
+        let paths = std::slice::from_ref(&config.root);
+        let scan = Scan::new(Job { files: &Disk, config, folder: &config.root, paths });
+        let in_file = |model: &Model| {
+            let rules = config.rules_for(model.file.path());
+            let mut named = Self::default();
+            for test in model.tests().chain(model.authored_tests().filter(|test| test.is_template)) {
+                named.tests.extend(model.keys(test, convention(&rules)).iter().filter_map(|key| Key::parse(key.key)));
+                named.tested_tickets.extend(tickets_of(model, test));
+            }
+            named
+        };
+        let (mut named, mut outcome) = (Self::default(), Outcome::default());
+        for (_, file) in analysed(scan.analyse(&scan.sources(paths)?, in_file), &mut outcome) {
+            named.tests.extend(file.tests);
+            named.tested_tickets.extend(file.tested_tickets);
+        }
+        ensure!(outcome.failures.is_empty(), "{}", outcome.failures.join("\n"));
+        notes.extend(outcome.findings.iter().map(|finding| {
+            format!(
+                "{} cannot be parsed, so its keys are left out",
+                relative(finding.place.source.path(), &config.root)
+            )
+        }));
+        Ok(named)
     }
+}
+
+fn tickets_of<'a>(model: &Model<'a>, test: &Test<'a>) -> Vec<Key> {
+    let on_groups = test
+        .groups()
+        .flat_map(|group| model.one_or_many(model.member(group.details, "tag")).chain(group.title.forms()));
+    let annotations =
+        test.groups().flat_map(|group| model.declared_annotations(group.details)).chain(model.annotations(test));
+    let required =
+        annotations.filter(|it| it.kind.as_str() == Some("requirements")).flat_map(|it| it.description.forms());
+    let words = on_groups.chain(required).filter_map(Value::text).flat_map(|text| {
+        text.value.split(|character: char| !character.is_alphanumeric() && !matches!(character, '-' | '_'))
+    });
+    // A team's convention is for its tests' keys, and its stories may be in another project.
+    let any_project = KeyConvention::default();
+    words.filter_map(|word| Key::parse(any_project.key_at(word)?)).collect()
 }

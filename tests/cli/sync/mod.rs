@@ -2,11 +2,13 @@
 
 mod exports;
 mod faults;
+mod schemas;
 mod server;
 mod site;
 mod tickets;
 #[cfg(target_os = "linux")]
 mod tls;
+mod xray;
 
 use std::collections::BTreeMap;
 use std::process::Command;

@@ -231,6 +231,7 @@ impl Site {
                 });
                 tests.collect()
             }
+            ["test", key, "step"] => Ok(self.of_keys([key])[0].steps(|it| json!({"result": {"raw": it}}))),
             ["testrepository", _, "folders"] => Ok(json!({"folders": self.tree(&folders, "")})),
             ["testrepository", _, "folders", id, "tests"] => {
                 let [page, limit] = ["page", "limit"].map(|name| request.query[name].parse::<usize>().unwrap());

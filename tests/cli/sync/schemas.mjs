@@ -67,7 +67,9 @@ function* selectionProblems(type, { selections }, variables, values) {
     }
     for (const [argument, wanted] of Object.entries(declared)) {
       const value = given.find((it) => it.name.value === argument)?.value;
-      const isWrong = value ? value.kind === 'Variable' && variables[value.name.value] !== wanted : wanted.endsWith('!');
+      const isWrong = value
+        ? value.kind === 'Variable' && variables[value.name.value] !== wanted
+        : wanted.endsWith('!');
       if (isWrong) yield `${argument} must be ${wanted}`;
     }
     if (Boolean(inner) !== Boolean(selectionSet)) yield `${name.value} is selected at the wrong depth`;

@@ -135,8 +135,9 @@ impl File {
         self.tables.whole_export.map(|id| self.node(id))
     }
 
-    pub fn has_named_exports(&self) -> bool {
-        !self.tables.exports.is_empty()
+    /// What the file exports by name: `Ident`s, `Imported`s or expressions.
+    pub fn exports(&self) -> impl Iterator<Item = Node<'_>> {
+        self.tables.exports.iter().filter(|export| export.owner == 0).map(|export| self.node(export.node))
     }
 
     fn node(&self, id: u32) -> Node<'_> {

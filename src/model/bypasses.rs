@@ -20,16 +20,24 @@ impl<'a> Model<'a> {
                 return Some(bypass(call.node(), guard));
             }
             call.function()?;
-            match self.guard(call) {
-                // What a callback asserts is reported in the callback.
-                Some(guard) => {
-                    let assertion = self.first_assertion(self.called_body(call)?)?.node();
-                    (!call.node().contains(assertion) && !self.is_retried_by_another(call.node()))
-                        .then(|| bypass(assertion, guard))
-                }
-                None => self.bypass_by_argument(call).map(|(assertion, guard)| bypass(assertion, guard)),
-            }
+            let under_guard = || {
+                let guard = self.guard(call).filter(|_| !self.is_retried_by_another(call.node()))?;
+                Some((self.sure_assertion(call)?, guard))
+            };
+            under_guard().or_else(|| self.bypass_by_argument(call)).map(|(assertion, guard)| bypass(assertion, guard))
         })
+    }
+
+    /// The first assertion behind a call that no guard of its own, and no callback of the call, answers for.
+    fn sure_assertion(&self, call: &Call<'a>) -> Option<Node<'a>> {
+        let mut found = None;
+        self.reach(self.called_body(call)?, Detail::Any, |reached| {
+            let counts = reached.call.is_assertion() && !call.node().contains(reached.call.node());
+            found =
+                Some(reached.call.node()).filter(|_| counts && reached.path().all(|step| self.guard(&step).is_none()));
+            if found.is_some() { Flow::Stop } else { Flow::Enter }
+        });
+        found
     }
 
     /// Inside a guarded `toPass`, the fault is that of the `toPass`.

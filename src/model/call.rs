@@ -18,7 +18,7 @@ impl<'a> Call<'a> {
         let value = resolver.value(expr.at(expr.node.first()));
         let mut known = value.forms().filter(|form| !form.is_unknown() && !form.is_nullish());
         let callee = match known.next() {
-            Some(Value::Merged(layers)) => layers[0],
+            Some(Value::Merged(layers)) => layers.iter().copied().find(|it| !it.is_unknown()).unwrap_or(Value::UNKNOWN),
             Some(first) => first,
             None => value.forms().last().unwrap_or(value),
         };

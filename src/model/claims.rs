@@ -10,6 +10,8 @@ const MAX_EARLIER: usize = 200;
 #[derive(Clone, Debug, PartialEq)]
 enum Fact {
     Truthy(bool),
+    /// Neither `null` nor `undefined`. Code narrows that with `if (value)`, so it counts as truthy, but not as a count.
+    Defined,
     /// A number within these bounds, both included.
     Between(f64, f64),
     /// Equal, or not, to the expression that is spelt so.
@@ -28,6 +30,8 @@ fn spelling(node: Node) -> String {
         Kind::Member | Kind::Index if !node.name().is_empty() => format!("{}.{}", spelling(node.first()), node.name()),
         Kind::Call => format!("{}({})", spelling(node.first()), list(&mut node.arguments())),
         Kind::Text => format!("'{}'", node.name()),
+        // Two variables of one name are two subjects.
+        Kind::Ident => format!("{}#{}", node.name(), node.binding().map_or(0, |it| it.declaration().id())),
         _ => node.code().split_whitespace().collect(),
     }
 }
@@ -82,9 +86,8 @@ impl Claims {
             (Value::Bool(truth), _) if is_equality || is_inequality => {
                 self.add(subject, Fact::Truthy(truth == is_equality))
             }
-            (Value::Null | Value::Undefined, _) if is_equality || is_inequality => {
-                self.add(subject, Fact::Truthy(is_inequality))
-            }
+            (Value::Null | Value::Undefined, _) if is_equality => self.add(subject, Fact::Truthy(false)),
+            (Value::Null | Value::Undefined, _) if is_inequality => self.add(subject, Fact::Defined),
             (Value::List(&(items, _)), _) if is_equality => {
                 self.add(subject + ".length", Fact::Between(items.len() as f64, items.len() as f64))
             }
@@ -121,6 +124,7 @@ impl Claims {
     fn truth(&self, subject: Node) -> Option<bool> {
         let stated = self.about(subject).into_iter().find_map(|fact| match *fact {
             Fact::Truthy(truth) => Some(truth),
+            Fact::Defined => Some(true),
             Fact::Between(low, high) => (low > 0.0 || high <= 0.0).then_some(low > 0.0),
             Fact::Equal(..) => None,
         });
@@ -148,7 +152,30 @@ impl<'a> Model<'a> {
                 is_page_unchanged &= !self.may_act(node.at(statement));
             }
         }
+        let mut functions = node.node.ancestors().filter(|it| it.is(Kind::Function));
+        if let Some((helper, call)) = functions.find_map(|function| Some((function, node.caller_of(function)?))) {
+            self.add_from_caller(&mut claims, helper, call);
+        }
         claims
+    }
+
+    /// What the caller has proved of its arguments holds of the helper's parameters.
+    fn add_from_caller(&self, claims: &mut Claims, helper: Node<'a>, call: Expr<'a>) {
+        let Some(Claims(proved)) = self.step(call.node, || self.claims_before(call)) else { return };
+        for (parameter, mut argument) in helper.parameters().zip(call.node.arguments()) {
+            // `id ?? undefined`.
+            if argument.is(Kind::Binary) && matches!(argument.operator(), Operator::Nullish | Operator::Or) {
+                argument = argument.first();
+            }
+            let (inside, outside) = (spelling(parameter), spelling(argument));
+            for (subject, fact) in &proved {
+                if let Some(rest) =
+                    subject.strip_prefix(&outside).filter(|rest| rest.is_empty() || rest.starts_with('.'))
+                {
+                    claims.add(format!("{inside}{rest}"), fact.clone());
+                }
+            }
+        }
     }
 
     /// Whether a statement awaits something that can change the page.
@@ -243,6 +270,9 @@ impl<'a> Model<'a> {
             ("toBeLessThanOrEqual", _) => compare(name, Operator::LessOrEqual),
             ("toHaveLength", _) => compare(name + ".length", Operator::StrictEqual),
             ("toHaveCount", _) => compare(name + ".count()", Operator::StrictEqual),
+            ("toBeDefined" | "toBeNull" | "toBeUndefined", _) if holds == (assertion.matcher == "toBeDefined") => {
+                claims.add(name, Fact::Defined)
+            }
             ("toBeTruthy" | "toBeDefined", _) => self.add_condition(claims, subject, holds),
             ("toBeFalsy" | "toBeNull" | "toBeUndefined", _) => self.add_condition(claims, subject, !holds),
             ("toHaveProperty", Some((_, key))) if holds => {

@@ -32,7 +32,9 @@ pub fn looks_like_playwright(text: &str) -> bool {
 }
 
 fn imports_playwright(file: &File) -> bool {
-    known_packages(file).any(PackageKind::is_playwright)
+    let is_helper_package =
+        |name: &str| name.contains("playwright") && !name.starts_with('.') && !name.contains("eslint");
+    known_packages(file).any(PackageKind::is_playwright) || file.specifiers().any(|it| is_helper_package(it.name()))
 }
 
 fn is_evidence(call: &Call) -> bool {
@@ -61,7 +63,9 @@ impl Model<'_> {
             callees
                 .any(|callee| !self.owns(callee) && callee.calls().take(50).any(|inner| is_evidence(&self.call(inner))))
         };
+        let name = self.file.path().file_name().unwrap_or_default().to_string_lossy();
         imports_playwright(self.file)
+            || name.starts_with("playwright") && name.contains(".config.")
             || self.calls.iter().any(is_evidence)
             || !known_packages(self.file).any(|kind| kind == PackageKind::Rival) && calls_page_object()
     }

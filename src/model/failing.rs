@@ -61,9 +61,8 @@ impl<'a> Model<'a> {
                 && runner.verb != Verb::Step;
             return runner.verb == Verb::Abort || ends && is_unconditional;
         }
-        if let Some(body) = self.called_body(call) {
-            let may_throw = body.node.calls().len() <= 12 && !body.node.contains(node);
-            return may_throw && self.step(node, || self.fails(body, None)) == Some(true);
+        if let Some(helper) = call.function() {
+            return self.only_fails(helper.function.node.body());
         }
         let rejects = || {
             let declaration = node.first().binding()?.declaration();
@@ -74,6 +73,16 @@ impl<'a> Model<'a> {
             || node.first().name() == "fail"
                 && (call.is_assertion() || node.receiver().is_none_or(|it| it.name() == "expect"))
             || rejects() == Some(true)
+    }
+
+    /// Whether a helper's body ends in a `throw` or an assertion that cannot pass, with no way out before it.
+    fn only_fails(&self, body: Node<'a>) -> bool {
+        let last = if body.is(Kind::Block) { body.children().last() } else { Some(body) };
+        let is_failure = |last: Node<'a>| {
+            let call = self.statement_call(last.into()).filter(|call| call.function().is_none());
+            last.is(Kind::Throw) || call.is_some_and(|call| self.always_fails(&call, None))
+        };
+        body.jumps().all(|jump| jump.is(Kind::Throw)) && last.is_some_and(is_failure)
     }
 
     /// Whether a statement, a block or an expression is sure to end the test.
@@ -114,6 +123,14 @@ impl<'a> Model<'a> {
         let node = code.node;
         match node.kind() {
             Kind::Throw => Ending::Fails,
+            // A custom matcher fails by returning.
+            Kind::Return
+                if node.child(0).is_some_and(|result| {
+                    result.members("pass").any(|it| it.child(1).is_some_and(|it| it.is(Kind::False)))
+                }) =>
+            {
+                Ending::Fails
+            }
             Kind::Block => self.ending_of_all(node.children(), code, premise),
             Kind::Case => self.ending_of_all(node.children().skip(1), code, premise),
             Kind::Catch => self.ending(code.at(node.second()), premise),

@@ -3,6 +3,7 @@
 //! Each list is made when a rule first asks for it. Whatever two rules need belongs here.
 
 pub mod assertion;
+pub mod blocks;
 mod bypasses;
 mod call;
 mod claims;
@@ -49,6 +50,7 @@ pub struct Model<'a> {
     calls: Vec<Call<'a>>,
     api_calls: Vec<ApiCall<'a>>,
     assertions: Vec<Assertion<'a>>,
+    blocks: OnceCell<blocks::Blocks<'a>>,
     outline: OnceCell<Outline<'a>>,
     handovers: OnceCell<Vec<Handover<'a>>>,
     selector_faults: OnceCell<Vec<SelectorFault<'a>>>,
@@ -78,6 +80,7 @@ impl<'a> Model<'a> {
             assertions: calls.iter().filter_map(Call::assertion).collect(),
             calls,
             resolver,
+            blocks: OnceCell::new(),
             outline: OnceCell::new(),
             handovers: OnceCell::new(),
             selector_faults: OnceCell::new(),

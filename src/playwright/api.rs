@@ -270,7 +270,7 @@ static TABLE: &[(&[Type], Effect, Returns, Traits, &str)] = &[
     (DOCUMENTS, Read, Answer, ASYNC, "content title"),
     (DOCUMENTS, Read, Answer, SYNC, "url"),
     (&[Page], Read, Answer, ASYNC, "ariaSnapshot ariaSnapshotJSON consoleMessages pageErrors pdf screenshot"),
-    (ROUTERS, Read, Answer, SYNC, "isClosed"),
+    (ROUTERS, Other, Setting, SYNC, "isClosed"),
     (&[Frame], Read, Answer, SYNC, "isDetached name"),
     (&[Page], Read, Many(Request), ASYNC, "requests"),
     (&[Page], Read, Many(Frame), SYNC, "frames"),

@@ -65,11 +65,11 @@ impl PackageKind {
             "axios" | "node-fetch" | "undici" | "got" | "ky" | "superagent" | "supertest" | "http" | "https" => {
                 PackageKind::Network
             }
-            "fs" | "fs-extra" | "os" | "process" | "dotenv" => PackageKind::Environment,
-            "util" | "path" | "url" | "timers" | "crypto" | "child_process" | "lodash" | "lodash-es" | "underscore"
-            | "ramda" | "immutable" | "knex" | "cheerio" | "jquery" | "rxjs" | "dayjs" | "moment" | "date-fns"
-            | "luxon" | "@faker-js" | "zod" | "semver" | "uuid" | "react" | "react-dom" | "vue" | "@angular"
-            | "typescript" | "delay" | "sleep-promise" => PackageKind::Utility,
+            "fs" | "fs-extra" | "child_process" | "os" | "process" | "dotenv" => PackageKind::Environment,
+            "util" | "path" | "url" | "timers" | "crypto" | "lodash" | "lodash-es" | "underscore" | "ramda"
+            | "immutable" | "knex" | "cheerio" | "jquery" | "rxjs" | "dayjs" | "moment" | "date-fns" | "luxon"
+            | "@faker-js" | "zod" | "semver" | "uuid" | "react" | "react-dom" | "vue" | "@angular" | "typescript"
+            | "delay" | "sleep-promise" => PackageKind::Utility,
             _ if name != specifier => PackageKind::Utility,
             _ => return None,
         })

@@ -77,13 +77,34 @@ pub fn always_leaves(statement: Node) -> bool {
 impl<'a> Resolver<'a> {
     /// Whether the branch is taken in this context, or else what that depends on.
     pub fn is_taken(&self, branch: Branch<'a>, context: Expr<'a>) -> Result<bool, Reads> {
-        let test = self.value(context.at(branch.test().ok_or(Reads::APPLICATION)?));
+        let test =
+            self.value(context.at(branch.test().ok_or_else(|| self.can_throw_by(context.at(branch.fork.first())))?));
         let known = match branch.fork.kind() {
             Kind::Binary => goes_on(branch.fork.operator(), test),
             Kind::Switch => self.reaches_case(branch, test, context),
             _ => test.truth().map(|truth| Some(truth) == branch.wants()),
         };
         known.ok_or(test.reads().inherited())
+    }
+
+    /// What decides whether the block of a `try` throws.
+    pub(super) fn can_throw_by(&self, block: Expr<'a>) -> Reads {
+        let reads_of = |call: Node<'a>| {
+            let is_own = || self.value(block.at(call.first())).closure().is_some();
+            if call.parent_of_kind(Kind::Await).is_some() && is_own() {
+                Reads::APPLICATION
+            } else {
+                self.value(block.at(call)).reads()
+            }
+        };
+        let mut reads = Reads::empty();
+        for call in block.node.calls() {
+            reads |= reads_of(call).inherited();
+            if reads.contains(Reads::APPLICATION) {
+                break;
+            }
+        }
+        reads
     }
 
     fn reaches_case(&self, branch: Branch<'a>, discriminant: Value<'a>, context: Expr<'a>) -> Option<bool> {

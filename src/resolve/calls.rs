@@ -24,7 +24,9 @@ impl<'a> Resolver<'a> {
             Value::Method(&(receiver, method)) => self.api_result(ApiCall { expr: call, method, receiver }),
             Value::Runner(runner) => self.runner_result(runner, call),
             Value::Expect(expect) => self.expect_result(expect, call),
-            Value::Merged(layers) => self.apply(layers[0], call),
+            Value::Merged(layers) => {
+                self.apply(layers.iter().copied().find(|it| !it.is_unknown()).unwrap_or(Value::UNKNOWN), call)
+            }
             Value::Shape(reads, &shape) if shape.is(Kind::TypeFunction) => self.of_type(shape.first(), reads),
             other => self.external_result(other, call),
         })

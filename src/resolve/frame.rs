@@ -50,6 +50,11 @@ impl<'a> Expr<'a> {
         self
     }
 
+    /// The call that gave `function` its arguments in this context.
+    pub fn caller_of(self, function: Node<'a>) -> Option<Self> {
+        if let Arguments::Written(call) = self.frame_of(function)?.arguments { Some(call) } else { None }
+    }
+
     pub(super) fn frame_of(self, scope: Node<'a>) -> Env<'a> {
         std::iter::successors(self.env, |frame| frame.outer).find(|frame| frame.scope == scope)
     }

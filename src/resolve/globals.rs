@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Expr, Origin, Reads, Resolver, Value};
+use super::{ApiCall, Expr, Origin, Reads, Resolver, Value};
 use crate::facts::Kind;
-use crate::playwright::PackageKind;
+use crate::playwright::{Method, PackageKind};
 use crate::source::normalize;
 
 impl<'a> Resolver<'a> {
@@ -55,9 +55,11 @@ impl<'a> Resolver<'a> {
             Some(self.list(&entries.into_iter().map(|entry| each(self, entry)).collect::<Vec<_>>()))
         };
         match name {
-            ("Object", "freeze" | "seal" | "create")
-            | ("Promise", "resolve" | "all")
-            | ("structuredClone" | "Proxy", "") => Some(argument(0)),
+            ("Object", "freeze" | "seal" | "create") | ("Promise", "resolve" | "all") | ("structuredClone", "") => {
+                Some(argument(0))
+            }
+            // A proxy may have members that its target lacks.
+            ("Proxy", "") => Some(self.merged(&[Value::UNKNOWN, argument(0)])),
             ("Promise", "race" | "any") => Some(self.depending_on(self.element(argument(0)), Reads::APPLICATION)),
             ("Promise", "allSettled") => Some(Value::unknown(Reads::APPLICATION)),
             ("Object", "assign") => all().filter(|layers| !layers.is_empty()).map(|layers| self.merged(layers)),
@@ -84,6 +86,11 @@ impl<'a> Resolver<'a> {
                     .as_str()
                     .filter(|it| !it.contains(['"', '\\', '\n']))
                     .map(|_| self.concatenate(&[quote, argument(0), quote], call.node))
+            }
+            ("JSON", "parse") if let Some(&Origin::Answer(read)) = argument(0).origin() => {
+                let method =
+                    Method::of(read.receiver.kind, "json").filter(|_| matches!(read.method.name, "text" | "body"))?;
+                Some(Value::Unknown(argument(0).reads(), Some(self.keep(Origin::Answer(ApiCall { method, ..read })))))
             }
             ("JSON", "parse") => self.parsed_file(call.argument(0)?),
             ("util", "format") => self.format(all()?, call),

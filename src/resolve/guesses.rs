@@ -42,8 +42,9 @@ impl<'a> Resolver<'a> {
     /// The method at `member`, where the method and its use show that `object` is Playwright's.
     pub(super) fn guess_method(&self, member: Expr<'a>, object: Value<'a>) -> Option<Value<'a>> {
         let call = member.node.called()?;
-        let is_open =
-            |form: Value| matches!(form, Value::Unknown(..) | Value::Shape(..) | Value::Undefined | Value::Null);
+        let is_open = |form: Value| {
+            matches!(form, Value::Unknown(..) | Value::Shape(..) | Value::Merged(_) | Value::Undefined | Value::Null)
+        };
         if !object.forms().any(is_open) || object.reads().contains(Reads::NOT_PLAYWRIGHT) {
             return None;
         }

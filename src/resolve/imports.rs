@@ -36,7 +36,7 @@ impl<'a> Resolver<'a> {
                 module if is_dynamic_import => module,
                 module @ Value::Module(root) => root.file().whole_export().map_or(module, |whole| {
                     // `module.exports = main; module.exports.extra = …` has both.
-                    if root.file().has_named_exports() {
+                    if root.file().exports().next().is_some() {
                         self.merged(&[self.whole(whole), module])
                     } else {
                         self.whole(whole)

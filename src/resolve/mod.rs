@@ -52,6 +52,8 @@ pub const STACK_BYTES: usize = 32 << 20;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Question {
     Value,
+    /// Which assignments reach a use of a variable.
+    Reaching,
     Export,
     OpenInstance,
     Type,

@@ -4,7 +4,8 @@ use super::{Arguments, Closure, Expr, Reads, Resolver, Value, address};
 use crate::facts::Node;
 use crate::playwright::{Type, builtin_fixture};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub enum Hook {
     BeforeAll,
     BeforeEach,
@@ -71,6 +72,14 @@ pub struct Runner<'a> {
 
 fn plain<'a>(verb: Verb, extensions: &'a [Expr<'a>]) -> Runner<'a> {
     Runner { verb, modifiers: Modifiers::empty(), extensions }
+}
+
+/// A fixture such as `appVersion` may ask the application, but what it tells is which environment is under test.
+fn describes_environment(fixture: &str) -> bool {
+    let name = fixture.to_ascii_lowercase();
+    ["version", "edition", "meta", "config", "settings", "flags", "features", "toggles"]
+        .iter()
+        .any(|it| name.ends_with(it))
 }
 
 impl<'a> Resolver<'a> {
@@ -214,6 +223,13 @@ impl<'a> Resolver<'a> {
                 types.map(|it| self.member(self.of_type(it, Reads::empty()), name)).find(|it| !it.is_unknown())
             };
             match provided {
+                Some(value) if value.reads_application() && describes_environment(name) => {
+                    Value::unknown(Reads::SETTINGS)
+                }
+                // A suite's own `page` is Playwright's with additions, however they are attached.
+                Some(value @ (Value::Merged(_) | Value::OneOf(_))) if name == "page" && !value.is_a(Type::Page) => {
+                    self.merged(&[builtin(), value])
+                }
                 Some(value) if value.forms().any(|form| !form.is_unknown() && !form.is_nullish()) => value,
                 _ if builtin_fixture(name).is_some() => builtin(),
                 _ => declared().or(provided.filter(|value| value.is_unknown())).unwrap_or_else(builtin),

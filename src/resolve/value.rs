@@ -194,9 +194,13 @@ impl<'a> Value<'a> {
         if let Value::List(&(items, _)) = self { Some(items) } else { None }
     }
 
-    /// The first form that is one of Playwright's objects.
+    /// The first form that is one of Playwright's objects, or is built on one.
     pub fn handle(self) -> Option<&'a Handle<'a>> {
-        self.forms().find_map(|form| if let Value::Handle(handle) = form { Some(handle) } else { None })
+        self.forms().find_map(|form| match form {
+            Value::Handle(handle) => Some(handle),
+            Value::Merged(layers) => layers[0].handle(),
+            _ => None,
+        })
     }
 
     pub fn is_a(self, kind: Type) -> bool {

@@ -15,7 +15,7 @@ impl<'a> Resolver<'a> {
         let declaration = binding.declaration();
         match declaration.kind() {
             Kind::Ident if binding.writes().len() == 0 => self.definition(used.at(declaration)),
-            Kind::Ident => self.reaching(used, binding),
+            Kind::Ident => self.remember(used.trimmed(), Question::Reaching, || self.reaching(used, binding)),
             _ => self.value(used.at(declaration)),
         }
     }
@@ -94,7 +94,9 @@ impl<'a> Resolver<'a> {
         around.fold(Reads::empty(), |reads, node| match node.kind() {
             Kind::Function if self.role(change.at(node)).runs_when_the_application_says() => reads | Reads::APPLICATION,
             // The change is skipped if something before it throws.
-            Kind::Try if node.child(1).is_some() && node.first().contains(change.node) => reads | Reads::APPLICATION,
+            Kind::Try if node.child(1).is_some() && node.first().contains(change.node) => {
+                reads | self.can_throw_by(change.at(node.first()))
+            }
             Kind::ForOf | Kind::ForIn => reads | self.value(change.at(node.second())).reads(),
             _ => reads,
         })

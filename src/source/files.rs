@@ -24,6 +24,11 @@ pub trait Files: Sync {
     /// `node_modules` and `.git` are never entered.
     fn walk(&self, folder: &Path, keep: Keep) -> io::Result<Vec<PathBuf>>;
 
+    /// The files directly in `folder`, sorted. None if it cannot be read.
+    fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        self.walk(folder, &|_, kind| kind == EntryKind::File).unwrap_or_default()
+    }
+
     /// The path with symbolic links resolved.
     fn real_path(&self, path: &Path) -> PathBuf {
         path.to_owned()
@@ -82,6 +87,14 @@ impl Files for Disk {
         let mut found = found.into_inner().unwrap()?;
         found.sort_unstable_by(|left, right| left.as_os_str().cmp(right.as_os_str()));
         Ok(found)
+    }
+
+    fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+        let mut files: Vec<_> =
+            entries.filter(|it| it.file_type().is_ok_and(|kind| !kind.is_dir())).map(|it| it.path()).collect();
+        files.sort_unstable();
+        files
     }
 
     fn real_path(&self, path: &Path) -> PathBuf {

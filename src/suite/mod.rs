@@ -13,7 +13,7 @@ use std::sync::OnceLock;
 
 use memchr::memmem;
 
-use self::memo::Memo;
+pub use self::memo::Memo;
 use crate::facts::{File, Node};
 use crate::playwright::PackageKind;
 use crate::source::Files;

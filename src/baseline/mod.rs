@@ -25,6 +25,7 @@ pub const FILE_NAME: &str = "pwlint-baseline.json";
 /// Entries by the path of their file, as seen from the baseline's folder.
 type ByFile = BTreeMap<String, Vec<Entry>>;
 
+#[derive(Clone)]
 pub struct Baseline {
     folder: PathBuf,
     files: ByFile,

@@ -1,7 +1,7 @@
 //! `pwlint check`.
 
-use super::Status;
 use super::session::{self, Session};
+use super::{Status, fix};
 use crate::report::Extras;
 use crate::suppress::Pass;
 
@@ -9,6 +9,7 @@ pub const EXAMPLES: &str = "\
 Examples:
   pwlint check e2e/loans.spec.ts            One file, judged with all that it imports
   pwlint check --only no-xpath,no-nth       Two rules
+  pwlint check --fix                        Apply the safe fixes
   pwlint check --staged                     What is about to be committed
   pwlint check --since origin/main          What a branch changed, and the files that import it
   pwlint check --update-baseline            Report only new findings from now on
@@ -19,10 +20,19 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     pub run: session::Args,
+    #[command(flatten)]
+    fixes: fix::Args,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let session = Session::open(&args.run, &[Pass::Check])?;
-    let outcome = session.check()?;
-    session.finish(outcome, Extras::default())
+    if args.fixes.diff {
+        return fix::preview(&session, &args.fixes);
+    }
+    let mut extras = Extras::default();
+    let outcome = match args.fixes.fix {
+        true => fix::write(&session, &args.fixes, args.run.staged, &mut extras)?,
+        false => session.check()?,
+    };
+    session.finish(outcome, extras)
 }

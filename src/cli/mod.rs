@@ -3,6 +3,7 @@
 mod changes;
 mod check;
 mod explain;
+mod fix;
 mod hook;
 mod init;
 mod list;

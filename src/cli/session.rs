@@ -11,7 +11,7 @@ use super::{Status, output};
 use crate::baseline::{Baseline, Coverage, Tally};
 use crate::check::{self, Job};
 use crate::config::Config;
-use crate::finding::{Outcome, Severity};
+use crate::finding::{Finding, Outcome, Severity};
 use crate::report::{Extras, Format, Report, plural};
 use crate::rules;
 use crate::source::{Disk, EntryKind, Files, normalize, relative};
@@ -87,11 +87,10 @@ impl<'a> Session<'a> {
     pub fn settle(&self, outcome: &mut Outcome) -> anyhow::Result<Tally> {
         let mut tally = Tally::default();
         if let Some(mut baseline) = self.baseline.lock().unwrap().take() {
-            let coverage = Coverage { job: self.job(), passes: self.passes, is_whole: self.changes.is_none() };
             // A broken run leaves the baseline as it is.
             let is_sound = outcome.failures.is_empty();
             let (updates, prunes) = (is_sound && self.args.update_baseline, is_sound && self.args.prune_baseline);
-            tally = baseline.settle(outcome, &coverage, updates);
+            tally = baseline.settle(outcome, &self.coverage(), updates);
             if updates || prunes {
                 let (fixed, moved) = (std::mem::take(&mut tally.fixed).len(), std::mem::take(&mut tally.moved));
                 if updates || fixed + moved > 0 {
@@ -105,6 +104,22 @@ impl<'a> Session<'a> {
             changes.narrow(outcome, &*self.files);
         }
         Ok(tally)
+    }
+
+    /// The findings that [`settle`](Self::settle) would leave, were the baseline not to be updated.
+    pub fn reportable(&self, outcome: &Outcome) -> Vec<Finding> {
+        let mut copy = Outcome { findings: outcome.findings.clone(), ..Default::default() };
+        if let Some(mut baseline) = self.baseline.lock().unwrap().clone() {
+            baseline.settle(&mut copy, &self.coverage(), false);
+        }
+        if let Some(changes) = &self.changes {
+            changes.narrow(&mut copy, &*self.files);
+        }
+        copy.findings
+    }
+
+    fn coverage(&self) -> Coverage<'_> {
+        Coverage { job: self.job(), passes: self.passes, is_whole: self.changes.is_none() }
     }
 
     pub fn report<'r>(&'r self, outcome: &'r Outcome, baseline: &'r Tally, extras: &'r Extras) -> Report<'r> {

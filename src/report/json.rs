@@ -41,6 +41,9 @@ fn write_finding(out: &mut Vec<u8>, finding: &Finding, paths: &mut Paths) {
     let end = finding.place.end();
     put(out, r#","endLine":"#, &end.line);
     put(out, r#","endColumn":"#, &end.column);
+    if let Some(fix) = &finding.fix {
+        put(out, r#","fix":"#, if fix.safe { "safe" } else { "unsafe" });
+    }
     out.extend(br#","related":["#);
     for (index, related) in finding.related.iter().enumerate() {
         let opening = if index == 0 { r#"{"message":"# } else { r#",{"message":"# };

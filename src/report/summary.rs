@@ -39,6 +39,7 @@ pub fn by_rule(report: &Report) -> String {
 pub fn render(report: &Report) -> String {
     let mut text: String = report.extras.notes.iter().map(|note| format!("{}\n", printable(note))).collect();
     text += &fixed(report);
+    text += &fixable(report);
     let (errors, warnings) = (report.count(Severity::Error), report.count(Severity::Warning));
     let (style, verdict) = match (errors, warnings) {
         (0, 0) if !report.failures.is_empty() => (style(Severity::Error), "No verdict".into()),
@@ -55,6 +56,19 @@ pub fn render(report: &Report) -> String {
         text += &format!(" The baseline hides {}.", plural(report.baseline.baselined, "finding"));
     }
     text + "\n"
+}
+
+/// What `--fix` would mend.
+fn fixable(report: &Report) -> String {
+    let count = |safe| report.findings.iter().filter_map(|it| it.fix.as_ref()).filter(|fix| fix.safe == safe).count();
+    match (count(true), count(false)) {
+        (0, 0) => String::new(),
+        (safe, 0) => format!("`--fix` can mend {}.\n", plural(safe, "finding")),
+        (0, others) => format!("`--fix --unsafe` can mend {}.\n", plural(others, "finding")),
+        (safe, others) => {
+            format!("`--fix` can mend {}, and `--fix --unsafe` {others} more.\n", plural(safe, "finding"))
+        }
+    }
 }
 
 /// What `--prune-baseline` would change.

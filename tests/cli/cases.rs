@@ -15,6 +15,7 @@ use pwlint::source::relative;
 use rayon::prelude::*;
 use regex_lite::Regex;
 
+use crate::fix::police;
 use crate::project::Project;
 
 #[test]
@@ -106,6 +107,8 @@ fn judge(case: &Path) -> Vec<String> {
             let difference = similar::TextDiff::from_lines(&expected, &actual).unified_diff().to_string();
             faults.push(format!("--fix does not give {}\n{difference}{}", name(&fixed), run.stderr));
         }
+        unpack(case, &project);
     }
+    faults.extend(police::faults(&project, rules, &run));
     faults
 }

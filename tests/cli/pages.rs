@@ -8,9 +8,10 @@
 use std::collections::BTreeSet;
 
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Parser, Tag};
-use pwlint::rules::{self, Check, Rule};
+use pwlint::rules::{self, Check, Fixes, Rule};
 use rayon::prelude::*;
 
+use crate::fix::police;
 use crate::project::Project;
 
 #[test]
@@ -72,6 +73,7 @@ fn judge(rule: &Rule) -> Vec<String> {
     let command = if matches!(rule.check, Check::Trace) { "trace" } else { "check" };
     // Rules that are always on, such as those on suppressions, need others to run.
     let only = if matches!(rule.check, Check::Always) { "house" } else { rule.name };
+    let mut offered = Fixes::None;
     for (section, must_report) in [("Wrong", true), ("Right", false)] {
         let examples = examples(rule.page, section);
         if examples.is_empty() {
@@ -90,7 +92,12 @@ fn judge(rule: &Rule) -> Vec<String> {
             if has(rule.name) != must_report || rule.name != "syntax-error" && has("syntax-error") {
                 faults.push(format!("{section} {number} gives {findings:?}"));
             }
+            offered = police::best(offered, &run, rule);
+            faults.extend(police::faults(&project, only, &run).iter().map(|it| format!("{section} {number}: {it}")));
         }
+    }
+    if offered != rule.fixes {
+        faults.push(format!("the rule declares Fixes::{:?}, and its examples show Fixes::{offered:?}", rule.fixes));
     }
     faults
 }

@@ -1,0 +1,22 @@
+use std::path::Path;
+use std::time::Duration;
+
+use similar::{Algorithm, TextDiff};
+
+use super::Rewrite;
+use crate::source::relative;
+
+impl Rewrite {
+    /// A unified diff that `git apply` and `patch -p1` take in `folder`.
+    pub fn diff(&self, folder: &Path) -> String {
+        let mark = if self.original.byte_order_mark().is_some() { "\u{feff}" } else { "" };
+        let (old, new) = (format!("{mark}{}", self.original.text()), format!("{mark}{}", self.text));
+        // Past the deadline the diff is still right, only not the shortest.
+        let mut settings = TextDiff::configure();
+        let lines = settings.algorithm(Algorithm::Patience).timeout(Duration::from_secs(2)).diff_lines(&old, &new);
+        let name = relative(self.original.path(), folder);
+        // A tab tells `patch` where a name with spaces ends.
+        let end = if name.contains(' ') { "\t" } else { "" };
+        lines.unified_diff().header(&format!("a/{name}{end}"), &format!("b/{name}{end}")).to_string()
+    }
+}

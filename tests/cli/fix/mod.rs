@@ -1,0 +1,3 @@
+//! `--fix`, `--fix --unsafe` and `--diff`.
+
+pub mod police;

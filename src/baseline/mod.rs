@@ -1,5 +1,6 @@
 //! The baseline: findings that a team has accepted for now, so that only new ones fail a run.
 
+mod extent;
 mod file;
 mod fingerprint;
 mod moves;

@@ -23,15 +23,8 @@ fn is_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'#') || !byte.is_ascii()
 }
 
-/// The words of a document. Its markup and punctuation are a formatter's to change.
-pub fn of_prose(text: &str) -> Vec<Token> {
-    let words = text.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty());
-    let start = |word: &str| word.as_ptr().addr() - text.as_ptr().addr();
-    words.map(|word| Token { kind: Kind::Word, span: (start(word)..start(word) + word.len()).into() }).collect()
-}
-
 /// The tokens of JavaScript or TypeScript, without comments.
-pub fn of_code(text: &str) -> Vec<Token> {
+pub fn scan(text: &str) -> Vec<Token> {
     let bytes = text.as_bytes();
     let mut tokens = Vec::<Token>::with_capacity(bytes.len() / 5);
     // For each open brace: whether it is a template's `${`.

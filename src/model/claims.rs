@@ -2,7 +2,7 @@
 
 use super::{Assertion, Call, Model};
 use crate::facts::{Kind, Node, Operator};
-use crate::resolve::{Expr, Role, Value, always_leaves};
+use crate::resolve::{Expr, Role, Value};
 
 /// How many statements before a node are searched for what they prove.
 const MAX_EARLIER: usize = 200;
@@ -199,7 +199,7 @@ impl<'a> Model<'a> {
 
     fn add_statement(&self, claims: &mut Claims, statement: Expr<'a>, trusts_page: bool) {
         let node = statement.node;
-        if node.is(Kind::If) && always_leaves(node.second()) && node.second().jumps().all(|jump| jump.is(Kind::Throw)) {
+        if node.is(Kind::If) && self.fails(statement.at(node.second()), None) {
             return self.add_condition(claims, statement.at(node.first()), false);
         }
         let Some(call) = self.statement_call(statement) else { return };

@@ -193,10 +193,17 @@ impl<'a> Model<'a> {
         let mut arrivals = Vec::new();
         let mut hands_on = |&node: &Node<'a>| {
             let mut plain_arguments = node.arguments().filter(|argument| !argument.is(Kind::Function));
-            arrivals.clear();
-            if plain_arguments.any(|argument| argument.subtree().any(is_own)) {
-                self.step(node, || self.arrivals(&self.call(node), 0, &mut arrivals));
+            if !plain_arguments.any(|argument| argument.subtree().any(is_own)) {
+                return false;
             }
+            let call = self.call(node);
+            // In untyped code, what `this.tab.click(selector)` calls is known only once the caller has supplied `tab`.
+            if call.callee.is_unknown() && call.callee.reads().intersects(Reads::PARAMETERS | Reads::CONSTRUCTION) {
+                let is_data = call.callee.reads().intersects(Reads::NOT_PLAYWRIGHT | Reads::LIBRARY);
+                return !is_data && node.arguments().any(|argument| self.value(argument).reads().intersects(wanted));
+            }
+            arrivals.clear();
+            self.step(node, || self.arrivals(&call, 0, &mut arrivals));
             arrivals.iter().any(|arrival| arrival.value.reads().intersects(wanted))
         };
         let has_input = is_class || owner.parameters().next().is_some();

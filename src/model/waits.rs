@@ -153,18 +153,14 @@ impl<'a> Model<'a> {
 
     /// Whether the wait is the pause between two tries of a loop or a recursion that ends on a condition.
     fn is_pause(&self, wait: Node<'a>) -> bool {
+        let mut goes_round = false;
         for (child, parent) in wait.climb() {
-            let next_try =
-                |statement: Node| statement.is(Kind::Continue) || statement.calls().any(|call| self.recurs(call));
+            let later = || child.later_siblings().filter(|_| parent.is(Kind::Block));
+            goes_round |= later().any(|it| it.is(Kind::Continue) || it.calls().any(|call| self.recurs(call)));
             // A wait on the way out comes after the last try.
-            if parent.is(Kind::Block)
-                && child.later_siblings().any(always_leaves)
-                && !child.later_siblings().any(next_try)
-            {
-                let is_retry_body = parent.parent().is_some_and(|it| it.kind().is_loop());
-                if !is_retry_body && branches(child).next().is_some() {
-                    return false;
-                }
+            let is_loop_body = parent.parent().is_some_and(|it| it.kind().is_loop());
+            if !goes_round && !is_loop_body && later().any(always_leaves) && branches(child).next().is_some() {
+                return false;
             }
             if parent.kind().is_loop() && child == parent.body() {
                 return self.polls(parent, wait);

@@ -1,8 +1,8 @@
 //! Evidence of Playwright where a value's origin cannot be known: a conventional name, or a method that only it has.
 
-use super::{Expr, Handle, Reads, Resolver, Value};
+use super::{Expr, Handle, Reads, Resolver, Value, address};
 use crate::facts::{File, Kind, Node};
-use crate::playwright::{Effect, Matcher, Method, PackageKind, Type, builtin_fixture};
+use crate::playwright::{Effect, Matcher, Method, PackageKind, Traits, Type, builtin_fixture};
 use crate::suite::known_packages;
 
 /// Whether a file imports another runner or driver, and nothing of Playwright.
@@ -54,6 +54,9 @@ impl<'a> Resolver<'a> {
             Some(_) if name == "getByTitle" && call.parent_of_kind(Kind::Await).is_some() => return None,
             Some(method) => method,
             None if object.reads().contains(Reads::LIBRARY) => return None,
+            None if let Some(method) = Method::of(Type::Page, name).filter(|it| it.has(Traits::SELECTOR)) => {
+                (takes_selector(call) && self.is_used_as_page(member.node.first())).then_some(method)?
+            }
             None => {
                 let method = Method::of(Type::Locator, name)?;
                 let arguments = call.arguments().count();
@@ -72,6 +75,28 @@ impl<'a> Resolver<'a> {
         };
         (!belongs_to_rival(call.file())).then(|| Value::Method(self.keep((self.guessed(method.receivers[0]), method))))
     }
+}
+
+impl<'a> Resolver<'a> {
+    /// Whether the file calls a method that only Playwright has on something of the same name.
+    fn is_used_as_page(&self, object: Node<'a>) -> bool {
+        let (file, name) = (object.file(), object.name());
+        let has_own_method = |call: Node| {
+            let is_own = |method: &str| method == "goto" || Method::distinctive(method).is_some();
+            call.receiver().is_some_and(|receiver| receiver.name() == name) && is_own(call.first().name())
+        };
+        let judge = || Value::Bool(!name.is_empty() && file.root().calls().any(has_own_method));
+        matches!(self.remember_in(&self.members, (address(file), name), object, judge), Value::Bool(true))
+    }
+}
+
+/// Whether the call has one argument more than a locator's method of that name takes.
+fn takes_selector(call: Node) -> bool {
+    let takes_value = matches!(
+        call.first().name(),
+        "fill" | "type" | "press" | "selectOption" | "setInputFiles" | "setChecked" | "getAttribute" | "dispatchEvent"
+    );
+    call.argument(usize::from(takes_value)).is_some_and(|argument| !argument.is(Kind::Object))
 }
 
 /// Whether a locator's method or a web-first matcher is applied to `node`, at once or through a variable.

@@ -26,6 +26,25 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    /// The same for JSDoc's `@param {Page} name` and `@type {Page}`, in a file that mentions Playwright.
+    pub(super) fn documented(&self, value: Value<'a>, name: Node<'a>) -> Value<'a> {
+        let file = name.file();
+        let documented = || {
+            let owner = name.parent().filter(|it| matches!(it.kind(), Kind::Function | Kind::Declarator))?;
+            let comments = &file.comments()[..file.comments().partition_point(|it| it.end <= owner.span().start)];
+            let comment =
+                comments.last().filter(|it| file.source.line(it.end) + 1 >= file.source.line(owner.span().start))?;
+            let declared = file.source.slice(*comment).split('{').skip(1).find_map(|tag| {
+                let (declared, rest) = tag.split_once('}')?;
+                let subject = rest.split_whitespace().next().unwrap_or("").trim_matches(['[', ']']);
+                (subject == name.name() || owner.is(Kind::Declarator) && subject == "*/").then_some(declared)
+            })?;
+            let kind = Type::named(declared.rsplit('.').next()?)?;
+            file.source.text().contains("playwright").then(|| self.handle(kind, value.reads()))
+        };
+        if value.is_unknown() && name.annotation().is_none() { documented().unwrap_or(value) } else { value }
+    }
+
     /// Any value of the type.
     pub(super) fn of_type(&self, declared: Node<'a>, reads: Reads) -> Value<'a> {
         let value = self.remember(declared.into(), Question::Type, || self.evaluate_type(declared));

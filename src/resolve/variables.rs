@@ -26,7 +26,11 @@ impl<'a> Resolver<'a> {
         self.remember(name, Question::Value, || {
             let declaration = name.node.binding().map_or(name.node, Binding::declaration);
             let value = self.with_mutations(name, self.bound(name));
-            self.guess_by_name(self.typed(value, declaration.annotation()), name.node.name(), name.node)
+            self.guess_by_name(
+                self.documented(self.typed(value, declaration.annotation()), declaration),
+                name.node.name(),
+                name.node,
+            )
         })
     }
 

@@ -12,8 +12,9 @@ use crate::sync::record::Record;
 
 pub static RULES: &[&Rule] = &[&unknown_xray_key::RULE, &unreported_xray_key::RULE];
 
-/// `None` where nothing was synced. A record that cannot be read fails the run.
+/// `None` where nothing was synced, or this file has no use for it. A record that cannot be read fails the run.
 fn record<'a>(model: &Model<'a>, cx: &mut Context) -> Option<&'a Record> {
+    model.authored_tests().next()?;
     let loaded = model.suite.shared(|| Record::load(cx.config, model.suite.files));
     loaded.as_ref().map_err(|error| cx.fail(format!("{error:#}"))).ok()?.as_ref()
 }

@@ -57,7 +57,7 @@ impl Credentials {
             _ if deployment == Deployment::DataCenter => None,
             (None, None) => None,
             (Some(client_id), Some(client_secret)) => {
-                secrets.extend([client_secret.clone(), client_id.clone()]);
+                secrets.push(client_secret.clone());
                 let url = address("XRAY_BASE_URL", variable("XRAY_BASE_URL")?.as_deref().unwrap_or(XRAY_CLOUD))?;
                 Some(XrayCredentials { url, client_id, client_secret })
             }

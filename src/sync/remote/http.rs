@@ -36,11 +36,19 @@ impl Refusal {
     }
 }
 
-/// `None` where the server has no such thing, or none for this user.
+/// `None` where the server has no such thing.
+pub fn if_provided<T>(result: Result<T>) -> Result<Option<T>> {
+    match Refusal::of(&result) {
+        Some(Refusal { status: 404 | 405 | 410 | 501, .. }) => Ok(None),
+        _ => result.map(Some),
+    }
+}
+
+/// `None` also where it has none for this user.
 pub fn if_present<T>(result: Result<T>) -> Result<Option<T>> {
     match Refusal::of(&result) {
-        Some(Refusal { status: 403..=405 | 410 | 501, .. }) => Ok(None),
-        _ => result.map(Some),
+        Some(Refusal { status: 403, .. }) => Ok(None),
+        _ => if_provided(result),
     }
 }
 

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::BATCH;
 use super::credentials::Deployment;
-use super::http::{Client, Refusal, if_present};
+use super::http::{Client, Refusal, if_present, if_provided};
 use crate::sync::issue::{CustomFields, Found, Issue, names_in};
 use crate::sync::{JiraSettings, Key};
 
@@ -21,6 +21,8 @@ pub struct Jira<'a> {
     settings: &'a JiraSettings,
     /// `None` if the site does not list its fields. Then each reply brings them all, with their names.
     custom: Option<CustomFields>,
+    /// Whether anything has shown that the address is Jira's. At a wrong one, every issue would look missing.
+    is_recognised: bool,
 }
 
 struct Batch {
@@ -31,9 +33,9 @@ struct Batch {
 
 impl<'a> Jira<'a> {
     pub fn connect(client: Client, deployment: Deployment, settings: &'a JiraSettings) -> Result<Self> {
-        let mut jira = Self { client, deployment, settings, custom: None };
+        let mut jira = Self { client, deployment, settings, custom: None, is_recognised: false };
         // Elsewhere, bad credentials can look like missing issues.
-        jira.get_if_allowed("myself")?;
+        jira.is_recognised = jira.get_if_allowed("myself")?.is_some();
         if let Some(Value::Array(fields)) = jira.get_if_allowed("field")? {
             let name = |field: &Value| Some((field["id"].as_str()?.to_owned(), field["name"].as_str()?.to_owned()));
             jira.custom = Some(CustomFields::find(&fields.iter().filter_map(name).collect(), settings)?);
@@ -84,9 +86,10 @@ impl<'a> Jira<'a> {
     pub fn fetch(&self, keys: &BTreeSet<Key>, found: &mut Found) -> Result<()> {
         let keys: Vec<_> = keys.iter().collect();
         self.client.progress.inc_length(keys.len() as u64);
-        let (mut absent, mut unanswered) = (Vec::new(), Vec::new());
+        let (mut absent, mut unanswered, mut is_recognised) = (Vec::new(), Vec::new(), self.is_recognised);
         for keys in keys.chunks(BATCH) {
             let batch = self.batch(keys)?;
+            is_recognised |= batch.is_complete;
             found.add(batch.issues);
             let left_out = keys.iter().copied().filter(|key| !found.issues.contains_key(key));
             if batch.is_complete { &mut absent } else { &mut unanswered }.extend(left_out);
@@ -95,7 +98,15 @@ impl<'a> Jira<'a> {
         if absent.len() <= FEW {
             unanswered.append(&mut absent);
         }
-        self.fetch_singly(&unanswered, found)?;
+        let (first, others) = unanswered.split_at(unanswered.len().min(FEW));
+        self.fetch_singly(first, found)?;
+        ensure!(
+            is_recognised || first.is_empty() || !found.issues.is_empty(),
+            "found neither Jira's REST API nor {} at this address. Check JIRA_BASE_URL. Data Center takes JIRA_PAT, \
+             and Cloud JIRA_EMAIL with JIRA_API_TOKEN",
+            first[0]
+        );
+        self.fetch_singly(others, found)?;
         absent.chunks(BATCH).try_for_each(|keys| self.find_moved(keys, found))
     }
 
@@ -137,7 +148,7 @@ impl<'a> Jira<'a> {
         if self.custom.is_none() {
             request["expand"] = json!(["names"]);
         }
-        let Some(reply) = if_present(self.client.post(&self.path("issue/bulkfetch"), &request))? else {
+        let Some(reply) = if_provided(self.client.post(&self.path("issue/bulkfetch"), &request))? else {
             return Ok(Batch { issues: Vec::new(), is_complete: false });
         };
         Ok(Batch {
@@ -153,7 +164,7 @@ impl<'a> Jira<'a> {
         }
         let jql = format!("key in ({})", Key::join(keys.iter().copied(), ","));
         let issues = self.pages(&[("jql", &jql), ("validateQuery", "false")]);
-        let Some(Refusal { status: 400, reason, .. }) = Refusal::of(&issues) else { return if_present(issues) };
+        let Some(Refusal { status: 400, reason, .. }) = Refusal::of(&issues) else { return if_provided(issues) };
         // A server that validates all the same names the keys that it does not know.
         let known: Vec<_> = keys.iter().copied().filter(|key| !reason.contains(&format!("'{key}'"))).collect();
         if known.len() < keys.len() { self.search_keys(&known) } else { Ok(None) }

@@ -81,7 +81,7 @@ impl<'a> Site<'a> {
         }
         let reason = if self.jira.deployment == Deployment::DataCenter {
             xray_data_center::complete(jira, &mut by_type)?;
-            "Xray is not installed, or this user may not browse it"
+            "Xray is not installed or not set up for the project, or this user may not browse it"
         } else {
             "XRAY_CLIENT_ID and XRAY_CLIENT_SECRET are not set"
         };

@@ -54,9 +54,14 @@ fn add_steps(client: &Client, keys: &[&Key], tests: &mut BTreeMap<Key, Details>)
 /// No resource gives a test's folder, so the project's folders are listed until each test has turned up.
 fn add_folders(client: &Client, keys: &[&Key], tests: &mut BTreeMap<Key, Details>) -> Result<()> {
     let repository = format!("testrepository/{}/folders", keys[0].project());
-    let Some(tree) = get(client, &repository, &[])? else { return Ok(()) };
+    let tree = get(client, &repository, &[]);
+    // A project that Xray objects to must not hold up the tickets. The caller warns of the folders that it lacks.
+    if Refusal::of(&tree).is_some_and(|refusal| refusal.status == 400) {
+        return Ok(());
+    }
+    let Some(tree) = tree? else { return Ok(()) };
     let mut folders = Vec::new();
-    flatten(&tree, "", &mut folders);
+    flatten(&tree, "/", &mut folders);
     let mut unplaced: BTreeSet<&Key> = keys.iter().copied().collect();
     for Folder { id, path, size } in folders {
         if unplaced.is_empty() {
@@ -83,7 +88,9 @@ struct Folder {
 fn flatten(node: &Value, above: &str, folders: &mut Vec<Folder>) {
     let id = node["id"].as_i64().or_else(|| node["id"].as_str()?.parse().ok()).filter(|&id| id != ROOT_FOLDER);
     let name = id.and(node["name"].as_str()).unwrap_or_default();
-    let path = folder_path(&format!("{above}/{name}"));
+    // `testRepositoryPath` is documented as the folder's own. Where it is the parent's, the name completes it.
+    let given = id.and(node["testRepositoryPath"].as_str()).map(folder_path).filter(|path| path != above);
+    let path = given.unwrap_or_else(|| folder_path(&format!("{above}/{name}")));
     for child in node.as_array().or(node["folders"].as_array()).into_iter().flatten() {
         flatten(child, &path, folders);
     }

@@ -100,6 +100,17 @@ fn a_missing_or_hidden_issue_keeps_its_file_and_holds_up_no_other() {
 }
 
 #[test]
+fn a_wrong_address_or_a_barred_account_does_not_make_every_key_missing() {
+    for deployment in DEPLOYMENTS {
+        for (status, words) in [(404, "Check JIRA_BASE_URL"), (403, "403 Forbidden")] {
+            let (project, server) = behind(deployment);
+            server.answer("/", Reply::new(status, "<html></html>"));
+            fails_safely(&project, || sync(&project, &server, &[]), words);
+        }
+    }
+}
+
+#[test]
 fn an_issue_that_a_batch_failed_to_load_is_not_called_missing() {
     let (project, server) = behind(Deployment::Cloud);
     server.answer(

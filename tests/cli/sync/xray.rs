@@ -122,6 +122,17 @@ fn steps_are_fetched_singly_where_the_list_lacks_them() {
 }
 
 #[test]
+fn a_folder_s_path_may_be_given_as_its_parent_s() {
+    let (project, server) = library(Deployment::DataCenter);
+    server.fault(|request, reply| {
+        let body = reply.body.replace("\"/Loans\"", "\"\"").replace("/Loans/Borrowing", "/Loans");
+        if request.path.ends_with("/folders") { Reply { body, ..reply } } else { reply }
+    });
+    succeeds(sync(&project, &server, &[]));
+    assert_eq!(project.read("tickets/xray.json"), RECORD);
+}
+
+#[test]
 fn groups_and_annotations_name_tickets() {
     let spec = "import { test } from '@playwright/test';
         test.describe('[A-1] Loans on IE-11', { tag: '@A-2' }, () => {

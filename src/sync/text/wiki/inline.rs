@@ -80,7 +80,7 @@ fn mark(before: Option<char>, rest: &str) -> Option<(usize, usize, bool, bool)> 
     let faces = |inside: Option<char>, outside: Option<char>| {
         !is_doubled && inside.is_some_and(|it| !it.is_whitespace()) && outside.is_none_or(|it| !it.is_alphanumeric())
     };
-    Some((effect, 1, faces(after, before), faces(before, after)))
+    Some((effect, 1, faces(after, before) && !rest.starts_with("->"), faces(before, after)))
 }
 
 fn escaped(before: Option<char>, rest: &str) -> Option<(usize, Run)> {

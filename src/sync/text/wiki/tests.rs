@@ -16,6 +16,7 @@ fn text_effects() {
         ("un{-}real{-}ly a{-}\"b\"{-}c", "un~~real~~ly a<del>\"b\"</del>c"),
         ("a well-known e-mail, 3 - 5, -5 to -1, --dry-run--", "a well-known e-mail, 3 - 5, -5 to -1, --dry-run--"),
         ("snake_case_name 2 * 3 * 4", "snake_case_name 2 * 3 * 4"),
+        ("a -> b <- c", "a -> b \\<- c"),
         ("-one\ntwo-", "-one  \ntwo-"),
         ("{color:#ff0000}red{color}\\\\ next", "red  \nnext"),
         ("\\*not bold\\* &#91;x&#93;", "\\*not bold\\* [x]"),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use jsonc_parser::ast::{Object, Value};
-use jsonc_parser::common::Ranged;
+use jsonc_parser::common::{Range, Ranged};
 use jsonc_parser::{CollectOptions, ParseOptions};
 use rustc_hash::FxHashSet;
 use serde_path_to_error::Segment;
@@ -23,8 +23,7 @@ pub struct Invalid {
 pub(super) struct Document<'a>(pub &'a Arc<Source>);
 
 impl<'a> Document<'a> {
-    /// The top-level value. `None` if the file holds nothing but comments.
-    pub fn parse(&self) -> Result<Option<Value<'a>>, Invalid> {
+    pub fn parse(&self) -> Result<Value<'a>, Invalid> {
         let options = ParseOptions {
             allow_missing_commas: false,
             allow_loose_object_property_names: false,
@@ -32,7 +31,9 @@ impl<'a> Document<'a> {
         };
         let parsed = jsonc_parser::parse_to_ast(self.0.text(), &CollectOptions::default(), &options);
         let value = parsed.map_err(|error| self.invalid(&error.range(), format!("{}.", error.kind())))?.value;
-        value.iter().try_for_each(|value| self.reject_repeated_keys(value))?;
+        let value =
+            value.ok_or_else(|| self.invalid(&Range::new(0, 0), "This file is empty. Write `{}` for the defaults."))?;
+        self.reject_repeated_keys(&value)?;
         Ok(value)
     }
 

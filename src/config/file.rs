@@ -83,7 +83,7 @@ pub struct TestIdSettings {
 pub(super) fn parse(source: &Arc<Source>) -> Result<Config, Invalid> {
     let root = source.path().parent().unwrap_or(source.path());
     let reader = Reader { document: Document(source), root };
-    let Some(value) = reader.document.parse()? else { return Ok(Config::defaults(root.to_owned())) };
+    let value = reader.document.parse()?;
     let top = reader.object(&value)?;
     // Before anything else: a newer file is likely to hold keys that this release does not know.
     if let Some(version) = top.get_number("version").filter(|it| it.value.parse().is_ok_and(|it: u64| it > VERSION)) {

@@ -124,9 +124,19 @@ fn a_syntax_error_is_never_accepted_and_fixes_nothing() {
 }
 
 #[test]
+fn the_commas_that_a_merge_leaves_do_no_harm() {
+    let project = two_files();
+    let tidy = project.read(FILE);
+    project.write(FILE, tidy.replace("\"\n", "\",,\n").replace("\",\n", "\"\n").replace(",,", ","));
+    assert_ne!(project.read(FILE), tidy);
+    assert_eq!(check(&project, &[]), NONE);
+}
+
+#[test]
 fn a_damaged_or_newer_baseline_is_an_error_and_stays() {
     for (text, cause) in [
         ("", "damaged"),
+        (r#"{ "version": 1, "findings": { "a.ts": ["#, "damaged"),
         (r#"{ "version": 1, "findings": { "a.ts": ["no-xpath"] } }"#, "damaged"),
         (r#"{ "version": 1 }"#, "damaged"),
         ("{\n<<<<<<< HEAD\n}", "merge conflict"),

@@ -96,6 +96,12 @@ fn a_fault_is_pointed_at() {
 }
 
 #[test]
+fn an_empty_file_is_an_error() {
+    let run = suite("").run(&[]);
+    assert!(run.status == 2 && run.stderr.contains("This file is empty"), "{}", run.stderr);
+}
+
+#[test]
 fn absurd_nesting_is_an_error() {
     let run = suite(&format!(r#"{{ "ignore": {} }}"#, "[".repeat(50_000))).run(&[]);
     assert_eq!(run.status, 2);

@@ -35,7 +35,7 @@ pub struct Baseline {
 /// What a run covered. Entries outside it are neither fixed nor dropped.
 pub struct Coverage<'a> {
     pub job: Job<'a>,
-    pub passes: &'a [Pass],
+    pub pass: Pass,
     /// Whether the run looked at everything under the job's paths, and not only at what changed.
     pub is_whole: bool,
 }
@@ -78,13 +78,12 @@ impl Baseline {
 
     /// Takes the accepted findings out of `outcome`, and the fixed entries out of this baseline.
     /// With `accept_new`, the other findings become entries too. Nothing is written.
-    pub fn settle(&mut self, outcome: &mut Outcome, coverage: &Coverage, accept_new: bool) -> Tally {
-        let mut tally = Tally::default();
+    pub fn settle(&mut self, outcome: &mut Outcome, coverage: &Coverage, accept_new: bool, tally: &mut Tally) {
         if self.files.is_empty() && !accept_new {
-            return tally;
+            return;
         }
         let current = self.by_file(&outcome.findings);
-        tally.moved = moves::follow(self, &current, coverage);
+        tally.moved += moves::follow(self, &current, coverage);
 
         let mut is_accepted = vec![false; outcome.findings.len()];
         let mut spare = std::mem::take(&mut self.files);
@@ -98,12 +97,11 @@ impl Baseline {
             }
             self.files.insert(name, kept);
         }
-        tally.fixed = self.take_back_unjudged(spare, outcome, coverage);
+        tally.fixed.extend(self.take_back_unjudged(spare, outcome, coverage));
 
-        tally.baselined = is_accepted.iter().filter(|&&accepted| accepted).count();
+        tally.baselined += is_accepted.iter().filter(|&&accepted| accepted).count();
         let mut is_accepted = is_accepted.into_iter();
         outcome.findings.retain(|_| is_accepted.next() == Some(false));
-        tally
     }
 
     /// The entry of each finding that can have one, with the finding's index.
@@ -171,13 +169,13 @@ impl Coverage<'_> {
     fn rules_on(&self, path: &Path) -> FxHashMap<&'static str, &'static Rule> {
         let set = self.job.config.rules_for(path);
         let active = set.active.iter().map(|(rule, _)| *rule);
-        active.filter(|rule| self.passes.iter().any(|pass| pass.runs(rule))).map(|rule| (rule.name, rule)).collect()
+        active.filter(|rule| self.pass.runs(rule)).map(|rule| (rule.name, rule)).collect()
     }
 
     /// Whether the run would have judged this file, were it not deleted or free of Playwright code by now.
     fn has_lost(&self, path: &Path) -> bool {
         let Job { files, config, paths, .. } = self.job;
-        let is_plain_code = || self.passes == [Pass::Check] && !config.ignores(path, EntryKind::File);
+        let is_plain_code = || self.pass == Pass::Check && !config.ignores(path, EntryKind::File);
         self.is_whole
             && paths.iter().any(|named| path.starts_with(named))
             && (files.kind(path).is_none() || is_plain_code())

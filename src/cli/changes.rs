@@ -7,8 +7,8 @@ use anyhow::Context;
 
 use crate::check::{self, Job};
 use crate::finding::{Finding, Outcome};
-use crate::rules::Check;
 use crate::source::{Disk, EntryKind, Files};
+use crate::suppress::Pass;
 use crate::{baseline, config, git};
 
 pub struct Changes {
@@ -46,19 +46,25 @@ impl Changes {
     }
 
     /// Drops the findings that these changes have no part in.
-    pub fn narrow(&self, outcome: &mut Outcome, files: &dyn Files) {
+    pub fn narrow(&self, outcome: &mut Outcome, pass: Pass, files: &dyn Files) {
         let is_involved = |finding: &Finding| {
             let mut places = finding.related.iter().map(|related| &related.place).chain([&finding.place]);
             places.any(|place| self.paths.contains(place.source.path()))
         };
-        let is_traced = |finding: &Finding| matches!(finding.rule.check, Check::Trace);
-        // One edit to a ticket can break links anywhere, so trace findings are reported all or not at all.
-        let concerns_trace = outcome.findings.iter().any(is_traced)
-            && (outcome.files.iter().any(|file| self.paths.contains(file.path()))
-                || outcome.findings.iter().any(|finding| is_traced(finding) && is_involved(finding))
-                || self.paths.iter().any(|path| files.kind(path).is_none()));
-        // A commit answers for a file that only imports it where the finding's trail leads into the commit.
-        outcome.findings.retain(|it| if is_traced(it) { concerns_trace } else { !self.is_commit || is_involved(it) });
+        match pass {
+            // A commit answers for a file that only imports it where the finding's trail leads into the commit.
+            Pass::Check if self.is_commit => outcome.findings.retain(is_involved),
+            Pass::Check => {}
+            // One edit to a ticket can break links anywhere, so trace findings are reported all or not at all.
+            Pass::Trace => {
+                let is_concerned = outcome.files.iter().any(|file| self.paths.contains(file.path()))
+                    || outcome.findings.iter().any(is_involved)
+                    || self.paths.iter().any(|path| files.kind(path).is_none());
+                if !is_concerned {
+                    outcome.findings.clear();
+                }
+            }
+        }
     }
 }
 

@@ -48,8 +48,7 @@ pub fn run() -> anyhow::Result<Status> {
     let home = home.unwrap_or_else(|| file.with_file_name(""));
     let args = session::Args { paths: vec![file], ..Default::default() };
     let session = Session::open_in(home, &args, &[Pass::Check])?;
-    let mut outcome = session.check()?;
-    let tally = session.settle(&mut outcome)?;
+    let (outcome, tally) = session.settle(vec![session.check()?])?;
     ensure!(outcome.failures.is_empty(), "{}", outcome.failures.join("\n"));
 
     let extras = Extras::default();

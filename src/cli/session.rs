@@ -1,17 +1,16 @@
 //! What `check` and `trace` share: the way from configuration to report and exit status.
 
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
 use anyhow::{Context, bail, ensure};
 
 use super::changes::Changes;
 pub use super::options::Args;
 use super::{Status, output};
-use crate::baseline::{Baseline, Coverage, Tally};
+use crate::baseline::{Baseline, Coverage, Tally, share_a_file};
 use crate::check::{self, Job};
 use crate::config::Config;
-use crate::finding::{Finding, Outcome, Severity};
+use crate::finding::{self, Finding, Outcome, Severity};
 use crate::report::{Extras, Format, Report, plural};
 use crate::rules;
 use crate::source::{Disk, EntryKind, Files, normalize, relative};
@@ -26,7 +25,7 @@ pub struct Session<'a> {
     paths: Vec<PathBuf>,
     passes: &'static [Pass],
     changes: Option<Changes>,
-    baseline: Mutex<Option<Baseline>>,
+    baseline: Option<Baseline>,
 }
 
 impl<'a> Session<'a> {
@@ -48,7 +47,7 @@ impl<'a> Session<'a> {
         if paths.is_empty() {
             paths.push(folder.clone());
         }
-        Ok(Self { config, args, files, folder, paths, passes, changes, baseline: Mutex::new(baseline) })
+        Ok(Self { config, args, files, folder, paths, passes, changes, baseline })
     }
 
     pub fn job(&self) -> Job<'_> {
@@ -63,7 +62,11 @@ impl<'a> Session<'a> {
     pub fn check(&self) -> anyhow::Result<Outcome> {
         let Some(changes) = &self.changes else {
             let outcome = check::run(self.job())?;
-            return self.require_code(&outcome).map(|()| outcome);
+            // Plans are traced before any test is written, and `trace` has its own answer to an empty folder.
+            if !self.passes.contains(&Pass::Trace) {
+                self.require_code(&outcome)?;
+            }
+            return Ok(outcome);
         };
         match changes.files_to_check(self.job())?.as_slice() {
             [] => Ok(Outcome::default()),
@@ -83,43 +86,46 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Leaves in `outcome` what is to be reported, and writes the baseline if that was asked for.
-    pub fn settle(&self, outcome: &mut Outcome) -> anyhow::Result<Tally> {
-        let mut tally = Tally::default();
-        if let Some(mut baseline) = self.baseline.lock().unwrap().take() {
-            // A broken run leaves the baseline as it is.
-            let is_sound = outcome.failures.is_empty();
-            let (updates, prunes) = (is_sound && self.args.update_baseline, is_sound && self.args.prune_baseline);
-            tally = baseline.settle(outcome, &self.coverage(), updates);
-            if updates || prunes {
-                let (fixed, moved) = (std::mem::take(&mut tally.fixed).len(), std::mem::take(&mut tally.moved));
-                if updates || fixed + moved > 0 {
-                    baseline.save()?;
-                }
-                let (path, added) = (relative(&baseline.path(), &self.folder), plural(tally.added, "finding"));
-                output::tell(&format!("{path}: added {added}, removed {fixed}.\n"));
+    /// Takes the outcome of each pass, in order, and gives what is to be reported.
+    /// Writes the baseline if that was asked for.
+    pub fn settle(&self, mut outcomes: Vec<Outcome>) -> anyhow::Result<(Outcome, Tally)> {
+        // A broken run leaves the baseline as it is.
+        let is_sound = outcomes.iter().all(|outcome| outcome.failures.is_empty());
+        let (updates, prunes) = (is_sound && self.args.update_baseline, is_sound && self.args.prune_baseline);
+        let (mut baseline, mut tally) = (self.baseline.clone(), Tally::default());
+        for (outcome, &pass) in outcomes.iter_mut().zip(self.passes) {
+            if let Some(baseline) = &mut baseline {
+                baseline.settle(outcome, &self.coverage(pass), updates, &mut tally);
+            }
+            if let Some(changes) = &self.changes {
+                changes.narrow(outcome, pass, &*self.files);
             }
         }
-        if let Some(changes) = &self.changes {
-            changes.narrow(outcome, &*self.files);
+        if let Some(baseline) = baseline.filter(|_| updates || prunes) {
+            let (fixed, moved) = (std::mem::take(&mut tally.fixed).len(), std::mem::take(&mut tally.moved));
+            if updates || fixed + moved > 0 {
+                baseline.save()?;
+            }
+            let (path, added) = (relative(&baseline.path(), &self.folder), plural(tally.added, "finding"));
+            output::tell(&format!("{path}: added {added}, removed {fixed}.\n"));
         }
-        Ok(tally)
+        Ok((outcomes.into_iter().reduce(merge).unwrap_or_default(), tally))
     }
 
     /// The findings that [`settle`](Self::settle) would leave, were the baseline not to be updated.
     pub fn reportable(&self, outcome: &Outcome) -> Vec<Finding> {
         let mut copy = Outcome { findings: outcome.findings.clone(), ..Default::default() };
-        if let Some(mut baseline) = self.baseline.lock().unwrap().clone() {
-            baseline.settle(&mut copy, &self.coverage(), false);
+        if let Some(mut baseline) = self.baseline.clone() {
+            baseline.settle(&mut copy, &self.coverage(Pass::Check), false, &mut Tally::default());
         }
         if let Some(changes) = &self.changes {
-            changes.narrow(&mut copy, &*self.files);
+            changes.narrow(&mut copy, Pass::Check, &*self.files);
         }
         copy.findings
     }
 
-    fn coverage(&self) -> Coverage<'_> {
-        Coverage { job: self.job(), passes: self.passes, is_whole: self.changes.is_none() }
+    fn coverage(&self, pass: Pass) -> Coverage<'_> {
+        Coverage { job: self.job(), pass, is_whole: self.changes.is_none() }
     }
 
     pub fn report<'r>(&'r self, outcome: &'r Outcome, baseline: &'r Tally, extras: &'r Extras) -> Report<'r> {
@@ -137,9 +143,14 @@ impl<'a> Session<'a> {
     }
 
     pub fn finish(&self, outcome: Outcome, extras: Extras) -> anyhow::Result<Status> {
+        self.finish_passes(vec![outcome], extras)
+    }
+
+    /// Reports the outcome of each pass, in order, as one.
+    pub fn finish_passes(&self, outcomes: Vec<Outcome>, extras: Extras) -> anyhow::Result<Status> {
+        let (outcome, tally) = self.settle(outcomes)?;
         // The process ends after the report, and freeing every finding and file first takes measurable time.
-        let mut outcome = std::mem::ManuallyDrop::new(outcome);
-        let tally = self.settle(&mut outcome)?;
+        let outcome = std::mem::ManuallyDrop::new(outcome);
         let report = self.report(&outcome, &tally, &extras);
         self.publish(&report)?;
         ensure!(outcome.failures.is_empty(), "{}", outcome.failures.join("\n"));
@@ -168,6 +179,23 @@ impl<'a> Session<'a> {
         }
         Ok(())
     }
+}
+
+/// Both passes read the specs, so both can meet the same file, syntax error or faulty comment.
+fn merge(mut all: Outcome, mut other: Outcome) -> Outcome {
+    all.findings.append(&mut other.findings);
+    finding::sort(&mut all.findings);
+    all.findings.dedup_by(|left, right| {
+        share_a_file(left, right)
+            && (left.place.span, left.rule, &left.message) == (right.place.span, right.rule, &right.message)
+    });
+    all.files.append(&mut other.files);
+    all.files.sort_by(|left, right| left.path().as_os_str().cmp(right.path().as_os_str()));
+    all.files.dedup_by(|left, right| left.path() == right.path());
+    all.failures.append(&mut other.failures);
+    all.failures.sort_unstable();
+    all.failures.dedup();
+    Outcome { tests: all.tests.max(other.tests), ..all }
 }
 
 pub fn working_folder() -> anyhow::Result<PathBuf> {

@@ -140,7 +140,8 @@ impl File {
         self.tables.exports.iter().filter(|export| export.owner == 0).map(|export| self.node(export.node))
     }
 
-    fn node(&self, id: u32) -> Node<'_> {
+    /// The node whose [`Node::id`] this is.
+    pub fn node(&self, id: u32) -> Node<'_> {
         Node::new(self, id)
     }
 }

@@ -166,7 +166,7 @@ impl<'a> Node<'a> {
     }
 
     /// The node and everything inside it, in source order.
-    pub fn subtree(self) -> impl Iterator<Item = Node<'a>> {
+    pub fn subtree(self) -> impl ExactSizeIterator<Item = Node<'a>> {
         (self.id..self.data().after).map(move |id| self.file.node(id))
     }
 

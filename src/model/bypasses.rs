@@ -1,8 +1,11 @@
 //! The assertions of a file, its own or its helpers', that a guard can bypass.
 
-use super::{Call, Detail, Flow, Guard, Model};
+use super::{Call, Detail, Flow, Guard, Model, Summary};
 use crate::facts::{Kind, Node};
-use crate::resolve::{Expr, Role, Value};
+use crate::resolve::{Branch, Expr, Reads, Role, Value, branches};
+
+/// Once so many guarded assertions are found behind one call, no further helper is entered.
+const MAX_GUARDED: usize = 16;
 
 pub struct Bypass<'a> {
     /// The assertion, or the call in this file that leads to it.
@@ -30,14 +33,69 @@ impl<'a> Model<'a> {
 
     /// The first assertion behind a call that no guard of its own, and no callback of the call, answers for.
     fn sure_assertion(&self, call: &Call<'a>) -> Option<Node<'a>> {
+        self.asserts(call.function()?.function.node).then_some(())?;
         let mut found = None;
         self.reach(self.called_body(call)?, Detail::Any, |reached| {
             let counts = reached.call.is_assertion() && !call.node().contains(reached.call.node());
+            let leads_on = reached.call.function().is_none_or(|callee| self.asserts(callee.function.node));
             found =
                 Some(reached.call.node()).filter(|_| counts && reached.path().all(|step| self.guard(&step).is_none()));
-            if found.is_some() { Flow::Stop } else { Flow::Enter }
+            if found.is_some() {
+                Flow::Stop
+            } else if leads_on {
+                Flow::Enter
+            } else {
+                Flow::Pass
+            }
         });
         found
+    }
+
+    /// Whether a function reaches an assertion that the application cannot bypass, whoever calls it.
+    fn asserts(&self, function: Node<'a>) -> bool {
+        let first = || {
+            let calls = || function.calls().map(|node| self.call(node));
+            let through_helpers = calls().filter(|call| self.leads_to_assertion(call));
+            let mut asserting = calls().filter(Call::is_assertion).chain(through_helpers);
+            asserting.find(|call| self.guard(call).is_none()).iter().map(Call::node).collect()
+        };
+        !self.summary(Summary::Asserts, function, first).is_empty()
+    }
+
+    fn leads_to_assertion(&self, call: &Call<'a>) -> bool {
+        call.is_assertion() || call.function().is_some_and(|callee| self.asserts(callee.function.node))
+    }
+
+    /// Whether one of a function's parameters decides if it, or a helper that it hands the parameter to, asserts.
+    fn guards_by_parameter(&self, function: Node<'a>) -> bool {
+        let first = || {
+            let parameter = Reads::parameter_of(function);
+            let reads_it =
+                |branch: Branch<'a>| branch.test().is_some_and(|test| self.value(test).reads().intersects(parameter));
+            let first_exit = function
+                .jumps()
+                .find(|jump| matches!(jump.kind(), Kind::Return | Kind::Continue) && branches(*jump).any(reads_it));
+            let is_guarded = |node: Node<'a>| {
+                let mut around = node
+                    .climb()
+                    .take_while(|&(_, parent)| parent != function)
+                    .filter_map(|(arm, fork)| Branch::between(arm, fork));
+                first_exit.is_some_and(|exit| exit.id() < node.id()) || around.any(reads_it)
+            };
+            let hands_it_on = |node: Node<'a>| {
+                let is_lenient =
+                    || self.call(node).function().is_some_and(|callee| self.guards_by_parameter(callee.function.node));
+                node.arguments().any(|it| !it.kind().is_literal())
+                    && is_lenient()
+                    && node.arguments().any(|it| self.may_read(it, parameter))
+            };
+            function
+                .calls()
+                .find(|&node| is_guarded(node) && self.leads_to_assertion(&self.call(node)) || hands_it_on(node))
+                .into_iter()
+                .collect()
+        };
+        function.parameters().next().is_some() && !self.summary(Summary::GuardsByParameter, function, first).is_empty()
     }
 
     /// Inside a guarded `toPass`, the fault is that of the `toPass`.
@@ -51,7 +109,12 @@ impl<'a> Model<'a> {
 
     /// An assertion in a helper whose guard reads a parameter, to which this call passes the application's answer.
     fn bypass_by_argument(&self, call: &Call<'a>) -> Option<(Node<'a>, Guard<'a>)> {
-        call.node().arguments().any(|argument| self.holds_answer(self.value(argument), 2)).then_some(())?;
+        let mut variable =
+            call.node().arguments().filter(|it| !it.kind().is_literal() && !it.is(Kind::Function)).peekable();
+        variable.peek()?;
+        let helper = call.function()?.function.node;
+        (variable.any(|argument| self.holds_answer(self.value(argument), 2)) && self.guards_by_parameter(helper))
+            .then_some(())?;
         let given = self.guarded_in(self.called_body(call)?);
         given.first()?;
         // What is guarded whatever the arguments is reported in the helper.
@@ -78,7 +141,17 @@ impl<'a> Model<'a> {
                     reached.path().filter_map(|call| self.guard(&call)).map(|guard| (reached.call.node(), guard)),
                 );
             }
-            Flow::Enter
+            let is_worth = |callee: Node<'a>| {
+                self.guards_by_parameter(callee)
+                    || self.asserts(callee) && reached.path().any(|it| self.guard(&it).is_some())
+            };
+            if guarded.len() < MAX_GUARDED
+                && reached.call.function().is_none_or(|callee| is_worth(callee.function.node))
+            {
+                Flow::Enter
+            } else {
+                Flow::Pass
+            }
         });
         guarded
     }

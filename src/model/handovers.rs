@@ -1,6 +1,6 @@
 //! Texts that this file hands to Playwright, at once or through the suite's own wrappers.
 
-use super::{Call, Model};
+use super::{Call, Model, Summary};
 use crate::facts::{Kind, Node};
 use crate::playwright::selector::{self, Feature};
 use crate::resolve::{Arguments, Expr, Instance, Reads, Text, Value, Verb};
@@ -9,8 +9,11 @@ const MAX_WRAPPERS: usize = 12;
 /// Of the places where one call's arguments reach Playwright, so many are looked at.
 const MAX_ARRIVALS: usize = 48;
 
+/// An object with more properties is not searched for texts: it is taken to have some.
+const MAX_PROPERTIES: usize = 12;
+
 /// What Playwright takes a text for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Sink {
     Selector,
     TestId,
@@ -18,9 +21,19 @@ pub enum Sink {
     Mode,
 }
 
+impl Sink {
+    /// Whether a rule can find fault with this text, or with a longer one because of it.
+    fn may_object_to(self, text: &str) -> bool {
+        match self {
+            Sink::Selector => selector::may_have_features(text),
+            Sink::TestId => true,
+            Sink::Mode => text == "serial",
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Arrival<'a> {
-    sink: Sink,
     value: Value<'a>,
     /// The argument of Playwright's own function.
     argument: Node<'a>,
@@ -29,7 +42,6 @@ struct Arrival<'a> {
 /// One form of one text that reaches Playwright because of one place in this file.
 #[derive(Clone, Copy)]
 pub struct Handover<'a> {
-    pub sink: Sink,
     pub text: &'a Text<'a>,
     /// The argument of Playwright's own function.
     pub arrival: Node<'a>,
@@ -55,19 +67,43 @@ pub struct SelectorFault<'a> {
 }
 
 impl<'a> Model<'a> {
-    pub fn handovers(&self) -> &[Handover<'a>] {
-        self.handovers.get_or_init(|| {
+    /// The texts that reach `sink`. Those that go through a wrapper are left out where no rule could object to them.
+    pub fn handovers(&self, sink: Sink) -> &[Handover<'a>] {
+        self.handovers[sink as usize].get_or_init(|| {
             let (mut handovers, mut arrivals) = (Vec::new(), Vec::new());
+            // Wrappers of `describe.configure` are rare, and looking for them is not worth it in every file.
+            let has_wrappers =
+                sink != Sink::Mode || ["erial", "ERIAL"].iter().any(|it| self.file.source.text().contains(it));
+            let matters = |node: Node<'a>| match node.kind() {
+                Kind::Text => sink.may_object_to(node.name()),
+                Kind::Spread => true,
+                _ => self.holds_text(self.value(node), sink, 3),
+            };
             for call in &self.calls {
                 let is_wrapper = matches!(call.callee, Value::Function(_) | Value::Class(_));
-                if !call.node().first().is(Kind::Super) && (!is_wrapper || self.passes_text(call)) {
-                    self.arrivals(call, 0, &mut arrivals);
+                let is_harmless = |argument: Node<'a>| {
+                    argument.is(Kind::Function) || argument.kind().is_literal() && !matters(argument)
+                };
+                let may_hand_on = || {
+                    let arguments = || call.node().arguments();
+                    has_wrappers
+                        && !arguments().all(is_harmless)
+                        && self.hands_on(call, sink)
+                        && arguments().any(matters)
+                };
+                if !is_wrapper || may_hand_on() {
+                    self.arrivals(call, sink, 0, &mut arrivals);
                     add_forms(&mut handovers, &mut arrivals, is_wrapper.then(|| call.node()));
                 }
             }
-            for class in self.file.classes().filter(|class| class.child(0).is_some()) {
-                if let Value::Instance(instance) = self.open_instance(class.into()) {
-                    self.arrivals_in_instance(instance, 1, 0, &mut arrivals);
+            for class in self.file.classes().filter(|class| has_wrappers && class.child(0).is_some()) {
+                let has_handing_base =
+                    self.lineage(class.into()).skip(1).any(|base| !self.handing_calls(base.node, sink).is_empty());
+                if has_handing_base
+                    && supplied_by(class).any(matters)
+                    && let Value::Instance(instance) = self.open_instance(class.into())
+                {
+                    self.arrivals_in_instance(instance, 1, sink, 0, &mut arrivals);
                     add_forms(&mut handovers, &mut arrivals, Some(class));
                 }
             }
@@ -91,8 +127,7 @@ impl<'a> Model<'a> {
     /// What the house rules forbid in this file's selectors, in the order of each selector's text.
     pub fn selector_faults(&self) -> &[SelectorFault<'a>] {
         self.selector_faults.get_or_init(|| {
-            let selectors = self.handovers().iter().filter(|handover| handover.sink == Sink::Selector);
-            let faults = selectors.flat_map(|handover| {
+            let faults = self.handovers(Sink::Selector).iter().flat_map(|handover| {
                 selector::features(handover.text.value).into_iter().filter_map(|found| {
                     Some(SelectorFault {
                         feature: found.feature,
@@ -119,39 +154,57 @@ impl<'a> Model<'a> {
         })
     }
 
-    fn passes_text(&self, call: &Call<'a>) -> bool {
-        let holds_text = |form: Value| {
-            matches!(form, Value::Text(_) | Value::Object(_) | Value::Merged(_) | Value::List(_) | Value::Many(_))
-        };
-        call.node().arguments().any(|argument| match argument.kind() {
-            Kind::Text | Kind::Template | Kind::Object | Kind::Array | Kind::Spread => true,
-            _ => self.value(argument).forms().any(holds_text),
+    fn holds_text(&self, value: Value<'a>, sink: Sink, depth: usize) -> bool {
+        let inside = |inner: Value<'a>| depth > 0 && self.holds_text(inner, sink, depth - 1);
+        value.forms().any(|form| match form {
+            Value::Text(text) => sink.may_object_to(text.value),
+            Value::List(&(items, _)) => items.iter().copied().any(inside),
+            Value::Many(&(item, _)) => inside(item),
+            Value::Object(literal) if literal.node.child(MAX_PROPERTIES).is_some() => true,
+            Value::Object(_) | Value::Merged(_) => {
+                self.entries(form).is_none_or(|all| all.iter().any(|it| inside(it.1)))
+            }
+            _ => false,
         })
     }
 
-    fn arrivals(&self, call: &Call<'a>, depth: usize, found: &mut Vec<Arrival<'a>>) {
-        let mut arrive = |sink, index: usize, read: &dyn Fn(Value<'a>) -> Value<'a>| {
-            if let Some(argument) = call.node().argument(index) {
-                found.push(Arrival { sink, value: read(self.argument(call.expr, index)), argument });
-            }
-        };
+    fn hands_on(&self, call: &Call<'a>, sink: Sink) -> bool {
         match call.callee {
-            Value::Method(&(_, method)) if method.name == "getByTestId" => arrive(Sink::TestId, 0, &|value| value),
-            Value::Method(&(_, method)) => {
-                (0..method.selector_count()).for_each(|it| arrive(Sink::Selector, it, &|value| value))
+            Value::Function(closure) => !self.handing_calls(closure.function.node, sink).is_empty(),
+            Value::Class(&class) if call.node().is(Kind::New) => {
+                self.lineage(class).any(|class| !self.handing_calls(class.node, sink).is_empty())
             }
-            Value::Runner(runner) if runner.verb == Verb::Configure => {
-                arrive(Sink::Mode, 0, &|it| self.member(it, "mode"))
+            _ => false,
+        }
+    }
+
+    fn arrivals(&self, call: &Call<'a>, sink: Sink, depth: usize, found: &mut Vec<Arrival<'a>>) {
+        let direct = match (sink, call.callee) {
+            (Sink::Selector, Value::Method(&(_, method))) => method.selector_count(),
+            (Sink::TestId, Value::Method(&(_, method))) => usize::from(method.name == "getByTestId"),
+            (Sink::Mode, Value::Runner(runner)) => usize::from(runner.verb == Verb::Configure),
+            _ => 0,
+        };
+        for (index, argument) in call.node().arguments().take(direct).enumerate() {
+            let value = self.argument(call.expr, index);
+            found
+                .push(Arrival { value: if sink == Sink::Mode { self.member(value, "mode") } else { value }, argument });
+        }
+        match call.callee {
+            _ if depth == MAX_WRAPPERS || !self.hands_on(call, sink) => {}
+            Value::Function(closure) => {
+                let env = self.enter(closure, Arguments::Written(call.expr));
+                let handing = self.handing_calls(closure.function.node, sink).iter();
+                self.arrivals_at(handing.map(|&node| Expr { node, env }), sink, depth, found);
             }
-            Value::Function(closure) if depth < MAX_WRAPPERS => {
-                let handing = self.handing_calls(closure.function.node);
-                if !handing.is_empty() {
-                    let env = self.enter(closure, Arguments::Written(call.expr));
-                    self.arrivals_at(handing.iter().map(|&node| Expr { node, env }), depth, found);
-                }
-            }
-            Value::Class(&class) if depth < MAX_WRAPPERS && call.node().is(Kind::New) => {
-                self.arrivals_in_instance(self.instantiate(class, Arguments::Written(call.expr)), 0, depth, found);
+            Value::Class(&class) => {
+                self.arrivals_in_instance(
+                    self.instantiate(class, Arguments::Written(call.expr)),
+                    0,
+                    sink,
+                    depth,
+                    found,
+                );
             }
             _ => {}
         }
@@ -162,61 +215,83 @@ impl<'a> Model<'a> {
         &self,
         instance: &'a Instance<'a>,
         lowest: usize,
+        sink: Sink,
         depth: usize,
         found: &mut Vec<Arrival<'a>>,
     ) {
-        let handing = self.lineage(instance.class).skip(lowest).flat_map(|class| self.handing_calls(class.node));
-        self.arrivals_at(handing.map(|&node| Expr { node, env: self.inside_instance(instance, node) }), depth, found);
+        let handing = self.lineage(instance.class).skip(lowest).flat_map(|class| self.handing_calls(class.node, sink));
+        self.arrivals_at(
+            handing.map(|&node| Expr { node, env: self.inside_instance(instance, node) }),
+            sink,
+            depth,
+            found,
+        );
     }
 
-    fn arrivals_at(&self, calls: impl Iterator<Item = Expr<'a>>, depth: usize, found: &mut Vec<Arrival<'a>>) {
+    fn arrivals_at(
+        &self,
+        calls: impl Iterator<Item = Expr<'a>>,
+        sink: Sink,
+        depth: usize,
+        found: &mut Vec<Arrival<'a>>,
+    ) {
         for inner in calls {
             if found.len() < MAX_ARRIVALS && self.can_run(inner) {
-                self.step(inner.node, || self.arrivals(&self.call(inner), depth + 1, found));
+                self.step(inner.node, || self.arrivals(&self.call(inner), sink, depth + 1, found));
             }
         }
     }
 
     /// The calls in a function that hand one of its parameters on to Playwright, or those in a class that so
     /// hand on what an instance is constructed with.
-    fn handing_calls(&self, owner: Node<'a>) -> &'a [Node<'a>] {
-        if let Some(known) = self.handing_calls.borrow().get(&owner) {
-            return known;
-        }
-        self.handing_calls.borrow_mut().insert(owner, &[]);
+    fn handing_calls(&self, owner: Node<'a>, sink: Sink) -> &'a [Node<'a>] {
         let is_class = owner.is(Kind::Class);
-        let wanted = if is_class { Reads::CONSTRUCTION } else { Reads::parameter_of(owner) };
-        let is_own = |node: Node<'a>| match node.binding() {
-            Some(binding) => owner.contains(binding.declaration()),
-            None => is_class && node.is(Kind::This),
-        };
-        let mut arrivals = Vec::new();
-        let mut hands_on = |&node: &Node<'a>| {
-            let mut plain_arguments = node.arguments().filter(|argument| !argument.is(Kind::Function));
-            if !plain_arguments.any(|argument| argument.subtree().any(is_own)) {
-                return false;
+        if !is_class && owner.parameters().next().is_none() {
+            return &[];
+        }
+        self.summary(Summary::HandsOn(sink), owner, || {
+            let wanted = if is_class { Reads::CONSTRUCTION } else { Reads::parameter_of(owner) };
+            let is_input = |node: Node<'a>| match node.binding() {
+                Some(binding) => owner.contains(binding.declaration()),
+                None => is_class && node.is(Kind::This),
+            };
+            let hands_on = |&node: &Node<'a>| {
+                let mut inputs =
+                    node.arguments().filter(|it| !it.is(Kind::Function) && it.subtree().any(is_input)).peekable();
+                let Some(call) = inputs.peek().map(|_| self.call(node)) else { return false };
+                let mut passes_input = || inputs.any(|argument| self.may_read(argument, wanted));
+                // In untyped code, what `this.tab.click(selector)` calls is known only once the caller has supplied `tab`.
+                if let Value::Unknown(reads, _) = call.callee {
+                    let is_supplied = reads.intersects(Reads::PARAMETERS | Reads::CONSTRUCTION);
+                    return is_supplied && !reads.intersects(Reads::NOT_PLAYWRIGHT | Reads::LIBRARY) && passes_input();
+                }
+                let mut arrivals = Vec::new();
+                if call.api().is_some() || call.runner().is_some() || self.hands_on(&call, sink) && passes_input() {
+                    self.arrivals(&call, sink, 0, &mut arrivals);
+                }
+                arrivals.iter().any(|arrival| arrival.value.reads().intersects(wanted))
+            };
+            owner.calls().filter(hands_on).collect()
+        })
+    }
+
+    /// Whether an argument, or a property of it, depends on any of `wanted`.
+    pub(super) fn may_read(&self, argument: Node<'a>, wanted: Reads) -> bool {
+        match argument.kind() {
+            Kind::Object | Kind::Property | Kind::Spread => {
+                argument.children().any(|inner| self.may_read(inner, wanted))
             }
-            let call = self.call(node);
-            // In untyped code, what `this.tab.click(selector)` calls is known only once the caller has supplied `tab`.
-            if call.callee.is_unknown() && call.callee.reads().intersects(Reads::PARAMETERS | Reads::CONSTRUCTION) {
-                let is_data = call.callee.reads().intersects(Reads::NOT_PLAYWRIGHT | Reads::LIBRARY);
-                return !is_data && node.arguments().any(|argument| self.value(argument).reads().intersects(wanted));
-            }
-            arrivals.clear();
-            self.step(node, || self.arrivals(&call, 0, &mut arrivals));
-            arrivals.iter().any(|arrival| arrival.value.reads().intersects(wanted))
-        };
-        let has_input = is_class || owner.parameters().next().is_some();
-        let handing = self.keep_all(&owner.calls().filter(|node| has_input && hands_on(node)).collect::<Vec<_>>());
-        self.handing_calls.borrow_mut().insert(owner, handing);
-        handing
+            _ => self.value(argument).forms().any(|form| {
+                form.reads().intersects(wanted)
+                    || matches!(form, Value::Object(literal) if literal.node.function().is_some())
+            }),
+        }
     }
 }
 
 fn add_forms<'a>(handovers: &mut Vec<Handover<'a>>, arrivals: &mut Vec<Arrival<'a>>, through: Option<Node<'a>>) {
-    for Arrival { sink, value, argument } in arrivals.drain(..) {
+    for Arrival { value, argument } in arrivals.drain(..) {
         handovers.extend(value.forms().filter_map(Value::text).map(|text| Handover {
-            sink,
             text,
             arrival: argument,
             through,

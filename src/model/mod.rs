@@ -19,6 +19,7 @@ pub mod promises;
 pub mod proof;
 mod reach;
 mod skips;
+mod summaries;
 mod tests;
 mod waits;
 
@@ -37,6 +38,7 @@ pub use handovers::{Blame, Handover, SelectorFault, Sink};
 pub use keys::{Annotation, Carrier, Key, KeyConvention};
 pub use reach::{Detail, Flow, Reached};
 pub use skips::{Hidden, Skip, SkipForm};
+pub use summaries::Summary;
 pub use tests::{Group, HookUse, Outline, Test};
 pub use waits::{Wait, WaitKind};
 
@@ -52,12 +54,11 @@ pub struct Model<'a> {
     assertions: Vec<Assertion<'a>>,
     blocks: OnceCell<blocks::Blocks<'a>>,
     outline: OnceCell<Outline<'a>>,
-    handovers: OnceCell<Vec<Handover<'a>>>,
+    /// By sink.
+    handovers: [OnceCell<Vec<Handover<'a>>>; 3],
     selector_faults: OnceCell<Vec<SelectorFault<'a>>>,
     skips: OnceCell<Vec<Skip<'a>>>,
-    /// By function or class.
-    handing_calls: RefCell<FxHashMap<Node<'a>, &'a [Node<'a>]>>,
-    only_sleeps: RefCell<FxHashMap<Node<'a>, bool>>,
+    summaries: summaries::Summaries<'a>,
     early_exits: RefCell<FxHashMap<Expr<'a>, &'a [guards::Exit<'a>]>>,
 }
 
@@ -82,11 +83,10 @@ impl<'a> Model<'a> {
             resolver,
             blocks: OnceCell::new(),
             outline: OnceCell::new(),
-            handovers: OnceCell::new(),
+            handovers: Default::default(),
             selector_faults: OnceCell::new(),
             skips: OnceCell::new(),
-            handing_calls: Default::default(),
-            only_sleeps: Default::default(),
+            summaries: Default::default(),
             early_exits: Default::default(),
         }
     }

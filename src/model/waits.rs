@@ -1,6 +1,6 @@
 //! Waits for a fixed time, and the places where one is no fault.
 
-use super::{Call, Model};
+use super::{Call, Model, Summary};
 use crate::facts::{Binding, Kind, Node, Operator};
 use crate::playwright::Effect;
 use crate::resolve::{Role, Verb, always_leaves, branches, jump_target};
@@ -66,12 +66,10 @@ impl<'a> Model<'a> {
 
     /// Whether a helper does nothing but wait, logging and arithmetic aside.
     fn only_sleeps(&self, function: Node<'a>) -> bool {
-        if !(1..=8).contains(&function.calls().len()) {
+        // Most functions are ruled out by their size.
+        if !(1..=8).contains(&function.calls().len()) || function.body().child(6).is_some() {
             return false;
-        } else if let Some(&known) = self.only_sleeps.borrow().get(&function) {
-            return known;
         }
-        self.only_sleeps.borrow_mut().insert(function, false);
         let is_wait =
             |node: Node<'a>| matches!(node.kind(), Kind::Call | Kind::New) && self.wait(&self.call(node)).is_some();
         let is_idle = |node: Node<'a>| match node.kind() {
@@ -83,14 +81,11 @@ impl<'a> Model<'a> {
             Kind::Assign | Kind::Update => node.first().binding().is_some_and(|it| function.contains(it.declaration())),
             kind => !kind.is_loop(),
         };
-        let judge = || {
-            function.calls().any(is_wait)
-                && function.body().subtree().all(is_idle)
-                && self.role(function) == Role::Helper
+        let waits = || {
+            let is_sleeper = function.body().subtree().all(is_idle) && self.role(function) == Role::Helper;
+            function.calls().filter(|&call| is_sleeper && is_wait(call)).collect()
         };
-        let verdict = self.step(function, judge).unwrap_or(false);
-        self.only_sleeps.borrow_mut().insert(function, verdict);
-        verdict
+        !self.summary(Summary::OnlySleeps, function, waits).is_empty()
     }
 
     fn is_incidental(&self, call: &Call<'a>) -> bool {

@@ -147,9 +147,15 @@ pub struct Found<'s> {
     pub text: &'s str,
 }
 
+/// False if no feature can start in this piece of a selector.
+pub fn may_have_features(piece: &str) -> bool {
+    piece.bytes().any(|byte| matches!(byte, b'.' | b'/' | b':' | b'@'))
+        || ["class", "CLASS", "nth", "xpath"].iter().any(|it| piece.contains(it))
+}
+
 pub fn features(selector: &str) -> Vec<Found<'_>> {
-    let mut found = Vec::new();
-    for part in parts(selector) {
+    let (mut found, is_suspect) = (Vec::new(), may_have_features(selector));
+    for part in parts(selector).take_while(|_| is_suspect) {
         let mut add = |feature, text| found.push(Found { feature, offset: part.offset, text });
         match part.engine {
             Engine::XPath => add(Feature::XPath, part.body),
@@ -159,7 +165,7 @@ pub fn features(selector: &str) -> Vec<Found<'_>> {
                     if matches!(part.body.trim(), "0" | "-1") { Feature::FirstOrLast } else { Feature::Position };
                 add(feature, &selector[part.offset..part.body_offset + part.body.len()]);
             }
-            Engine::Css if part.body.contains(['.', ':']) || part.body.bytes().any(|byte| byte | 0x20 == b'c') => {
+            Engine::Css => {
                 scan_css(&mut Parser::new(part.body), part.body_offset, &mut found);
             }
             _ => {}

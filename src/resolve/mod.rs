@@ -23,6 +23,8 @@ mod value;
 mod variables;
 
 use std::cell::{Cell, RefCell};
+use std::collections::hash_map::Entry;
+use std::hash::Hash;
 
 use bumpalo::Bump;
 use rustc_hash::FxHashMap;
@@ -59,13 +61,20 @@ enum Question {
     Type,
 }
 
+/// `Unknown` while it is being worked out, so that a question that comes back to itself ends.
+type Answer<'a> = &'a Cell<Value<'a>>;
+type Memory<'a, K> = RefCell<FxHashMap<K, Answer<'a>>>;
+
 pub struct Resolver<'a> {
     pub suite: &'a Suite<'a>,
     arena: &'a Bump,
-    values: RefCell<FxHashMap<(Expr<'a>, Question), Value<'a>>>,
+    file: &'a File,
+    /// The commonest question, by node: the value of something in this file, in no particular call.
+    own_values: Vec<Cell<Option<Answer<'a>>>>,
+    values: Memory<'a, (Expr<'a>, Question)>,
     /// By the address of the object or instance, and the member's name.
-    members: RefCell<FxHashMap<(usize, &'a str), Value<'a>>>,
-    exports: RefCell<FxHashMap<(Node<'a>, &'a str), Value<'a>>>,
+    members: Memory<'a, (usize, &'a str)>,
+    exports: Memory<'a, (Node<'a>, &'a str)>,
     usages: RefCell<FxHashMap<Expr<'a>, usage::Usage<'a>>>,
     /// The functions whose results are being worked out, innermost last.
     active: RefCell<Vec<Node<'a>>>,
@@ -76,11 +85,12 @@ pub struct Resolver<'a> {
 
 impl<'a> Resolver<'a> {
     pub fn new(suite: &'a Suite<'a>, arena: &'a Bump, file: &'a File) -> Self {
-        let calls = file.root().calls().len();
         Self {
             suite,
             arena,
-            values: RefCell::new(FxHashMap::with_capacity_and_hasher(calls, Default::default())),
+            file,
+            own_values: vec![Cell::new(None); file.root().subtree().len()],
+            values: Default::default(),
             members: Default::default(),
             exports: Default::default(),
             usages: Default::default(),
@@ -125,26 +135,51 @@ impl<'a> Resolver<'a> {
         self.arena.alloc_slice_copy(values)
     }
 
-    /// A question that comes back to itself finds `Unknown`.
+    #[inline]
     fn remember(&self, expr: Expr<'a>, question: Question, compute: impl FnOnce() -> Value<'a>) -> Value<'a> {
-        self.remember_in(&self.values, (expr, question), expr.node, compute)
+        let (answer, is_new) =
+            if question == Question::Value && expr.env.is_none() && std::ptr::eq(expr.node.file(), self.file) {
+                let slot = &self.own_values[expr.node.id() as usize];
+                let known = slot.get();
+                let answer = known.unwrap_or_else(|| self.keep(Cell::new(Value::UNKNOWN)));
+                slot.set(Some(answer));
+                (answer, known.is_none())
+            } else {
+                self.look_up(&self.values, (expr, question))
+            };
+        self.settle((answer, is_new), expr.node, compute)
     }
 
     #[inline]
-    fn remember_in<K: Copy + Eq + std::hash::Hash>(
+    fn remember_in<K: Eq + Hash>(
         &self,
-        memory: &RefCell<FxHashMap<K, Value<'a>>>,
+        memory: &Memory<'a, K>,
         key: K,
         about: Node<'a>,
         compute: impl FnOnce() -> Value<'a>,
     ) -> Value<'a> {
+        self.settle(self.look_up(memory, key), about, compute)
+    }
+
+    /// The answer, and whether it has yet to be worked out.
+    fn look_up<K: Eq + Hash>(&self, memory: &Memory<'a, K>, key: K) -> (Answer<'a>, bool) {
         match memory.borrow_mut().entry(key) {
-            std::collections::hash_map::Entry::Occupied(known) => return *known.get(),
-            std::collections::hash_map::Entry::Vacant(slot) => slot.insert(Value::UNKNOWN),
-        };
-        let value = self.step(about, compute).unwrap_or(Value::UNKNOWN);
-        memory.borrow_mut().insert(key, value);
-        value
+            Entry::Occupied(known) => (known.get(), false),
+            Entry::Vacant(slot) => (slot.insert(self.keep(Cell::new(Value::UNKNOWN))), true),
+        }
+    }
+
+    #[inline]
+    fn settle(
+        &self,
+        (answer, is_new): (Answer<'a>, bool),
+        about: Node<'a>,
+        compute: impl FnOnce() -> Value<'a>,
+    ) -> Value<'a> {
+        if is_new {
+            answer.set(self.step(about, compute).unwrap_or(Value::UNKNOWN));
+        }
+        answer.get()
     }
 }
 

@@ -21,7 +21,7 @@ fn check(model: &Model, cx: &mut Context) {
             cx.report(word.place_at(word.name_span()), MESSAGE);
         }
     }
-    for handover in model.handovers().iter().filter(|it| it.sink == Sink::Mode && it.text.value == "serial") {
+    for handover in model.handovers(Sink::Mode).iter().filter(|it| it.text.value == "serial") {
         if let Some(blame) = model.blame(handover, 0) {
             report_handed(cx, blame, MESSAGE.to_owned());
         }

@@ -22,7 +22,7 @@ pub struct Change {
     /// What the change brings, such as "the lint script".
     pub purpose: String,
     pub(super) executable: bool,
-    byte_order_mark: bool,
+    pub(super) byte_order_mark: bool,
 }
 
 impl Draft {

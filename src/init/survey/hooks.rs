@@ -51,16 +51,18 @@ impl Hooks {
         {
             return Ok(Self::Other(current));
         }
-        let (is_active, is_prepared) = (active.is_some(), prepared.is_some());
+        let is_prepared = prepared.is_some();
         let existing = || project.upward().map(|above| above.join(".husky")).find(|folder| folder.is_dir());
         let folder = active.or(prepared).or_else(existing).unwrap_or_else(|| project.root.join(".husky"));
+        let is_active = current.starts_with(&folder) && current.is_dir();
         Ok(Self::Husky(Husky { folder, version, is_prepared, is_active }))
     }
 }
 
 /// The folder that an install script hands to Husky, which always runs at the repository's top.
 fn prepared_folder(project: &Project, top: &Path) -> Option<PathBuf> {
-    let call = Regex::new(r#"\bhusky(?: +install)?(?: +(?:"([^"]+)"|([^\s&|;)>]+)))?"#).expect("the pattern is valid");
+    let call = Regex::new(r#"\bhusky(?: +install| +init)?(?: +(?:"([^"]+)"|([A-Za-z._][^\s&|;)>]*)))?"#)
+        .expect("the pattern is valid");
     let mut scripts = project.manifests.iter().flat_map(|(_, manifest)| {
         ["prepare", "postinstall"].into_iter().filter_map(|name| manifest["scripts"][name].as_str())
     });

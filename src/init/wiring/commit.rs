@@ -5,10 +5,10 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, ensure};
 
-use super::{Gate, code_lines, is_comment, names_folder, quoted, runs_pwlint};
+use super::{Gate, code_lines, is_comment, quoted, runs_pwlint, runs_trace};
 use crate::git;
 use crate::init::Plan;
-use crate::init::draft::Draft;
+use crate::init::draft::{Change, Draft};
 use crate::init::survey::{Hooks, Husky, Project};
 use crate::source::relative;
 
@@ -34,21 +34,15 @@ pub fn wire(gate: Gate, top: &Path, hooks: &Hooks, plan: &mut Plan) -> anyhow::R
 
     let draft = Draft::open(husky.folder.join("pre-commit"))?;
     let script = draft.text();
-    let subfolder = gate.project.subfolder();
-    let is_here = subfolder.is_empty() || code_lines(script).any(|line| names_folder(line, &subfolder));
-    let after = if is_here && code_lines(script).any(runs_pwlint) {
+    let after = if gate.is_reached_by(script) && gate.own_lines(script).any(runs_pwlint) {
         gate.brought_up_to_date(script)
-    } else if script.contains("lint-staged") && lint_staged_runs_pwlint(gate.project)? {
+    } else if script.contains("lint-staged") && lint_staged_is_the_gate(gate)? {
         script.to_owned()
     } else {
         with_line(script, &line, husky)
     };
     let executable = husky.is_legacy() && !draft.exists();
-    let change = draft.change_to(after, "the pre-commit hook")?;
-    plan.changes.extend(change.map(|mut change| {
-        change.executable = executable;
-        change
-    }));
+    plan.changes.extend(draft.change_to(after, "the pre-commit hook")?.map(|change| Change { executable, ..change }));
 
     if !husky.is_active {
         plan.activation = Activation::of(gate.project, top, husky);
@@ -99,7 +93,7 @@ fn with_line(script: &str, line: &str, husky: &Husky) -> String {
     format!("{before}{line_end}{line}{suffix}\n{after}")
 }
 
-fn lint_staged_runs_pwlint(project: &Project) -> anyhow::Result<bool> {
+fn lint_staged_is_the_gate(Gate { project, traces }: Gate) -> anyhow::Result<bool> {
     let mut settings = project.manifest().map(|manifest| manifest["lint-staged"].to_string()).unwrap_or_default();
     for entry in std::fs::read_dir(&project.root)?.flatten() {
         let name = entry.file_name().to_string_lossy().into_owned();
@@ -107,7 +101,7 @@ fn lint_staged_runs_pwlint(project: &Project) -> anyhow::Result<bool> {
             settings = settings + "\n" + Draft::open(entry.path())?.text();
         }
     }
-    Ok(code_lines(&settings).any(runs_pwlint))
+    Ok(code_lines(&settings).any(runs_pwlint) && (!traces || code_lines(&settings).any(runs_trace)))
 }
 
 impl Activation {

@@ -53,13 +53,32 @@ impl Gate<'_> {
 
     /// Commands that run pwlint already, with the provenance pass added if it has become due.
     fn brought_up_to_date(self, commands: &str) -> String {
-        let is_traced = code_lines(commands)
-            .any(|line| line.contains("pwlint trace") || runs_pwlint(line) && line.contains("--trace"));
+        let is_due = self.traces && !self.own_lines(commands).any(runs_trace);
         let update = |line: &str| {
-            let is_due = self.traces && !is_traced && !is_comment(line);
-            if is_due { line.replace("pwlint check", "pwlint check --trace") } else { line.to_owned() }
+            if is_due && self.owns(line) {
+                line.replace("pwlint check", "pwlint check --trace")
+            } else {
+                line.to_owned()
+            }
         };
         commands.split_inclusive('\n').map(update).collect()
+    }
+
+    /// The lines of a script or a workflow, without comments and the hook lines of other packages.
+    fn own_lines(self, text: &str) -> impl Iterator<Item = &str> {
+        text.lines().filter(move |line| self.owns(line))
+    }
+
+    fn owns(self, line: &str) -> bool {
+        !is_comment(line) && (!line.starts_with("(cd ") || names_folder(line, &self.project.subfolder()))
+    }
+
+    /// Whether a script or a workflow, which starts at the repository's top, gets to this package.
+    fn is_reached_by(self, text: &str) -> bool {
+        match self.project.subfolder().as_str() {
+            "" => !text.contains("category: pwlint-"),
+            subfolder => code_lines(text).any(|line| names_folder(line, subfolder)),
+        }
     }
 
     /// The gate holds only where pwlint arrives with the other packages.
@@ -101,6 +120,10 @@ fn runs_pwlint(line: &str) -> bool {
     })
 }
 
+fn runs_trace(line: &str) -> bool {
+    line.contains("pwlint trace") || runs_pwlint(line) && line.contains("--trace")
+}
+
 /// One word for `sh`.
 fn quoted(word: &str) -> Cow<'_, str> {
     if word.chars().all(|character| character.is_alphanumeric() || "/._-@".contains(character)) {
@@ -113,8 +136,9 @@ fn quoted(word: &str) -> Cow<'_, str> {
 /// Whether the text names this relative folder, and not merely a longer one.
 fn names_folder(text: &str, folder: &str) -> bool {
     let continues = |character: char| character.is_alphanumeric() || "_-".contains(character);
-    [folder, &quoted(folder)]
-        .into_iter()
-        .flat_map(|name| text.match_indices(name))
-        .any(|(at, name)| !text[..at].ends_with(continues) && !text[at + name.len()..].starts_with(continues))
+    !folder.is_empty()
+        && [folder, &quoted(folder)]
+            .into_iter()
+            .flat_map(|name| text.match_indices(name))
+            .any(|(at, name)| !text[..at].ends_with(continues) && !text[at + name.len()..].starts_with(continues))
 }

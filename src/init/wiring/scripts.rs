@@ -4,7 +4,7 @@ use anyhow::Context;
 use jsonc_parser::cst::CstObject;
 use serde_json::Value;
 
-use super::{Gate, runs_pwlint};
+use super::{Gate, runs_pwlint, runs_trace};
 use crate::init::Plan;
 use crate::init::draft::Draft;
 use crate::init::survey::{Hooks, Husky, Manager, Project};
@@ -62,11 +62,11 @@ fn lint<'a>(gate: Gate, scripts: &'a Value) -> Option<(&'a str, String)> {
         return Some(("lint", format!("{ours} && {existing}")));
     };
     let updated = gate.brought_up_to_date(command);
-    let is_traced = reached.iter().any(|(_, command)| command.contains("pwlint trace"));
+    let is_traced = reached.iter().any(|(_, command)| runs_trace(command));
     (updated != command && !is_traced).then_some((name, updated))
 }
 
-/// Without Husky among the dependencies, this script would break every install.
+/// The script to write, by name, if Husky is a dependency that no script switches on.
 fn prepare(project: &Project, manifest: &Value, husky: &Husky, plan: &mut Plan) -> Option<(&'static str, String)> {
     let top = project.repository.as_ref()?;
     if husky.is_prepared || project.dependency("husky").is_none() {
@@ -91,9 +91,11 @@ fn prepare(project: &Project, manifest: &Value, husky: &Husky, plan: &mut Plan) 
     if project.root != *top {
         ours = format!("cd {} && {ours}", relative(top, &project.root));
     }
+    // An install without development dependencies, as for production, runs this script too.
+    ours += " || true";
     Some(match script(&manifest["scripts"], name) {
-        Some(existing) if existing.contains("cd ") => (name, format!("({existing}) && {ours}")),
-        Some(existing) => (name, format!("{existing} && {ours}")),
+        Some(existing) if existing.contains("cd ") => (name, format!("({existing}) && ({ours})")),
+        Some(existing) => (name, format!("{existing} && ({ours})")),
         None => (name, ours),
     })
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::{Gate, code_lines, names_folder, runs_pwlint};
+use super::{Gate, code_lines, runs_pwlint};
 use crate::git;
 use crate::init::Plan;
 use crate::init::draft::Draft;
@@ -30,20 +30,18 @@ pub fn wire(gate: Gate, top: &Path, plan: &mut Plan) -> anyhow::Result<()> {
         return Ok(());
     }
 
-    let subfolder = gate.project.subfolder();
     let is_workflow =
         |path: &Path, kind| kind == EntryKind::File && path.extension().is_some_and(|it| it == "yml" || it == "yaml");
     for path in if folder.is_dir() { Disk.walk(&folder, &is_workflow)? } else { Vec::new() } {
         let draft = Draft::open(path)?;
-        let is_here = subfolder.is_empty() || code_lines(draft.text()).any(|line| names_folder(line, &subfolder));
-        if is_here && code_lines(draft.text()).any(is_pwlint_step) {
+        if gate.is_reached_by(draft.text()) && code_lines(draft.text()).any(is_pwlint_step) {
             let after = gate.brought_up_to_date(draft.text());
             plan.changes.extend(draft.change_to(after, PURPOSE)?);
             return Ok(());
         }
     }
 
-    let slug = subfolder.replace(|character: char| !character.is_ascii_alphanumeric(), "-");
+    let slug = gate.project.subfolder().replace(|character: char| !character.is_ascii_alphanumeric(), "-");
     let name = if slug.is_empty() { "pwlint".to_owned() } else { format!("pwlint-{slug}") };
     let mut path = folder.join(format!("{name}.yml"));
     for number in 2.. {

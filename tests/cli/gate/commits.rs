@@ -78,4 +78,5 @@ fn a_fresh_clone_gets_the_gate_from_npm_ci_with_the_package_in_a_subfolder() {
     assert_refused(&project, "cd clone; git add -A; git commit -m bad", "tests/new.spec.ts");
     project.write("clone/qa/web süite/tests/new.spec.ts", good(3));
     succeed(&project, "cd clone; git commit -am good");
+    succeed(&project, "cd 'clone/qa/web süite'; npm ci --omit=dev");
 }

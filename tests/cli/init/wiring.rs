@@ -53,10 +53,11 @@ fn existing_scripts_are_extended() {
         init(&project, &[]);
         assert_eq!(json_in(&project, "package.json")["scripts"]["lint"], lint);
     }
-    for (before, after) in [("tsc", "tsc && husky"), ("husky || true", "husky || true")] {
+    for (before, after) in [("tsc", "tsc && (husky || true)"), ("husky 2>/dev/null", "husky 2>/dev/null")] {
         let project = repository(&[("package.json", &manifest(json!({ "scripts": { "prepare": before } })))]);
         init(&project, &[]);
         assert_eq!(json_in(&project, "package.json")["scripts"]["prepare"], after);
+        assert!(exists(&project, ".husky/pre-commit"));
     }
 }
 
@@ -104,7 +105,7 @@ fn husky_is_switched_on_in_the_folder_that_the_project_chose() {
 fn an_older_husky_gets_a_script_that_git_can_run() {
     let project = repository(&[("package.json", &MANIFEST.replace("^9.1.7", "^8.0.3"))]);
     init(&project, &[]);
-    assert_eq!(json_in(&project, "package.json")["scripts"]["prepare"], "husky install");
+    assert_eq!(json_in(&project, "package.json")["scripts"]["prepare"], "husky install || true");
     assert_eq!(project.read(".husky/pre-commit"), format!("#!/usr/bin/env sh\n{HOOK}\n"));
     git(&project, &["add", ".husky"]);
     assert!(cfg!(windows) || git(&project, &["ls-files", "--stage"]).starts_with("100755"));
@@ -141,6 +142,9 @@ fn each_package_of_a_workspace_gets_its_own_line_and_workflow() {
     assert_eq!(json_in(&project, "e2e/package.json"), json!({ "scripts": { "lint": "pwlint check" } }));
     assert!(exists(&project, ".github/workflows/pwlint-e2e-admin.yml"));
     insta::assert_snapshot!(project.read(".github/workflows/pwlint-e2e.yml"));
+
+    init(&project, &[]);
+    assert!(project.read(".husky/pre-commit").lines().any(|line| line.starts_with(HOOK)) && exists(&project, WORKFLOW));
 }
 
 #[test]
@@ -157,7 +161,7 @@ fn the_workflow_installs_with_the_projects_package_manager() {
         let project = repository(files);
         init(&project, &[]);
         assert!(project.read(WORKFLOW).contains(step), "{step}");
-        assert_eq!(json_in(&project, "package.json")["scripts"][script], "husky");
+        assert_eq!(json_in(&project, "package.json")["scripts"][script], "husky || true");
         // .ci/run installs actionlint.
         match std::process::Command::new("actionlint").arg(WORKFLOW).current_dir(project.root()).output() {
             Ok(output) => assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout)),

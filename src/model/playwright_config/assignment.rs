@@ -1,0 +1,174 @@
+//! Which projects run a test.
+
+use std::path::Path;
+
+use super::discovery::imports;
+use super::patterns::Answer;
+use super::project::{Configuration, Project};
+use crate::facts::Node;
+use crate::model::{Model, Test};
+use crate::playwright::selector::HOLE;
+use crate::resolve::Value;
+use crate::source::relative;
+
+/// The setting that keeps a test from a project, in the order that Playwright applies them.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exclusion {
+    TestDir,
+    TestMatch,
+    TestIgnore,
+    Grep,
+    GrepInvert,
+}
+
+/// A test, and what there is to say about the projects that run it.
+pub struct Placed<'a, T> {
+    pub test: Test<'a>,
+    /// Where a finding about it sits in this file.
+    pub at: Node<'a>,
+    pub verdict: T,
+}
+
+/// The answer, unless a setting certainly says no.
+type Taken = Result<Answer, Exclusion>;
+
+fn require(answer: Answer, setting: Exclusion) -> Taken {
+    if answer == Answer::No { Err(setting) } else { Ok(answer) }
+}
+
+impl Project {
+    pub(super) fn takes(&self, file: &Path) -> Taken {
+        let holds = self.folders.iter().map(|it| it.as_ref().map_or(Answer::Maybe, |it| file.starts_with(it).into()));
+        let held = require(Answer::agreed(holds), Exclusion::TestDir)?;
+        let path = file.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        let matched = require(self.test_match.matches(&path), Exclusion::TestMatch)?;
+        Ok(held.min(matched).min(require(!self.test_ignore.matches(&path), Exclusion::TestIgnore)?))
+    }
+}
+
+/// A project as it stands to one file.
+struct Offer<'a> {
+    project: &'a Project,
+    file: Taken,
+    /// What `grep` sees before the titles: the project's name, the file's path and the configuration's tags.
+    heading: String,
+}
+
+impl<'a> Offer<'a> {
+    fn all(configuration: &'a Configuration, file: &Path) -> impl Iterator<Item = Self> {
+        let path = configuration.root.as_ref().map_or(HOLE.into(), |root| relative(file, root));
+        configuration.projects.iter().map(move |project| {
+            let heading = format!("{} {path} {}", project.name, configuration.tags);
+            Self { project, file: project.takes(file), heading }
+        })
+    }
+
+    fn runs(&self, titles: &str) -> Taken {
+        let (file, title) = (self.file?, format!("{}{titles}", self.heading));
+        let matched = require(self.project.grep.matches(&title), Exclusion::Grep)?;
+        Ok(file.min(matched).min(require(!self.project.grep_invert.matches(&title), Exclusion::GrepInvert)?))
+    }
+}
+
+impl<'a> Model<'a> {
+    /// The tests that no project of any configuration runs, each with the project that comes closest.
+    pub fn orphans(&self, root: &Path) -> Vec<Placed<'a, (&'a Project, Exclusion)>> {
+        let file = self.file.path();
+        let left_by = |configurations: &mut dyn Iterator<Item = &'a Configuration>| {
+            let offers: Vec<_> = configurations.flat_map(|it| Offer::all(it, file)).collect();
+            self.place_tests(|titles| {
+                let refusals = offers.iter().map(|offer| Some((offer.project, offer.runs(titles).err()?)));
+                refusals.collect::<Option<Vec<_>>>()?.into_iter().rev().max_by_key(|refusal| refusal.1)
+            })
+        };
+        if self.tests().next().is_none() {
+            return Vec::new();
+        }
+        // The near ones settle nearly every file, and spare a one-file run the walk.
+        let nearest = self.configurations_near(root).next();
+        if nearest.is_some() && left_by(&mut self.configurations_near(root)).is_empty() {
+            return Vec::new();
+        }
+        let mut orphans = left_by(&mut self.configurations_near(root).chain(self.all_configurations(root)));
+        let furthest = orphans.iter().map(|it| it.verdict.1).max();
+        if furthest == Some(Exclusion::TestDir) && nearest.is_none_or(|it| self.has_own_package(&it.path))
+            || furthest.is_some_and(|it| it < Exclusion::Grep) && self.is_imported_by_tests(root)
+        {
+            orphans.clear();
+        }
+        orphans
+    }
+
+    /// A package without a configuration can be run with Playwright's defaults.
+    fn has_own_package(&self, configuration: &Path) -> bool {
+        let mut between = self.file.path().ancestors().skip(1).take_while(|folder| !configuration.starts_with(folder));
+        between.any(|folder| self.suite.files.kind(&folder.join("package.json")).is_some())
+    }
+
+    /// The tests that two projects of one configuration run in the same way.
+    pub fn double_runs(&self, root: &Path) -> Vec<Placed<'a, [&'a Project; 2]>> {
+        if self.tests().next().is_none() {
+            return Vec::new();
+        }
+        let mut found = Vec::new();
+        for configuration in self.configurations_near(root).filter(|it| it.projects.len() > 1) {
+            let mut offers: Vec<_> = Offer::all(configuration, self.file.path()).collect();
+            offers.retain(|it| it.file == Ok(Answer::Yes) && it.project.always_runs && it.project.way.is_some());
+            let pairs = offers.iter().enumerate().flat_map(|(at, a)| offers[at + 1..].iter().map(move |b| [a, b]));
+            let alike: Vec<_> = pairs.filter(|[a, b]| are_alike(configuration, a.project, b.project)).collect();
+            if !alike.is_empty() {
+                found.extend(self.place_tests(|titles| {
+                    let both = alike.iter().find(|pair| pair.iter().all(|it| it.runs(titles) == Ok(Answer::Yes)));
+                    both.map(|pair| pair.map(|offer| offer.project))
+                }));
+            }
+        }
+        if found.is_empty() || self.asks_for_its_project() { Vec::new() } else { found }
+    }
+
+    /// Code that reads the project's name can do something else in each.
+    fn asks_for_its_project(&self) -> bool {
+        let own = self.file.path().to_owned();
+        let mut files = imports(self.suite, vec![own.clone()]).into_iter().chain([own]);
+        files.any(|path| self.suite.file(&path).is_ok_and(|file| file.source.text().contains("project.name")))
+    }
+
+    fn place_tests<T>(&self, judge: impl Fn(&str) -> Option<T>) -> Vec<Placed<'a, T>> {
+        let place = |&test: &Test<'a>| {
+            let at = if self.owns(test.site) { test.anchor() } else { test.entry.first() };
+            Some(Placed { test, at, verdict: judge(&self.titles(&test))? })
+        };
+        self.tests().filter_map(place).collect()
+    }
+
+    /// As `grep` sees them: outermost first, each followed by its declared tags.
+    fn titles(&self, test: &Test<'a>) -> String {
+        let mut levels = vec![(test.title, test.details)];
+        levels.extend(test.groups().map(|group| (group.title, group.details)));
+        let mut words = Vec::new();
+        for (title, details) in levels.into_iter().rev() {
+            let tags = self.member(details, "tag");
+            let parts = std::iter::once(title).chain(tags.as_list().unwrap_or(std::slice::from_ref(&tags)).to_vec());
+            let written = |part: Value| part.text().map_or(HOLE.into(), |text| text.value.to_owned());
+            words.extend(parts.filter(|part| !part.is_nullish()).map(written));
+        }
+        words.join(" ")
+    }
+}
+
+/// Projects that follow different set-up projects may find the application in different states.
+fn are_alike(configuration: &Configuration, left: &Project, right: &Project) -> bool {
+    let prepared_by = |project: &Project| {
+        let mut all = project.dependencies.clone()?;
+        for next in 0.. {
+            let Some(name) = all.get(next) else { break };
+            let further = configuration.projects.iter().find(|it| it.name == *name)?.dependencies.as_ref()?;
+            let new: Vec<_> = further.iter().filter(|it| !all.contains(it)).cloned().collect();
+            all.extend(new);
+        }
+        all.retain(|name| *name != left.name && *name != right.name);
+        all.sort_unstable();
+        Some(all)
+    };
+    left.way == right.way && prepared_by(left).is_some_and(|first| Some(first) == prepared_by(right))
+}

@@ -36,6 +36,9 @@ pub struct Args {
     /// Write SARIF to a file as well
     #[arg(long, value_name = "FILE", help_heading = "Report")]
     pub sarif: Option<PathBuf>,
+    /// Count findings by rule and folder, and name the helpers, constants and page objects behind the most
+    #[arg(long, help_heading = "Report")]
+    pub statistics: bool,
     /// Fail when there are more warnings than this
     #[arg(long, value_name = "N", help_heading = "Report")]
     pub max_warnings: Option<usize>,
@@ -54,6 +57,8 @@ impl Args {
     /// Rejects what clap cannot judge, before any work is done.
     pub fn validate(&self, passes: &[Pass]) -> anyhow::Result<()> {
         ensure!(self.format != Format::Html || passes == [Pass::Trace], "only `pwlint trace` has the format `html`");
+        let has_statistics = matches!(self.format, Format::Pretty | Format::Json);
+        ensure!(!self.statistics || has_statistics, "--statistics needs the format `pretty` or `json`");
         // With the file's name forgotten, the option takes the first path that the shell or lint-staged appends.
         for file in self.output.iter().chain(&self.sarif).filter(|file| file.exists()) {
             let is_input =

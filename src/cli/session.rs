@@ -142,7 +142,8 @@ impl<'a> Session<'a> {
         }
     }
 
-    pub fn finish(&self, outcome: Outcome, extras: Extras) -> anyhow::Result<Status> {
+    pub fn finish(&self, outcome: Outcome, mut extras: Extras) -> anyhow::Result<Status> {
+        extras.statistics = self.args.statistics;
         self.finish_passes(vec![outcome], extras)
     }
 

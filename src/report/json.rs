@@ -25,6 +25,9 @@ pub fn render(report: &Report) -> Pieces {
     }
     put(&mut out, r#","failures":"#, report.failures);
     out.push(b'}');
+    if report.extras.statistics {
+        put(&mut out, ",\n\"statistics\":", &super::statistics::Statistics::of(report));
+    }
     for (name, json) in &report.extras.fields {
         out.extend(format!(",\n\"{name}\":").bytes());
         out.extend(json);

@@ -9,6 +9,7 @@ mod gitlab;
 mod json;
 mod pretty;
 mod sarif;
+mod statistics;
 mod summary;
 mod text;
 
@@ -70,6 +71,8 @@ pub struct Extras<'a> {
     pub notes: Vec<String>,
     /// Renders the `html` format.
     pub page: Option<Page<'a>>,
+    /// Adds the statistics to `json`, and shows them in the findings' place in `pretty`.
+    pub statistics: bool,
     fields: Vec<(&'static str, Vec<u8>)>,
     counts: Vec<(&'static str, usize)>,
 }

@@ -11,6 +11,9 @@ const SHOWN: usize = 20;
 const TRAIL: usize = 5;
 
 pub fn render(report: &Report) -> String {
+    if report.extras.statistics && !report.findings.is_empty() {
+        return super::statistics::render(report) + &summary::render(report);
+    }
     let shown = report.foremost(SHOWN);
     let mut text: String = shown.iter().map(|finding| one(finding, report)).collect();
     if let hidden @ 1.. = report.findings.len() - shown.len() {

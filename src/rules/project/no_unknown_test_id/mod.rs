@@ -46,11 +46,12 @@ fn check(model: &Model, cx: &mut Context) {
         all.retain(|it| !inventory.has(&it.attributes, &it.id) && !is_rendered_by_test(model, &it.id));
         all
     };
-    for handover in model.handovers() {
-        for Wanted { attributes, id, range } in unknown_in(handover.sink, handover.text.value) {
+    let handed = [Sink::TestId, Sink::Selector].map(|sink| model.handovers(sink).iter().map(move |it| (sink, it)));
+    for (sink, handover) in handed.into_iter().flatten() {
+        for Wanted { attributes, id, range } in unknown_in(sink, handover.text.value) {
             // Where a wrapper's own template is wrong, no caller can help it.
             let mut templates = model.value(handover.arrival).forms().filter_map(Value::text);
-            let is_own_fault = templates.any(|text| !unknown_in(handover.sink, text.value).is_empty());
+            let is_own_fault = templates.any(|text| !unknown_in(sink, text.value).is_empty());
             let blamed = range.take(if is_own_fault { 1 } else { usize::MAX }).find_map(|at| model.blame(handover, at));
             let Some(blame) = blamed else { continue };
             let advice = match inventory.nearest(&attributes, &id) {

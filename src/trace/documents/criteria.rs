@@ -1,0 +1,305 @@
+//! Finds the criteria among the blocks of a ticket, or of a plan that lists some.
+
+use std::sync::Arc;
+
+use super::blocks::{Block, Shape};
+use super::ids::{self, Id};
+use super::labels::{self, Keyword, Label};
+use super::tables::Column;
+use super::{Criterion, Scenario, Statement};
+use crate::source::Source;
+use crate::trace::prose::Voice;
+use crate::trace::values::words::{has_any, normal};
+use crate::trace::values::{Stance, Value};
+
+/// The level of a bold or bare line that serves as a heading.
+const BARE: u8 = 7;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scope {
+    /// A requirement may stand anywhere.
+    Ticket,
+    /// Only what is marked as a criterion is one.
+    Plan,
+}
+
+/// Why some blocks are taken for a criterion, from the surest reason down.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Ground {
+    Id,
+    Listed,
+    /// A plain line under the heading of the criteria, which may only introduce them.
+    Unlisted,
+    Rule,
+    /// A sentence elsewhere that says "must" and names a value.
+    Demand,
+    /// A list item elsewhere, which counts if there is nothing better.
+    Item,
+}
+
+struct Draft<'a> {
+    id: Option<Id>,
+    ground: Ground,
+    first: &'a Block,
+    statements: Vec<Statement>,
+}
+
+struct Reader<'a> {
+    blocks: &'a [Block],
+    key: Option<&'a Id>,
+    scope: Scope,
+    source: &'a Arc<Source>,
+    sections: Vec<(u8, Option<Label>)>,
+    drafts: Vec<Draft<'a>>,
+    /// Whether the last draft may go on.
+    is_open: bool,
+    voice: Voice,
+    /// A label such as `Note:` on the block at this depth, which holds for the blocks under it.
+    inline: Option<(u8, Label)>,
+    asides: Vec<Value>,
+}
+
+/// The criteria, and the values outside them.
+pub fn read(blocks: &[Block], key: Option<&Id>, scope: Scope, source: &Arc<Source>) -> (Vec<Criterion>, Vec<Value>) {
+    let (sections, drafts, asides, voice) = (Vec::new(), Vec::new(), Vec::new(), Voice::Requirement);
+    let mut reader =
+        Reader { blocks, key, scope, source, sections, drafts, is_open: false, voice, inline: None, asides };
+    (0..blocks.len()).for_each(|index| reader.take(index));
+    reader.finish()
+}
+
+/// The criteria of a ticket that is written in Gherkin.
+pub fn of_scenarios(scenarios: Vec<Scenario>) -> Vec<Criterion> {
+    let criterion = |(scenario, number): (Scenario, usize)| {
+        let id = scenario.mentions.into_iter().find(Id::is_criterion).unwrap_or_else(|| counted("AC", number));
+        Criterion::new(Some(id), scenario.place, scenario.statements)
+    };
+    scenarios.into_iter().zip(1..).map(criterion).collect()
+}
+
+fn counted(family: &str, number: usize) -> Id {
+    Id::new(&format!("{family}-{number}"))
+}
+
+impl<'a> Reader<'a> {
+    fn take(&mut self, index: usize) {
+        let block = &self.blocks[index];
+        let label =
+            labels::of(block).filter(|_| index > 0 || block.shape != Shape::Heading(1) || block.prose.text.len() < 24);
+        let is_whole = label.is_some_and(|it| it.1 == block.prose.text.len());
+        let label = label.map(|it| it.0);
+        self.inline.take_if(|it| block.depth <= it.0);
+        let level = match block.shape {
+            Shape::Heading(level) => Some(level),
+            Shape::Line if block.depth == 0 && (is_whole || block.prose.is_all_bold()) => Some(BARE),
+            _ => None,
+        };
+        let id = self.id(block);
+        match level {
+            Some(level) => self.enter(level, label.filter(|_| id.is_none()), id.is_some()),
+            None if id.is_some() => drop(self.sections.pop_if(|it| it.0 == BARE && is_within_criterion(it.1))),
+            None if label == Some(Label::Criteria) && block.depth == 0 => self.enter(BARE, label, false),
+            None => self.inline = self.inline.or(label.map(|it| (block.depth, it))),
+        }
+        let section = self.section();
+        let is_silent = matches!(section, Some(Label::Excluded | Label::Today | Label::Aside));
+        if level.is_some() && id.is_none() && (is_whole || !self.titles_criterion(index)) {
+            return;
+        }
+        let continues = id.is_none() && level.is_none() && self.continues(index);
+        if !continues {
+            self.voice = Voice::Requirement;
+        }
+        let statement = self.statement(index, section, is_silent);
+        let ground = self.ground(block, &statement, section, id.is_some()).filter(|_| !is_silent);
+        match (self.drafts.last_mut(), ground) {
+            (Some(draft), _) if continues && !is_silent => draft.statements.push(statement),
+            (_, Some(ground)) => {
+                self.drafts.push(Draft { id, ground, first: block, statements: vec![statement] });
+                self.is_open = true;
+            }
+            _ => {
+                self.is_open &= continues;
+                self.asides.extend(statement.values.into_iter().map(as_aside));
+            }
+        }
+    }
+
+    fn enter(&mut self, level: u8, label: Option<Label>, has_id: bool) {
+        let is_subheading = |it: &(u8, Option<Label>)| {
+            level == BARE && label.is_none() && matches!(it.1, Some(Label::Criteria | Label::Rules | Label::Excluded))
+        };
+        let is_detail =
+            |it: &(u8, Option<Label>)| is_within_criterion(label) && it.1 == Some(Label::Criteria) && level == BARE;
+        while self.sections.pop_if(|it| it.0 >= level && !is_subheading(it) && !is_detail(it)).is_some() {}
+        self.sections.push((level, label));
+        let own_level =
+            self.drafts.last().map(|it| if let Shape::Heading(level) = it.first.shape { level } else { BARE });
+        let is_inside = own_level.is_some_and(|own| level > own || level == BARE && is_within_criterion(label));
+        self.is_open &= is_inside && !has_id;
+    }
+
+    /// The innermost label in force. Nothing inside an excluded section counts.
+    fn section(&self) -> Option<Label> {
+        let mut labels = self.sections.iter().filter_map(|it| it.1).chain(self.inline.map(|it| it.1));
+        let is_telling = |it: &Label| !matches!(it, Label::Id | Label::Source | Label::File | Label::Covers);
+        labels.clone().find(|it| *it == Label::Excluded).or(labels.rfind(is_telling))
+    }
+
+    fn is_in_criteria(&self) -> bool {
+        let is_listing =
+            |label| matches!(label, Label::Criteria) || label == Label::Scenarios && self.scope == Scope::Ticket;
+        self.sections.iter().any(|it| it.1.is_some_and(is_listing))
+    }
+
+    fn id(&self, block: &Block) -> Option<Id> {
+        let text = block.prose.text.trim_start_matches(|it: char| !it.is_alphanumeric() && !"[(#".contains(it));
+        let (id, is_placed) = match &block.shape {
+            Shape::Row(row) => (row.id()?, row.has(Column::Message) && self.scope == Scope::Ticket),
+            Shape::Code => return None,
+            _ => (ids::leading(ids::outline_number(text).1)?.0, false),
+        };
+        let is_listed = (self.is_in_criteria() || self.section() == Some(Label::Rules)) && block.depth == 0;
+        let is_own = self.scope == Scope::Ticket && Some(&id) != self.key && !id.written.starts_with("HTTP");
+        (id.is_criterion() || is_own && (is_listed && !self.is_under_id() || is_placed)).then_some(id)
+    }
+
+    fn is_under_id(&self) -> bool {
+        self.is_open
+            && self
+                .drafts
+                .last()
+                .is_some_and(|it| it.id.as_ref().is_some_and(Id::is_criterion) && it.first.shape != Shape::Item)
+    }
+
+    /// Whether a heading without an id is the title of one criterion rather than of a group of them.
+    fn titles_criterion(&self, index: usize) -> bool {
+        let text = &self.blocks[index].prose.text;
+        let next = self.blocks.get(index + 1);
+        let is_gherkin = next.is_some_and(|it| labels::keyword(&it.prose.text) == Some(Keyword::Given));
+        let is_prose = next.is_some_and(|it| it.shape == Shape::Line && self.id(it).is_none());
+        let is_numbered = ids::outline_number(text).1.len() < text.len();
+        let is_parent = next.is_some_and(|it| matches!(it.shape, Shape::Heading(_)) || self.id(it).is_some());
+        !self.is_open && !is_parent && self.is_in_criteria() && (is_gherkin || is_prose || is_numbered)
+    }
+
+    fn continues(&self, index: usize) -> bool {
+        let Some(draft) = self.drafts.last().filter(|_| self.is_open) else { return false };
+        let (first, block, before) = (draft.first, &self.blocks[index], &self.blocks[index - 1]);
+        let is_titled =
+            matches!(first.shape, Shape::Heading(_)) || first.prose.is_all_bold() && first.shape == Shape::Line;
+        let is_scenario = first.prose.text.starts_with("Scenario");
+        let goes_on = match labels::keyword(&block.prose.text) {
+            Some(Keyword::Then | Keyword::And) => true,
+            Some(Keyword::When) => {
+                labels::keyword(&before.prose.text).is_some() && self.voice == Voice::Step || is_scenario
+            }
+            Some(Keyword::Given) => is_scenario,
+            None => false,
+        };
+        let is_introduced =
+            before.prose.text.ends_with([':', '：']) && block.shape != first.shape && block.shape != Shape::Item;
+        let is_plain_id = draft.id.is_some() && first.shape == Shape::Line;
+        is_titled || is_plain_id || block.depth > first.depth || goes_on || is_introduced
+    }
+
+    fn statement(&mut self, index: usize, section: Option<Label>, is_silent: bool) -> Statement {
+        let block = &self.blocks[index];
+        let inherited = if block.depth > 0 { self.voice } else { Voice::Requirement };
+        let keyed = labels::voice(&block.prose.text, self.voice, self.blocks.get(index + 1));
+        self.voice = keyed.unwrap_or(inherited);
+        let voice = match section {
+            _ if is_silent => Voice::Aside,
+            Some(Label::Steps) if keyed.is_none() => Voice::Step,
+            Some(Label::Expected) if keyed.is_none() => Voice::Result,
+            _ => self.voice,
+        };
+        let mut statement = match &block.shape {
+            Shape::Row(row) => row.statement(&block.prose, voice, self.source),
+            Shape::Code => Statement::read(&block.prose, Voice::Aside, self.source),
+            _ => Statement::read_after(self.blocks[..index].last(), block, &block.prose, voice, self.source),
+        };
+        if section == Some(Label::Today) {
+            statement.values.iter_mut().for_each(|it| it.stance = Stance::Outdated);
+        }
+        statement
+    }
+
+    fn ground(&self, block: &Block, statement: &Statement, section: Option<Label>, has_id: bool) -> Option<Ground> {
+        let demands = statement.values.iter().any(|it| matches!(it.stance, Stance::Expected | Stance::Absent));
+        let is_gherkin =
+            labels::keyword(&statement.text) == Some(Keyword::Given) || statement.text.starts_with("Scenario");
+        let is_ticket = self.scope == Scope::Ticket;
+        Some(match &block.shape {
+            _ if has_id => Ground::Id,
+            Shape::Code => return None,
+            Shape::Row(row) if is_ticket && row.has(Column::Message) => Ground::Rule,
+            _ if section == Some(Label::Rules) => Ground::Rule,
+            Shape::Line if self.is_in_criteria() && !is_gherkin && !block.prose.is_all_bold() => Ground::Unlisted,
+            _ if self.is_in_criteria() => Ground::Listed,
+            _ if !is_ticket => return None,
+            _ if is_gherkin || section == Some(Label::Expected) => Ground::Listed,
+            Shape::Row(row) if demands && row.has(Column::Expected) => Ground::Rule,
+            _ if is_demand(&statement.text) && (demands || statement.text.ends_with(':')) => Ground::Demand,
+            Shape::Item | Shape::Line if labels::keyword(&statement.text).is_some() => Ground::Item,
+            Shape::Item if section != Some(Label::Steps) && self.inline.is_none() => Ground::Item,
+            Shape::Line if demands && self.inline.is_none_or(|it| it.1 == Label::Description) => Ground::Item,
+            _ => return None,
+        })
+    }
+
+    fn finish(mut self) -> (Vec<Criterion>, Vec<Value>) {
+        let has = |test: fn(Ground) -> bool| self.drafts.iter().any(|it| test(it.ground));
+        let (has_list, has_better) = (has(|it| it <= Ground::Listed), has(|it| it <= Ground::Unlisted));
+        let has_ids = self.drafts.iter().any(|it| it.id.as_ref().is_some_and(|id| id.family() == "AC"));
+        let (mut criteria, mut numbers) = (Vec::new(), [0, 0]);
+        for draft in self.drafts {
+            let mut values = draft.statements.iter().flat_map(|it| &it.values);
+            let demands = values.any(|it| matches!(it.stance, Stance::Expected | Stance::Absent));
+            let family = match draft.ground {
+                Ground::Item if has_better => None,
+                Ground::Unlisted if has_list && !demands => None,
+                Ground::Demand if !demands => None,
+                Ground::Rule if matches!(draft.first.shape, Shape::Item | Shape::Line) => Some(Some(1)),
+                Ground::Id | Ground::Rule => Some(None),
+                Ground::Demand if has_better => Some(None),
+                Ground::Unlisted if has_list => Some(None),
+                _ => Some((!has_ids).then_some(0)),
+            };
+            let Some(family) = family else {
+                self.asides.extend(draft.statements.into_iter().flat_map(|it| it.values).map(as_aside));
+                continue;
+            };
+            let number = family.map(|index: usize| {
+                numbers[index] += 1;
+                counted(["AC", "BR"][index], numbers[index])
+            });
+            let is_row = matches!(&draft.first.shape, Shape::Row(row) if row.has(Column::Message));
+            let is_general = draft
+                .id
+                .as_ref()
+                .map_or(family != Some(0), |id| id.family() != "AC" && (is_row || id.family() == "BR"));
+            // What is left of a criterion that is struck out but for its id.
+            let is_void =
+                |it: &Statement| ids::leading(&it.text).map_or(it.text.is_empty(), |(_, rest)| rest == it.text.len());
+            if !draft.statements.iter().all(is_void) {
+                let place = draft.statements[0].place.clone();
+                criteria.push(Criterion { is_general, ..Criterion::new(draft.id.or(number), place, draft.statements) });
+            }
+        }
+        (criteria, self.asides)
+    }
+}
+
+/// Whether a label may head a part of one criterion.
+fn is_within_criterion(label: Option<Label>) -> bool {
+    matches!(label, Some(Label::Steps | Label::Expected | Label::Aside | Label::Today))
+}
+
+fn is_demand(text: &str) -> bool {
+    has_any(&normal(text), "must|should|shall|needs to|has to|required to")
+}
+
+fn as_aside(value: Value) -> Value {
+    Value { stance: if value.stance == Stance::Outdated { value.stance } else { Stance::Mentioned }, ..value }
+}

@@ -1,0 +1,282 @@
+//! Keys and ids: `LIB-101`, `#0012`, `TC-3`, `AC1`.
+
+use std::hash::{Hash, Hasher};
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::finding::Place;
+use crate::source::Source;
+use crate::trace::prose::Prose;
+use crate::trace::values::words::is_word_character;
+
+const CRITERION_FAMILIES: &[&str] = &["AC", "BR", "FR", "NFR", "REQ", "R", "VR", "RULE", "CRITERION"];
+/// Prefixes that number something within one document, or name a standard, and so are no Jira projects.
+const LOCAL_FAMILIES: &[&str] = &["TC", "TS", "SC", "TEST", "CASE", "UTF", "ISO", "RFC", "SHA", "HTTP", "WCAG"];
+/// The most ids that a range such as `AC-1 to AC-5` stands for.
+const MAX_RANGE: u32 = 100;
+
+/// Equal whatever the case, the separators and the leading zeros.
+#[derive(Clone, Debug, Eq)]
+pub struct Id {
+    pub written: String,
+    /// Runs of letters and of digits, joined by dots.
+    parts: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Mention {
+    pub id: Id,
+    pub place: Place,
+}
+
+impl PartialEq for Id {
+    fn eq(&self, other: &Self) -> bool {
+        self.parts == other.parts
+    }
+}
+
+impl Hash for Id {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.parts.hash(state);
+    }
+}
+
+impl Id {
+    pub fn new(written: &str) -> Self {
+        let upper = written.to_ascii_uppercase().replace("CRITERION", "AC");
+        let runs = upper.as_bytes().chunk_by(|left, right| {
+            left.is_ascii_digit() && right.is_ascii_digit() || left.is_ascii_alphabetic() && right.is_ascii_alphabetic()
+        });
+        let part = |run: &[u8]| {
+            let zeros = run[..run.len() - 1].iter().take_while(|&&it| it == b'0').count();
+            String::from_utf8_lossy(&run[zeros..]).into_owned()
+        };
+        let parts: Vec<String> = runs.filter(|run| run[0].is_ascii_alphanumeric()).map(part).collect();
+        Self { written: written.to_owned(), parts: parts.join(".") }
+    }
+
+    /// One spelling for all that are equal.
+    pub fn canonical(&self) -> String {
+        self.parts.replacen('.', "-", 1)
+    }
+
+    /// The letters that it starts with.
+    pub fn family(&self) -> &str {
+        self.parts.split('.').next().unwrap_or_default()
+    }
+
+    pub fn number(&self) -> Option<u32> {
+        self.parts.rsplit('.').next()?.parse().ok()
+    }
+
+    pub fn is_criterion(&self) -> bool {
+        let is_numbering = |part: &str| part.len() == 1 || part.parse::<u32>().is_ok();
+        CRITERION_FAMILIES.contains(&self.family()) && self.parts.split('.').skip(1).all(is_numbering)
+    }
+
+    /// Whether it has the shape of a Jira key, and so means the same in every file.
+    pub fn is_key(&self) -> bool {
+        self.written.split_once('-').is_some_and(|(project, number)| {
+            project.len() >= 2
+                && number.parse::<u32>().is_ok()
+                && !CRITERION_FAMILIES.contains(&self.family())
+                && !LOCAL_FAMILIES.contains(&self.family())
+        })
+    }
+
+    /// `AC-1` for `AC-1.2` and `AC-1a`.
+    pub fn parent(&self) -> Option<Id> {
+        self.parts.rsplit_once('.').filter(|it| it.0.contains('.')).map(|it| Id::new(it.0))
+    }
+
+    /// The criteria and the key inside an id such as `TC-AC1-001` or `LIB-100-AC2`.
+    fn inner(&self) -> Vec<Id> {
+        let parts: Vec<&str> = self.parts.split('.').collect();
+        let is_pair = |(index, pair): &(usize, &[&str])| {
+            pair[1].parse::<u32>().is_ok() && (pair[0] == "AC" || *index == 0 && parts.get(2) == Some(&"AC"))
+        };
+        let pairs = parts.windows(2).enumerate().filter(is_pair).filter(|_| !self.is_criterion());
+        pairs.map(|(_, pair)| Id::new(&pair.join("-"))).collect()
+    }
+}
+
+/// The length of the id that starts `text`.
+fn id_length(text: &str) -> Option<usize> {
+    let bytes = text.as_bytes();
+    let count = |from: usize, test: fn(&u8) -> bool| bytes.iter().skip(from).take(40).take_while(|it| test(it)).count();
+    let letters = count(0, u8::is_ascii_alphabetic);
+    let is_spelled = ["AC", "TC", "BR", "Rule", "Criterion"].contains(&&text[..letters]);
+    let mut end = match bytes.get(letters..)? {
+        [b'#', digit, ..] if digit.is_ascii_digit() => letters + 1,
+        [b' ', b'#', digit, ..] if is_spelled && digit.is_ascii_digit() => letters + 2,
+        [b' ', digit, ..] if is_spelled && digit.is_ascii_digit() => letters + 1,
+        _ if letters > 0 && count(0, u8::is_ascii_uppercase) == letters => 0,
+        _ => return None,
+    };
+    let mut last_digit = None;
+    loop {
+        let run = count(end, |it| it.is_ascii_uppercase() || it.is_ascii_digit());
+        end += run;
+        let has_suffix =
+            bytes.get(end).is_some_and(u8::is_ascii_lowercase) && count(end, u8::is_ascii_alphanumeric) == 1;
+        if run > 0 && bytes[end - 1].is_ascii_digit() {
+            end += usize::from(has_suffix);
+            last_digit = Some(end).filter(|&end| !text[end..].starts_with(is_word_character)).or(last_digit);
+        }
+        // In `AC1-AC5` the hyphen makes a range.
+        let repeats = letters > 0 && text.get(end + 1..).is_some_and(|rest| rest.starts_with(&text[..letters]));
+        if run == 0 || end > 40 || repeats || !matches!(bytes.get(end), Some(b'-' | b'_' | b'.')) {
+            return last_digit;
+        }
+        end += 1;
+    }
+}
+
+fn scan(text: &str) -> impl Iterator<Item = (Id, Range<usize>)> + '_ {
+    let mut resume = 0;
+    text.match_indices(|it: char| it.is_ascii_uppercase() || it == '#').filter_map(move |(start, _)| {
+        if start < resume || text[..start].ends_with(is_word_character) {
+            return None;
+        }
+        resume = start + id_length(&text[start..])?;
+        Some((Id::new(&text[start..resume]), start..resume))
+    })
+}
+
+/// Every id in a text, with those inside compound ones.
+pub fn all(text: &str) -> Vec<Id> {
+    scan(text).flat_map(|(id, _)| id.inner().into_iter().chain([id])).collect()
+}
+
+pub fn keys(text: &str) -> impl Iterator<Item = Id> + use<> {
+    all(text).into_iter().filter(Id::is_key)
+}
+
+/// The keys in the name of a file or folder, where they may be in lower case and run on: `lib-100-holds`.
+pub fn keys_in_name(name: &str) -> impl Iterator<Item = Id> + use<> {
+    let words: Vec<&str> = name.split(['-', '_', ' ', '.']).collect();
+    let is_key = |pair: &&[&str]| pair[0].starts_with(|it: char| it.is_ascii_alphabetic()) && pair[0].is_ascii();
+    let keys = words.windows(2).filter(is_key).map(|pair| Id::new(&pair.join("-").to_ascii_uppercase()));
+    keys.filter(Id::is_key).collect::<Vec<_>>().into_iter()
+}
+
+/// The id that starts a text, in brackets or not, and where the rest starts.
+pub fn leading(text: &str) -> Option<(Id, usize)> {
+    let inner = text.trim_start_matches(['[', '(', '@', '`', '【']);
+    let length = id_length(inner)?;
+    let rest =
+        inner[length..].trim_start_matches([']', ')', '`', '】', ' ', ':', '：', '.', ',', '-', '–', '—', '|', '\t']);
+    Some((Id::new(&inner[..length]), text.len() - rest.len()))
+}
+
+/// The ids that start a title or close it in brackets, and the title without those at its start.
+pub fn split_title(title: &str) -> (Vec<Id>, &str) {
+    let mut rest = ["Scenario", "Test Case", "Test case", "Test"]
+        .iter()
+        .find_map(|word| {
+            title.strip_prefix(word).map(|it| it.trim_start_matches([' ', ':'])).filter(|it| leading(it).is_some())
+        })
+        .unwrap_or(title);
+    let mut ids = Vec::new();
+    while let Some((id, length)) = leading(rest) {
+        ids.push(id);
+        rest = &rest[length..];
+    }
+    let is_set_off = |(_, range): &(Id, Range<usize>)| rest[..range.start].ends_with(['[', '(', '@']);
+    ids.extend(scan(rest).filter(is_set_off).map(|(id, _)| id).filter(|id| id.written.contains(['-', '#'])));
+    (ids, rest)
+}
+
+/// Splits `1.2. Title` and `Scenario 3: Title` into the number and the title.
+pub fn outline_number(title: &str) -> (Option<&str>, &str) {
+    let prefixes = ["Scenario Outline", "Scenario", "Test Case", "Test case", "Test", "Case"];
+    let is_prefix =
+        |rest: &&str| rest.starts_with(':') || rest.trim_start().starts_with(|it: char| it.is_ascii_digit());
+    let text = prefixes.iter().find_map(|it| title.strip_prefix(it).filter(is_prefix)).unwrap_or(title).trim_start();
+    let (number, rest) = text.split_at(text.find(|it: char| !it.is_ascii_digit() && it != '.').unwrap_or(text.len()));
+    let is_number = number.contains('.') || text.len() < title.len() || rest.starts_with([')', ':']);
+    if !is_number || rest.starts_with(char::is_alphanumeric) || rest.is_empty() {
+        return (None, title);
+    }
+    let number = Some(number.trim_end_matches('.')).filter(|it| !it.is_empty());
+    (number, rest.trim_start_matches([' ', ')', ':', '-', '–', '—']))
+}
+
+/// What a `Covers:` lists, with ranges and bare numbers spelled out: `AC-1, 2, 4–6`.
+pub fn listed(prose: &Prose, source: &Arc<Source>) -> Vec<Mention> {
+    let text = if prose.text.len() < 40 { prose.text.to_ascii_uppercase() } else { prose.text.clone() };
+    let mut mentions: Vec<Mention> = Vec::new();
+    let mut add = |id: Id, range: Range<usize>, joiner: &str| {
+        let place = Place::new(source, prose.span_of(range));
+        let is_range =
+            matches!(&*joiner.trim().to_lowercase(), "-" | "–" | ".." | "..." | "…" | "to" | "through" | "~");
+        let first =
+            mentions.last().filter(|it| is_range && it.id.family() == id.family()).and_then(|it| it.id.number());
+        let between = first.zip(id.number()).filter(|(first, last)| last.saturating_sub(*first) <= MAX_RANGE);
+        let skipped = between.into_iter().flat_map(|(first, last)| first.saturating_add(1)..last);
+        let skipped: Vec<Id> = skipped.map(|number| Id::new(&format!("{}-{number}", id.family()))).collect();
+        mentions.extend(skipped.into_iter().chain([id]).map(|id| Mention { id, place: place.clone() }));
+    };
+    let (mut end, mut family) = (0, "AC".to_owned());
+    for found in scan(&text).map(Some).chain([None]) {
+        let gap_end = found.as_ref().map_or(text.len(), |it| it.1.start);
+        while let Some(start) = text[end..gap_end].find(|it: char| it.is_ascii_digit()).map(|at| end + at) {
+            let joiner = &text[end..start];
+            let stop = start + text[start..].bytes().take_while(u8::is_ascii_digit).count();
+            let is_joiner =
+                |word: &str| ["", "and", "to", "through", "acs"].iter().any(|it| word.eq_ignore_ascii_case(it));
+            let is_counting = text[stop..]
+                .trim_start()
+                .split(' ')
+                .next()
+                .is_some_and(|it| it.starts_with(char::is_alphabetic) && !is_joiner(it));
+            if is_counting
+                || joiner.contains(['(', ':', '—', '"'])
+                || !joiner.split(|it: char| !it.is_alphabetic()).all(is_joiner)
+            {
+                break;
+            }
+            add(Id::new(&format!("{family}-{}", &text[start..stop])), start..stop, joiner);
+            end = stop;
+        }
+        let Some((id, range)) = found else { break };
+        let id = if id.written.starts_with('#') { Id::new(&format!("AC-{}", &id.written[1..])) } else { id };
+        if id.is_criterion() {
+            id.family().clone_into(&mut family);
+        }
+        match id.inner() {
+            inner if inner.len() == 2 => inner.into_iter().for_each(|id| add(id, range.clone(), "")),
+            _ => add(id, range.clone(), &text[end..range.start]),
+        }
+        end = range.end;
+    }
+    mentions
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn covers(text: &str) -> String {
+        let source = Arc::new(Source::decode("a.md".into(), text.as_bytes()));
+        let listed = listed(&Prose::new(text, (0..text.len()).into()), &source);
+        listed.iter().map(|it| it.id.canonical()).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn lists_of_criteria_are_spelled_out() {
+        assert_eq!(covers("AC-01, ac2 and 4"), "AC-1 AC-2 AC-4");
+        assert_eq!(covers("AC1-AC3, BR-2–3"), "AC-1 AC-2 AC-3 BR-2 BR-3");
+        assert_eq!(covers("LIB-100-AC2, LIB-7/AC 1 (3 loans)"), "LIB-100 AC-2 LIB-7 AC-1");
+        assert_eq!(covers("all 12 criteria"), "");
+    }
+
+    #[test]
+    fn titles_give_up_their_ids() {
+        let (ids, rest) = split_title("TC-AC1-001: [#0012] Lends a book (LIB-7)");
+        assert_eq!(ids, [Id::new("tc ac 1.1"), Id::new("#12"), Id::new("LIB-7")]);
+        assert_eq!(rest, "Lends a book (LIB-7)");
+        assert_eq!(outline_number("1.2. Lends"), (Some("1.2"), "Lends"));
+        assert_eq!(outline_number("404 page"), (None, "404 page"));
+    }
+}

@@ -1,0 +1,139 @@
+//! What headings, field names and column names mean.
+
+use super::blocks::{Block, Shape};
+use super::ids;
+use crate::trace::prose::Voice;
+use crate::trace::values::words::{has_any, normal};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Label {
+    Criteria,
+    /// Business rules and field definitions.
+    Rules,
+    /// What the ticket does not ask for.
+    Excluded,
+    /// How the application behaves today.
+    Today,
+    /// Notes, data and other background.
+    Aside,
+    Description,
+    Scenarios,
+    Steps,
+    Expected,
+    Covers,
+    File,
+    Source,
+    Id,
+}
+
+/// The meaning of a name that is all there is before a colon, or in a heading.
+#[rustfmt::skip]
+pub fn exact(name: &str) -> Option<Label> {
+    Some(match name.strip_suffix(" s").unwrap_or(name) {
+        "acceptance criteria" | "acceptance criterion" | "criteria" | "ac" | "acs" | "requirements" | "acceptance"
+        | "functional requirements" | "conditions of satisfaction" | "acceptance tests" | "done when"
+        | "akzeptanzkriterien" | "critères d acceptation" | "criterios de aceptación" | "critérios de aceitação"
+        | "受 け 入 れ 条 件" | "受 入 条 件" | "受 け 入 れ 基 準" | "機 能 要 件" | "验 收 标 准" => Label::Criteria,
+        "business rules" | "business rule" | "rules" | "validation" | "validations" | "validation rules" | "fields"
+        | "field rules" | "error messages" | "messages" | "constraints" | "バ リ デ ー シ ョ ン" => Label::Rules,
+        "out of scope" | "not in scope" | "non goals" | "non goal" | "exclusions" | "excluded" | "future" | "later"
+        | "future work" | "won t do" | "not included" | "deferred" | "nice to have" | "not covered" | "対 象 外"
+        | "ス コ ー プ 外" => Label::Excluded,
+        "actual" | "actual result" | "actual results" | "actual behaviour" | "actual behavior" | "current behaviour"
+        | "current behavior" | "current state" | "current" | "currently" | "today" | "as is" | "observed"
+        | "observed behaviour" | "observed behavior" => Label::Today,
+        "note" | "notes" | "technical notes" | "background" | "context" | "example" | "examples" | "test data"
+        | "data" | "evidence" | "comments" | "comment" | "open questions" | "questions" | "assumptions" | "links"
+        | "definition of done" | "dependencies" | "references" | "attachments" | "design" | "history" | "risks"
+        | "priority" | "seed" | "tags" | "type" | "layer" | "browser" | "device" | "edge cases" | "environment"
+        | "failure conditions" | "failure criteria" | "postconditions" | "cleanup" | "locators" | "selectors"
+        | "test credentials" | "credentials" | "changelog" | "rationale" | "備 考" => Label::Aside,
+        "description" | "summary" | "user story" | "story description" | "overview" | "details" | "scope"
+        | "in scope" | "objective" | "goal" | "purpose" => Label::Description,
+        "scenarios" | "test scenarios" | "test cases" | "tests" | "cases" => Label::Scenarios,
+        "steps" | "step" | "test steps" | "actions" | "action" | "preconditions" | "precondition" | "pre conditions"
+        | "prerequisites" | "setup" | "starting state" | "steps to reproduce" | "request" | "input" | "procedure"
+        | "手 順" | "前 提 条 件" | "操 作" | "步 骤" => Label::Steps,
+        "expect" | "expects" | "expected" | "expectations" | "assertions" | "assert" | "verify" | "verification"
+        | "verifications" | "success criteria" | "pass criteria" | "result" | "results" | "outcome" | "checks"
+        | "response" | "期 待 結 果" | "期 待 値" | "预 期 结 果" => Label::Expected,
+        "covers" | "covered" | "cover" | "ac mapping" | "ac ref" | "ac reference" | "ac covered" | "acs covered"
+        | "criterion" | "criteria covered" | "requirement" | "traces to" | "traceability" | "maps to" | "verifies"
+        | "validates" | "related ac" | "linked ac" | "satisfies" => Label::Covers,
+        "file" | "spec" | "spec file" | "test file" => Label::File,
+        "source" | "sources" | "ticket" | "tickets" | "story" | "jira" | "jira ticket" | "jira issue" | "issue"
+        | "brief" | "source ticket" | "source story" | "based on" | "reference" => Label::Source,
+        "id" | "key" | "test id" | "test key" | "xray" | "xray key" | "xray test" | "case id" | "test case id"
+        | "scenario id" | "issue key" | "story id" | "ticket id" | "jira key" | "tc" | "tc id" => Label::Id,
+        _ if name.starts_with("expected ") && name.split(' ').count() <= 4 => Label::Expected,
+        _ => return None,
+    })
+}
+
+/// The meaning of a heading, which may say more than a label does: `3. Acceptance criteria (draft)`.
+pub fn of_heading(text: &str) -> Option<Label> {
+    let name = normal(ids::outline_number(text).1);
+    let loose = [
+        ("out of scope|not in scope|non goals|future enhancements|future considerations", Label::Excluded),
+        ("current behaviour|current behavior|actual behaviour|actual behavior", Label::Today),
+        ("acceptance criteria|functional requirements", Label::Criteria),
+        ("business rules|validation rules|field definitions|field validation", Label::Rules),
+        ("notes|test data|credentials|prerequisites|open questions|assumptions", Label::Aside),
+    ];
+    let is_titled = ids::leading(text).is_some() || name.split(' ').count() > 6;
+    exact(&name).or_else(|| loose.iter().find(|it| !is_titled && has_any(&name, it.0)).map(|it| it.1))
+}
+
+/// The label that a block is or starts with, and where its content starts.
+pub fn of(block: &Block) -> Option<(Label, usize)> {
+    let text = block.prose.text.as_str();
+    let colon = text.char_indices().take(40).find(|it| matches!(it.1, ':' | '：')).map(|(at, it)| at + it.len_utf8());
+    let bold = block.prose.bold.first().filter(|it| it.start == 0).map(|it| it.end);
+    let named = |end: usize| Some((exact(&normal(text[..end].split('(').next()?))?, end));
+    colon.and_then(named).or_else(|| match block.shape {
+        Shape::Heading(_) => Some((of_heading(text)?, text.len())),
+        Shape::Line if block.prose.is_all_bold() || colon == Some(text.len()) => Some((of_heading(text)?, text.len())),
+        Shape::Line | Shape::Item if text.len() < 40 && bold.is_none() => named(text.len()),
+        Shape::Line | Shape::Item => bold.and_then(named),
+        _ => None,
+    })
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keyword {
+    Given,
+    When,
+    Then,
+    And,
+}
+
+/// The Gherkin keyword that starts a line.
+pub fn keyword(text: &str) -> Option<Keyword> {
+    Some(match text.split([' ', ':', ',', '\t']).next()? {
+        "GIVEN" | "Given" => Keyword::Given,
+        "WHEN" | "When" => Keyword::When,
+        "THEN" | "Then" => Keyword::Then,
+        "AND" | "And" | "BUT" | "But" => Keyword::And,
+        _ => return None,
+    })
+}
+
+/// The voice of a line that starts with a keyword. `before` is that of the line above, and `next` the line below.
+pub fn voice(text: &str, before: Voice, next: Option<&Block>) -> Option<Voice> {
+    Some(match keyword(text)? {
+        Keyword::Then => Voice::Result,
+        Keyword::And => before,
+        Keyword::Given => Voice::Step,
+        // `When the list is empty, it says "No loans"` is a whole requirement.
+        Keyword::When => match next.and_then(|it| keyword(&it.prose.text)) {
+            Some(Keyword::Then | Keyword::And) => Voice::Step,
+            _ => Voice::Requirement,
+        },
+    })
+}
+
+/// Whether a step only looks.
+pub fn is_observation(step: &str) -> bool {
+    let first = step.split(' ').next().unwrap_or_default().to_ascii_lowercase();
+    matches!(&*first, "verify" | "check" | "observe" | "inspect" | "confirm" | "assert" | "ensure" | "read" | "note")
+}

@@ -1,0 +1,382 @@
+//! Finds the scenarios of a Markdown plan: under headings, in list items and in table rows.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::blocks::{Block, Shape};
+use super::ids::{self, Id, Mention};
+use super::labels::{self, Label};
+use super::markdown::Outline;
+use super::tables::{Column, Row};
+use super::{Criterion, Plan, Reference, Scenario, Statement, criteria};
+use crate::finding::Place;
+use crate::source::Source;
+use crate::trace::prose::{Prose, Voice};
+use crate::trace::values::Stance;
+
+/// The level of a line or an item that serves as a heading.
+const BARE: u8 = 7;
+
+/// A heading and what stands directly under it. It is a scenario if that turns out to be steps or results.
+struct Section {
+    level: u8,
+    label: Option<Label>,
+    scenario: Scenario,
+    /// The indexes of its own blocks.
+    blocks: std::ops::Range<usize>,
+    has_fields: bool,
+    has_children: bool,
+}
+
+struct Reader<'a> {
+    blocks: &'a [Block],
+    source: &'a Arc<Source>,
+    open: Vec<Section>,
+    /// The fields in force, each with the depth of the blocks that it reaches.
+    fields: Vec<(u8, Label)>,
+    voice: Voice,
+    scenarios: Vec<Scenario>,
+    sources: Vec<Reference>,
+    /// Criteria that are quoted inside scenarios.
+    quoted: Vec<Criterion>,
+    /// What a table of criteria says covers each.
+    matrix: Vec<(Id, Mention)>,
+    is_taken: Vec<bool>,
+}
+
+pub fn read(Outline { document, front_matter, blocks }: Outline) -> Plan {
+    let source = document.source();
+    let top = Section::new(0, None, Scenario::new(&document.title, document.place.clone()), 0);
+    let mut reader = Reader {
+        blocks: &blocks,
+        source,
+        open: vec![top],
+        fields: Vec::new(),
+        voice: Voice::Aside,
+        scenarios: Vec::new(),
+        sources: Vec::new(),
+        quoted: Vec::new(),
+        matrix: Vec::new(),
+        is_taken: vec![false; blocks.len()],
+    };
+    for block in &front_matter {
+        if let Some((Label::Source | Label::Id | Label::Covers | Label::Criteria, start)) = labels::of(block) {
+            reader.sources.extend(references(&block.prose.after(start), source));
+        }
+    }
+    (0..blocks.len()).for_each(|index| reader.take(index));
+    reader.close(0);
+    let Reader { scenarios, sources, quoted, matrix, is_taken, .. } = reader;
+    let free: Vec<Block> = blocks.iter().zip(is_taken).filter(|it| !it.1).map(|it| it.0.clone()).collect();
+    let (mut criteria, _) = criteria::read(&free, None, criteria::Scope::Plan, source);
+    criteria.extend(quoted);
+    Plan { scenarios: merged(scenarios, matrix), document, sources, criteria, is_record: false }
+}
+
+/// The keys and the paths of documents in a source line.
+pub fn references(prose: &Prose, source: &Arc<Source>) -> Vec<Reference> {
+    let place = Place::new(source, prose.span());
+    let words = prose.text.split([' ', '`', '(', ')', ',', '"', '\'', '[', ']']).map(|it| it.trim_end_matches('.'));
+    let is_path = |word: &&str| (word.ends_with(".md") || word.ends_with(".txt")) && !word.contains("://");
+    let paths = words.filter(is_path).map(|it| Reference::Path(it.to_owned(), place.clone()));
+    paths.chain(ids::keys(&prose.text).map(|id| Reference::Key(Mention { id, place: place.clone() }))).collect()
+}
+
+/// Makes one scenario of a line in a summary and the section with the same id, and applies a table of criteria.
+fn merged(mut found: Vec<Scenario>, matrix: Vec<(Id, Mention)>) -> Vec<Scenario> {
+    found.sort_by_key(|it| it.place.span);
+    let mut scenarios: Vec<Scenario> = Vec::new();
+    let mut by_id: FxHashMap<Id, usize> = FxHashMap::default();
+    for mut scenario in found {
+        match scenario.ids.first().and_then(|id| by_id.get(id)).map(|&at| &mut scenarios[at]) {
+            Some(twin) if !twin.has_results() || !scenario.has_results() => {
+                if scenario.has_results() {
+                    std::mem::swap(twin, &mut scenario);
+                }
+                twin.covers.append(&mut scenario.covers);
+                twin.file = twin.file.take().or(scenario.file);
+            }
+            _ => {
+                by_id.extend(scenario.ids.first().map(|id| (id.clone(), scenarios.len())));
+                scenarios.push(scenario);
+            }
+        }
+    }
+    let numbers = scenarios.iter().enumerate().filter_map(|(at, it)| Some((Id::new(it.number.as_ref()?), at)));
+    by_id.extend(numbers.collect::<Vec<_>>());
+    for (scenario, criterion) in matrix {
+        by_id.get(&scenario).into_iter().for_each(|&at| scenarios[at].covers.push(criterion.clone()));
+    }
+    scenarios
+}
+
+impl Section {
+    fn new(level: u8, label: Option<Label>, scenario: Scenario, index: usize) -> Self {
+        Self { level, label, scenario, blocks: index..index + 1, has_fields: false, has_children: false }
+    }
+}
+
+impl Reader<'_> {
+    fn current(&mut self) -> &mut Section {
+        self.open.last_mut().expect("the section of the whole plan stays open")
+    }
+
+    fn is_under(&self, labels: &[Label]) -> bool {
+        self.open.iter().any(|it| it.label.is_some_and(|label| labels.contains(&label)))
+    }
+
+    fn take(&mut self, index: usize) {
+        let block = &self.blocks[index];
+        let label = labels::of(block);
+        if let Some(level) = self.heading_level(index, label.map(|it| it.0)) {
+            return self.enter(level, label.filter(|it| it.1 == block.prose.text.len()).map(|it| it.0), index);
+        }
+        self.current().blocks.end = index + 1;
+        let reach = if block.shape == Shape::Item { block.depth + 1 } else { block.depth };
+        while self.fields.pop_if(|it| it.0 > block.depth).is_some() {}
+        let is_named =
+            block.prose.bold.first().is_some_and(|it| it.start == 0 && block.prose.text[..it.end].ends_with(':'));
+        let field = label.or(is_named.then_some((Label::Aside, 0)).filter(|_| reach == 0 || self.fields.is_empty()));
+        if let Some((label, _)) = field {
+            self.fields.pop_if(|it| it.0 == reach);
+            self.fields.push((reach, label));
+        }
+        let content = block.prose.after(label.map_or(0, |it| it.1));
+        match (&block.shape, self.fields.last().map(|it| it.1)) {
+            (Shape::Row(row), _) => self.row(row, index),
+            (_, Some(label @ (Label::Covers | Label::Criteria | Label::Source | Label::Id | Label::File))) => {
+                self.link(label, &content);
+                self.fields.pop_if(|_| !content.text.is_empty() && field.is_some());
+            }
+            (_, Some(Label::Description)) if label.is_some() && ids::leading(&content.text).is_some() => {
+                self.link(Label::Source, &content);
+            }
+            (_, field) => self.statement(index, &content, field, label.is_some()),
+        }
+    }
+
+    fn heading_level(&self, index: usize, label: Option<Label>) -> Option<u8> {
+        let block = &self.blocks[index];
+        let is_field =
+            matches!(label, Some(Label::Steps | Label::Expected | Label::Covers | Label::Aside | Label::Today));
+        let current = self.open.last()?;
+        let in_list =
+            self.fields.last().is_some_and(|it| it.0 <= block.depth && matches!(it.1, Label::Steps | Label::Expected));
+        let is_numbered =
+            ids::split_title(&block.prose.text).0.first().is_some_and(|it| !it.is_criterion() && it.family() != "HTTP")
+                && ids::split_title(&block.prose.text).1.len() < block.prose.text.len()
+                || block.prose.text.starts_with("Scenario") && label.is_none();
+        let has_details = self.blocks.get(index + 1).is_some_and(|it| {
+            matches!(labels::of(it), Some((Label::Steps | Label::Expected | Label::Covers | Label::File, _)))
+        });
+        match block.shape {
+            Shape::Heading(level) if is_field && level > current.level && current.level > 1 => None,
+            Shape::Heading(level) => Some(level),
+            Shape::Line | Shape::Item if block.depth > 0 => None,
+            Shape::Line if matches!(label, Some(Label::Scenarios | Label::Excluded)) => Some(BARE),
+            Shape::Line
+                if label == Some(Label::Criteria)
+                    && current.level <= 1
+                    && !block.prose.text.contains(char::is_numeric) =>
+            {
+                Some(BARE)
+            }
+            Shape::Line | Shape::Item if label.is_some() => None,
+            Shape::Line if is_numbered && (block.prose.is_all_bold() || !in_list || has_details) => Some(BARE + 1),
+            Shape::Line if block.prose.is_all_bold() && has_details && !block.prose.text.ends_with(':') => {
+                Some(BARE + 1)
+            }
+            Shape::Item if !in_list && (is_numbered || has_details && current.is_list_of_scenarios()) => Some(BARE + 1),
+            _ => None,
+        }
+    }
+
+    fn enter(&mut self, level: u8, label: Option<Label>, index: usize) {
+        self.close(level);
+        let (block, is_listed) = (&self.blocks[index], self.is_under(&[Label::Scenarios]));
+        let mut scenario = Scenario::new(&block.prose.text, Place::new(self.source, block.prose.span()));
+        // A scenario of one line says everything in its title.
+        if level > BARE && (is_listed || scenario.mentions.iter().any(Id::is_criterion)) {
+            let statement = Statement::read(&block.prose, Voice::Requirement, self.source);
+            scenario.statements.extend(Some(statement).filter(|it| !it.values.is_empty()));
+        }
+        self.open.push(Section::new(level, label, scenario, index));
+        self.fields.clear();
+        self.voice = Voice::Aside;
+    }
+
+    /// Closes the sections at this level and deeper.
+    fn close(&mut self, level: u8) {
+        while let Some(section) = self.open.pop_if(|it| it.level >= level) {
+            let Section { mut scenario, level, label, blocks, has_fields, has_children } = section;
+            let is_named = !scenario.ids.is_empty() && level > 1 && level < BARE || self.is_under(&[Label::Scenarios]);
+            let is_described =
+                has_fields && !has_children && (level > 1 || self.scenarios.is_empty() && scenario.has_results());
+            let is_scenario =
+                label.is_none() && (is_described || !has_children && is_named || scenario.has_results() && level > 1);
+            if is_scenario && !self.is_under(&[Label::Excluded, Label::Aside, Label::Today]) {
+                let last = self.blocks.get(blocks.end - 1).map(|it| it.prose.span().end);
+                scenario.extent.end = scenario.extent.end.max(last.unwrap_or(0));
+                self.is_taken.iter_mut().take(blocks.end).skip(blocks.start).for_each(|it| *it = true);
+                scenario.ids.retain(|_| level > 1);
+                self.add(scenario);
+            } else if let Some(parent) = self.open.last_mut() {
+                parent.has_children |= has_children;
+            }
+        }
+    }
+
+    fn add(&mut self, mut scenario: Scenario) {
+        for above in self.open.iter().rev().filter(|it| it.level > 1).map(|it| &it.scenario) {
+            if scenario.covers.is_empty() && !scenario.mentions.iter().any(Id::is_criterion) {
+                scenario.covers.clone_from(&above.covers);
+                scenario.mentions.extend(above.mentions.iter().cloned());
+            }
+            scenario.mentions.extend(above.mentions.iter().filter(|it| it.is_key()).cloned());
+            scenario.file = scenario.file.or_else(|| above.file.clone());
+        }
+        if let Some(parent) = self.open.last_mut() {
+            scenario.group.clone_from(&parent.scenario.title);
+            parent.has_children = true;
+        }
+        scenario.finish();
+        self.scenarios.push(scenario);
+    }
+
+    fn link(&mut self, label: Label, content: &Prose) {
+        let source = self.source;
+        let is_top = self.current().level <= 1 || self.current().label.is_some();
+        if is_top || label == Label::Source {
+            self.sources.extend(references(content, source).into_iter().filter(|_| label != Label::File));
+        }
+        let section = self.current();
+        match label {
+            Label::File => {
+                let path = content.text.split('`').nth(1).unwrap_or(&content.text);
+                section.scenario.file = Some(path.to_owned()).filter(|it| !it.is_empty());
+            }
+            Label::Id => {
+                section.scenario.ids.extend(ids::all(&content.text).into_iter().filter(|it| !it.is_criterion()))
+            }
+            Label::Source => section.scenario.mentions.extend(ids::all(&content.text)),
+            _ if is_top => return,
+            _ => {
+                let listed = ids::listed(content, source);
+                section.scenario.covers.extend(listed.iter().cloned());
+                if let [only] = &listed[..] {
+                    self.quote(only.id.clone(), content);
+                }
+            }
+        }
+        self.current().has_fields |= matches!(label, Label::File | Label::Covers | Label::Criteria);
+    }
+
+    /// Notes a criterion whose text a scenario repeats.
+    fn quote(&mut self, id: Id, prose: &Prose) {
+        let mut statement = Statement::read(prose, Voice::Requirement, self.source);
+        // Quotation marks around the whole criterion make no value of it.
+        statement.values.retain(|it| it.stance == Stance::Expected && it.shown.len() * 3 < prose.text.len() * 2);
+        if !statement.values.is_empty() {
+            self.quoted.push(Criterion::new(Some(id), statement.place.clone(), vec![statement]));
+        }
+    }
+
+    fn statement(&mut self, index: usize, content: &Prose, field: Option<Label>, is_labelled: bool) {
+        let block = &self.blocks[index];
+        let is_listing = self.is_under(&[Label::Criteria, Label::Rules]) && self.current().scenario.ids.is_empty();
+        if let Some((id, _)) =
+            ids::leading(&content.text).filter(|it| it.0.is_criterion() && field.is_none() && !is_listing)
+        {
+            self.current().scenario.mentions.push(id.clone());
+            return if self.current().label.is_none() && self.current().level > 1 {
+                self.quote(id, content)
+            } else {
+            };
+        }
+        let keyed = labels::voice(&content.text, self.voice, self.blocks.get(index + 1)).filter(|_| !is_listing);
+        let is_gherkin = keyed.is_some() && matches!(field, None | Some(Label::Steps));
+        self.voice = match field {
+            _ if is_gherkin => keyed.unwrap_or(self.voice),
+            _ if block.shape == Shape::Code => Voice::Aside,
+            Some(Label::Expected) => Voice::Result,
+            Some(Label::Steps) => Voice::Step,
+            None if block.shape == Shape::Item && !is_listing => Voice::Requirement,
+            None if !is_listing && self.is_under(&[Label::Scenarios]) => Voice::Requirement,
+            _ => Voice::Aside,
+        };
+        let before = self.blocks[..index].last();
+        let mut statement = Statement::read_after(before, block, content, self.voice, self.source);
+        if is_labelled
+            && field == Some(Label::Expected)
+            && !block.prose.text.starts_with("expect:")
+            && statement.values.is_empty()
+        {
+            // The label may say what follows: `Expected message: Saved`.
+            statement.values = Statement::read(&block.prose, Voice::Result, self.source).values;
+        }
+        let is_result = self.voice == Voice::Result;
+        let section = self.current();
+        section.has_fields |= is_result || field == Some(Label::Steps) && section.level > 2;
+        if is_result {
+            section.scenario.mentions.extend(ids::all(&content.text));
+        }
+        section
+            .scenario
+            .statements
+            .extend(Some(statement).filter(|it| !it.text.is_empty() && it.voice != Voice::Aside));
+    }
+
+    fn row(&mut self, row: &Row, index: usize) {
+        let (source, whole) = (self.source, &self.blocks[index].prose);
+        let id = row.id();
+        let has_results = row.has(Column::Expected) && row.cells_of(Column::Expected).any(|it| it.text.len() > 2)
+            || row.has(Column::Message);
+        let is_summary = !row.has(Column::Steps) && !has_results || row.cells.len() == 2 && !has_results;
+        if let Some(criterion) =
+            id.clone().filter(|it| it.is_criterion() && (is_summary || self.is_under(&[Label::Criteria])))
+        {
+            let mention = Mention { id: criterion, place: Place::new(source, row.cells[0].span()) };
+            let numbers = |cell: &'_ Prose| {
+                cell.text.split([',', ' ']).filter(|it| it.contains('.')).map(Id::new).collect::<Vec<_>>()
+            };
+            let named = row.cells[1..].iter().flat_map(|cell| ids::all(&cell.text).into_iter().chain(numbers(cell)));
+            return self.matrix.extend(named.map(|scenario| (scenario, mention.clone())));
+        }
+        if let [name, content] = &row.cells[..]
+            && let Some(label) = labels::exact(&crate::trace::values::words::normal(&name.text))
+        {
+            return match label {
+                Label::Covers | Label::Criteria | Label::Source | Label::Id | Label::File => self.link(label, content),
+                _ => self.statement(index, content, Some(label), false),
+            };
+        }
+        let statement = row.statement(whole, Voice::Aside, source);
+        let is_step = !self.current().scenario.ids.is_empty() && self.current().level > 1 || self.current().has_fields;
+        let is_own = id.is_some() || (row.has(Column::Title) || row.has(Column::Covers)) && !is_step;
+        if !is_own || is_summary && (id.is_none() || !row.has(Column::Title) && !row.has(Column::Covers)) {
+            self.current().has_fields |= has_results;
+            return self.current().scenario.statements.extend(has_results.then_some(statement));
+        }
+        let title = row.cells_of(Column::Title).last().or(row.cells.first()).map_or("", |it| &it.text);
+        let mut scenario = Scenario::new(title, Place::new(source, whole.span()));
+        scenario.ids.splice(0..0, id.filter(|it| !it.is_criterion()));
+        scenario.ids.extend(row.cells_of(Column::Id).skip(1).filter_map(|it| Some(ids::leading(&it.text)?.0)));
+        scenario.ids.dedup();
+        scenario.mentions = ids::all(&whole.text);
+        scenario.covers = row.cells_of(Column::Covers).flat_map(|it| ids::listed(it, source)).collect();
+        scenario.file = row.cells_of(Column::File).next().map(|it| it.text.trim_matches('`').to_owned());
+        scenario.statements.extend((!is_summary).then_some(statement));
+        self.is_taken[index] = true;
+        if !self.is_under(&[Label::Excluded, Label::Aside]) {
+            self.add(scenario);
+        }
+    }
+}
+
+impl Section {
+    /// Whether an item here that has steps or results under it is a scenario rather than a step.
+    fn is_list_of_scenarios(&self) -> bool {
+        self.label == Some(Label::Scenarios) || self.level > BARE && self.scenario.ids.is_empty() && self.has_fields
+    }
+}

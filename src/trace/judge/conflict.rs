@@ -1,0 +1,361 @@
+//! Whether a stated value that differs from a demanded one is about the same thing. In doubt it is not.
+
+use super::hearing::{Hearing, Standing, is_equal};
+use super::{Aim, Change, Claim, Demand};
+use crate::trace::values::words::{GAP, Topic, fixed_parts};
+use crate::trace::values::{Element, Form, Kind, Moment, Relation, Stance, Value, relate};
+
+/// Words of a title that say that it tries the way that should not work.
+const FAILURE: &str = "invalid without missing unauthenticated unauthorized unauthorised anonymous reject refuse denied \
+    fail error wrong empty unknown duplicate cannot not no never blocked expired malformed forbidden cancel negative";
+const SUCCESS: &str = "valid accept succeed success allow happy within";
+const ABSENCE: &str = "hide hidden disappear clear dismiss close gone remove before initially";
+/// Nouns for whatever a list holds.
+const ITEMS: &str = "row item listitem result entry card list record line cell article element count";
+
+/// A change, and how sure it is.
+type Conflict = Option<(Change, f32)>;
+
+#[derive(PartialEq, PartialOrd)]
+enum Fit {
+    /// One is a button and the other a message, for instance.
+    Clash,
+    /// A message may be set as a heading, and an unlabelled text may be anything.
+    Loose,
+    Unknown,
+    Same,
+}
+
+impl Hearing<'_> {
+    /// `has_met_kin` says whether the same criterion has another value of this kind that is met.
+    pub(super) fn conflict(
+        &self,
+        demand: &Demand,
+        claim: &Claim,
+        standing: Standing,
+        has_met_kin: impl Fn() -> bool,
+    ) -> Conflict {
+        let (wanted, stated) = (demand.value, claim.value);
+        if wanted.stance == Stance::Absent || stated.stance == Stance::Absent {
+            return self.inversion(demand, claim);
+        }
+        match (wanted.kind, stated.kind) {
+            (Kind::Number, Kind::Number | Kind::Text) => self.of_numbers(demand, stated),
+            _ if wanted.stance == Stance::Implied => None,
+            (Kind::Text, Kind::Text) => self.of_texts(demand, stated, standing),
+            (Kind::Text, Kind::Number)
+                if demand.aim == Aim::Named && same_thing(wanted, stated) && stated.element != Element::Count =>
+            {
+                (relate(wanted, stated) == Relation::Fragment).then_some((Change::Truncated, 0.3))
+            }
+            (Kind::Status, Kind::Status) => self.of_statuses(demand, claim, standing, has_met_kin),
+            (Kind::Url, Kind::Url) => self.of_urls(demand, stated, standing, has_met_kin),
+            _ => None,
+        }
+    }
+
+    fn inversion(&self, demand: &Demand, claim: &Claim) -> Conflict {
+        let (wanted, stated) = (demand.value, claim.value);
+        let change = match (wanted.stance, stated.stance) {
+            (Stance::Expected, Stance::Absent) if !self.adds(demand, ABSENCE) => Change::Denied,
+            (Stance::Absent, Stance::Expected) => Change::Affirmed,
+            _ => return None,
+        };
+        let is_direct =
+            demand.aim == Aim::Named && stated.moment == Moment::Outcome && wanted.moment == Moment::Outcome;
+        let says_both = || {
+            self.demands
+                .iter()
+                .any(|it| it.aim == Aim::Named && it.value.stance == stated.stance && is_equal(it.value, stated))
+        };
+        let is_inverse =
+            is_direct && wanted.kind != Kind::Number && is_equal(wanted, stated) && fit(wanted, stated) != Fit::Clash;
+        (is_inverse && !says_both() && !self.is_other_case(demand)).then_some((change, 0.2))
+    }
+
+    fn of_texts(&self, demand: &Demand, stated: &Value, standing: Standing) -> Conflict {
+        let wanted = demand.value;
+        let (fit, is_aimed) = (fit(wanted, stated), demand.aim <= Aim::Inferred);
+        let (shared, likeness) = (wanted.wording.shared(&stated.wording), wanted.wording.likeness(&stated.wording));
+        let is_outcome = stated.moment == Moment::Outcome;
+        if fit == Fit::Clash || standing == Standing::Borrowed {
+            return None;
+        }
+        if standing == Standing::Outdated && (is_aimed || shared > 0) {
+            return Some((Change::Replaced, 1.0 + likeness));
+        }
+        if shared == 0 && !is_aimed {
+            return None;
+        }
+        let (change, is_sure) = match relate(wanted, stated) {
+            Relation::Same => return None,
+            Relation::Wider => {
+                (Change::Widened, shared >= 2 || shared == wanted.wording.len() || is_aimed && shared > 0)
+            }
+            Relation::Fragment => {
+                let is_telling = stated.wording.len() >= 2;
+                let is_sure = match fit {
+                    Fit::Same if wanted.element == Element::Control => {
+                        is_telling || demand.aim == Aim::Named && !is_prose(demand, stated)
+                    }
+                    Fit::Same => {
+                        is_aimed || is_telling || wanted.element == Element::Message && !is_prose(demand, stated)
+                    }
+                    Fit::Unknown if is_aimed && (is_outcome || stated.element == Element::Message) => true,
+                    Fit::Unknown => (is_telling || is_aimed) && !is_prose(demand, stated),
+                    _ => is_telling && likeness >= 0.6 && !is_prose(demand, stated),
+                };
+                (Change::Truncated, is_sure && !stated.wording.is_empty())
+            }
+            Relation::Different => {
+                let is_alike = match fit {
+                    _ if shared >= 2 && likeness >= 0.6 || is_misspelt(wanted, stated) => true,
+                    Fit::Same if is_aimed => likeness >= 0.4,
+                    Fit::Unknown if is_aimed => likeness >= 0.5 && (shared >= 2 || is_outcome),
+                    _ => false,
+                };
+                (Change::Replaced, is_alike && !self.is_sibling(demand, stated))
+            }
+        };
+        is_sure.then_some((change, 0.5 + likeness))
+    }
+
+    /// "Last name is required" is not a changed "First name is required" in a test about the last name.
+    fn is_sibling(&self, demand: &Demand, stated: &Value) -> bool {
+        let (added, dropped) =
+            (stated.wording.without(&demand.value.wording), demand.value.wording.without(&stated.wording));
+        let is_about_added =
+            |title: &Topic| added.shared(title) > 0 && dropped.shared(title) == 0 && !dropped.is_empty();
+        match demand.aim {
+            Aim::Named => is_about_added(&self.circumstances) && added.without(demand.topic).is_empty(),
+            _ => is_about_added(&self.title),
+        }
+    }
+
+    fn of_statuses(
+        &self,
+        demand: &Demand,
+        claim: &Claim,
+        standing: Standing,
+        has_met_kin: impl Fn() -> bool,
+    ) -> Conflict {
+        let (wanted, stated) = (demand.value, claim.value);
+        let request = is_same_request(demand, claim);
+        let (Form::Range(code, _), Form::Range(given, _)) = (&wanted.forms[0], &stated.forms[0]) else { return None };
+        let is_same_class = (code / 100.0).floor() == (given / 100.0).floor();
+        let is_placed = stated.moment == Moment::Outcome || request == Some(true) || wanted.moment == Moment::Midway;
+        let (change, is_sure) = match (relate(wanted, stated), demand.aim) {
+            _ if request == Some(false) => return None,
+            (Relation::Wider, Aim::Whole) => {
+                let is_listed = stated.forms.contains(&wanted.forms[0]);
+                (
+                    Change::Widened,
+                    is_listed
+                        && (request == Some(true) || demand.topic.shared(&self.title) >= 2)
+                        && !self.is_other_case(demand),
+                )
+            }
+            (Relation::Wider, _) => (Change::Widened, is_placed || stated.forms.len() > 1),
+            (_, Aim::Whole) => {
+                let is_only = self
+                    .demands
+                    .iter()
+                    .filter(|it| it.value.kind == Kind::Status && it.value.stance == Stance::Expected)
+                    .count()
+                    == 1;
+                let is_alike = is_same_class
+                    && request == Some(true)
+                    && standing != Standing::Borrowed
+                    && (*code < 400.0 || is_only);
+                (Change::Replaced, is_alike && !self.is_other_case(demand))
+            }
+            _ => {
+                let is_other =
+                    self.is_other_case(demand) && (!is_same_class || demand.aim == Aim::Inferred && *code >= 400.0);
+                let is_borrowed = standing == Standing::Borrowed && demand.aim == Aim::Inferred;
+                (
+                    Change::Replaced,
+                    is_placed && !is_other && !is_borrowed && (is_same_class && *code >= 400.0 || !has_met_kin()),
+                )
+            }
+        };
+        is_sure
+            .then_some((change, 0.5 + f32::from(u8::from(is_same_class) + u8::from(change == Change::Widened)) / 4.0))
+    }
+
+    fn of_urls(&self, demand: &Demand, stated: &Value, standing: Standing, has_met_kin: impl Fn() -> bool) -> Conflict {
+        let wanted = demand.value;
+        let likeness = wanted.wording.likeness(&stated.wording);
+        let is_pathless = stated.forms.iter().all(|it| matches!(it, Form::Route(route) if route.is_pathless()));
+        let is_final = stated.moment == Moment::Outcome;
+        let is_new = standing != Standing::Borrowed;
+        let (change, is_sure) = match (relate(wanted, stated), demand.aim) {
+            (Relation::Wider, aim) => (Change::Widened, aim <= Aim::Inferred || is_final),
+            (Relation::Fragment, aim) => {
+                (Change::Truncated, is_new && !is_pathless && (aim <= Aim::Inferred || is_final && likeness >= 0.5))
+            }
+            _ if is_pathless && likeness == 0.0 && !wanted.shown.contains('?') || self.is_other_case(demand) => {
+                return None;
+            }
+            (_, Aim::Whole) => (Change::Replaced, standing == Standing::Outdated),
+            (_, aim) => {
+                let is_journey = self.demands.iter().any(|it| it.aim == Aim::Named && it.owner > demand.owner);
+                let is_placed = if wanted.moment == Moment::Midway {
+                    !is_final || likeness > 0.0
+                } else {
+                    is_final || is_journey && is_new
+                };
+                (Change::Replaced, is_placed && (is_new || aim == Aim::Named) && (likeness >= 0.5 || !has_met_kin()))
+            }
+        };
+        is_sure.then_some((change, 0.5 + likeness + f32::from(u8::from(is_final)) / 4.0))
+    }
+
+    fn of_numbers(&self, demand: &Demand, stated: &Value) -> Conflict {
+        let wanted = demand.value;
+        if demand.aim > Aim::Inferred || self.is_other_case(demand) || stated.moment < wanted.moment {
+            return None;
+        }
+        let is_sure = match stated.kind {
+            Kind::Text if wanted.element == Element::Amount => {
+                stated.shown.contains(crate::trace::values::is_currency) && same_thing(wanted, stated)
+            }
+            Kind::Text => stated.texts().any(|text| counts(text, &wanted.subject)),
+            _ => {
+                wanted.stance == Stance::Expected
+                    && same_thing(wanted, stated)
+                    && (wanted.element == Element::Amount) == (stated.element == Element::Amount)
+            }
+        };
+        let is_open = relate(wanted, stated) == Relation::Wider
+            || stated.texts().any(|it| it.trim_matches([GAP, ' ']).contains(GAP));
+        // `more than none` on the way to the real check is no claim about how many.
+        let is_passing = is_open && (demand.aim == Aim::Inferred || stated.moment != Moment::Outcome);
+        (is_sure && !is_passing).then_some((if is_open { Change::Widened } else { Change::Replaced }, 0.4))
+    }
+
+    /// Whether a claim stands where a demanded value should, though nothing in it says so.
+    pub(super) fn takes_place_of(
+        &self,
+        demand: &Demand,
+        claim: &Claim,
+        standing: Standing,
+        is_one_of_several: bool,
+    ) -> bool {
+        let (wanted, stated) = (demand.value, claim.value);
+        let is_placed = stated.moment == Moment::Outcome && wanted.moment == Moment::Outcome
+            || is_one_of_several && demand.aim == Aim::Named;
+        let is_listing = |it: &Value| it.subject.has_any(ITEMS);
+        let is_kin = match wanted.element {
+            Element::Count => {
+                is_listing(stated) && (is_listing(wanted) || stated.subject.without(&Topic::of(ITEMS)).len() <= 1)
+            }
+            Element::Amount => demand.aim == Aim::Named,
+            // A title that only resembles the criterion needs the page to say that this is its message.
+            _ if demand.aim == Aim::Inferred => {
+                standing == Standing::Free && (stated.element == wanted.element || stated.element == Element::Message)
+            }
+            _ => true,
+        };
+        is_placed && is_kin && !self.is_other_case(demand) && !self.is_sibling(demand, stated)
+    }
+
+    /// Whether the title is about the opposite case from the criterion's, and so rightly expects something else.
+    fn is_other_case(&self, demand: &Demand) -> bool {
+        let is_failure = demand.topic.has_any(FAILURE)
+            || matches!(demand.value.forms[0], Form::Range(code, _) if demand.value.kind == Kind::Status && code >= 400.0);
+        match (is_failure, demand.aim) {
+            (true, Aim::Named) => self.adds(demand, SUCCESS) && !self.circumstances.has_any(FAILURE),
+            (true, _) => self.adds(demand, SUCCESS) || self.adds(demand, FAILURE),
+            (false, _) => self.adds(demand, FAILURE),
+        }
+    }
+
+    /// Whether the title has one of these words that the criterion lacks.
+    fn adds(&self, demand: &Demand, words: &str) -> bool {
+        self.circumstances.without(demand.topic).has_any(words)
+    }
+}
+
+fn fit(wanted: &Value, stated: &Value) -> Fit {
+    use Element::{Heading, Message, Title, Unknown};
+    match (wanted.element, stated.element) {
+        (Unknown, Unknown | Message) | (_, Unknown) => Fit::Unknown,
+        (left, right) if left == right => Fit::Same,
+        (Unknown, _) | (Message | Title, Heading) | (Heading, Message | Title) => Fit::Loose,
+        _ => Fit::Clash,
+    }
+}
+
+/// Whether a value is called a message, or reads like one.
+pub fn is_message(value: &Value) -> bool {
+    let words = value.texts().map(|it| it.split(' ').count()).max().unwrap_or(0);
+    let is_sentence = words >= 4 || words >= 2 && value.shown.trim_end_matches('"').ends_with(['!', '.', '。']);
+    value.kind == Kind::Text
+        && (value.element == Element::Message
+            || value.element == Element::Unknown && (is_sentence || words >= 3 && is_sentence_case(&value.shown)))
+}
+
+/// Names and titles have more capitals than a sentence does.
+fn is_sentence_case(shown: &str) -> bool {
+    shown.split(' ').skip(1).all(|word| !word.starts_with(char::is_uppercase))
+}
+
+pub fn same_thing(wanted: &Value, stated: &Value) -> bool {
+    let is_about = |topic: &Topic| wanted.subject.shared(topic) > 0;
+    is_about(&stated.subject)
+        || is_about(&stated.wording)
+        || wanted.subject.has_any(ITEMS) && stated.subject.has_any(ITEMS) && stated.element == wanted.element
+}
+
+/// Whether `whole` says more than `part`, which it contains.
+pub fn is_shortened(part: &Value, whole: &Value) -> bool {
+    part.kind == Kind::Text
+        && !part.texts().any(|it| it.contains(GAP) && part.shown.starts_with('"'))
+        && !whole.wording.without(&part.wording).is_empty()
+}
+
+fn is_misspelt(wanted: &Value, stated: &Value) -> bool {
+    let is_near = |left: &str, right: &str| {
+        let is_comparable = (6..200).contains(&left.len()) && left.len().abs_diff(right.len()) <= 4;
+        is_comparable && strsim::normalized_levenshtein(left, right) >= 0.8
+    };
+    wanted.texts().any(|left| stated.texts().any(|right| is_near(left, right.trim_matches([GAP, ' ']))))
+}
+
+/// Whether a text holds a number of these things: `21 days`.
+fn counts(text: &str, things: &Topic) -> bool {
+    let words: Vec<&str> = text.split(' ').collect();
+    let is_number = |at: usize| words[at].parse::<f64>().is_ok() || at > 0 && words[at].starts_with(GAP);
+    (1..words.len()).any(|at| is_number(at - 1) && Topic::of_normal(words[at]).shared(things) > 0)
+}
+
+/// Whether the document uses a text in its own sentences too, as it does the name of a field.
+fn is_prose(demand: &Demand, stated: &Value) -> bool {
+    let Some(phrase) = stated.texts().flat_map(fixed_parts).next() else { return false };
+    let words = demand.document.words();
+    let quoted: usize = demand
+        .value
+        .texts()
+        .flat_map(fixed_parts)
+        .map(|it| words.matches(it).count() * it.matches(phrase).count())
+        .sum();
+    words.matches(phrase).count() > quoted
+}
+
+/// Whether the claim is about a request that the criterion names. `None` if either does not say.
+fn is_same_request(demand: &Demand, claim: &Claim) -> Option<bool> {
+    let (method, route) = claim.assertion?.request.as_ref()?;
+    let named = demand
+        .statements
+        .iter()
+        .flat_map(|it| &it.values)
+        .filter(|it| it.kind == Kind::Url && it.stance == Stance::Input);
+    let is_same = |form: &Form| matches!(form, Form::Route(named) if named.is_same_endpoint(route));
+    let is_other_method = !demand.statements.iter().any(|it| it.text.contains(method.as_str()))
+        && demand
+            .statements
+            .iter()
+            .any(|it| ["GET ", "POST ", "PUT ", "PATCH ", "DELETE "].iter().any(|other| it.text.contains(other)));
+    named.flat_map(|it| &it.forms).map(is_same).max().map(|it| it && !is_other_method)
+}

@@ -1,0 +1,258 @@
+//! Pairs the values that are demanded of one scenario or test with those that it states.
+
+use super::conflict::{is_message, is_shortened, same_thing};
+use super::{Aim, Change, Claim, Demand, Fate, Verdicts};
+use crate::trace::documents::{Scenario, ids};
+use crate::trace::suite::{Assertion, Unknown};
+use crate::trace::values::words::{Topic, normal};
+use crate::trace::values::{Element, Form, Kind, Moment, Relation, Stance, Value, relate};
+
+pub struct Hearing<'a> {
+    pub demands: Vec<Demand<'a>>,
+    /// The tickets' other values.
+    pub asides: Vec<&'a Value>,
+    pub claims: Vec<Claim<'a>>,
+    pub title: Topic,
+    /// The title without what it quotes, which may only repeat a changed value.
+    pub circumstances: Topic,
+    pub assertions: &'a [Assertion],
+    /// The demands that the test's scenario keeps. What else that scenario expects is an addition.
+    pub planned: Vec<(&'a Value, &'a Scenario)>,
+}
+
+/// Whether the ticket has a place for a claim.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Standing {
+    /// It is nowhere in the ticket.
+    Free,
+    /// The ticket says that it is what the application has today.
+    Outdated,
+    /// Another criterion demands it.
+    Borrowed,
+    Explained,
+}
+
+pub fn is_equal(left: &Value, right: &Value) -> bool {
+    relate(left, right) == Relation::Same && relate(right, left) != Relation::Different && !is_shortened(left, right)
+}
+
+impl<'a> Hearing<'a> {
+    pub fn new(demands: Vec<Demand<'a>>, asides: Vec<&'a Value>, claims: Vec<Claim<'a>>, title: &str) -> Self {
+        let title = if demands.is_empty() { "" } else { ids::split_title(title).1 };
+        let unquoted: Vec<&str> = title.split(['"', '“', '”', '`', '「', '」']).step_by(2).collect();
+        let (circumstances, title) = (Topic::of(&unquoted.join(" ")), Topic::of(title));
+        Self { demands, asides, claims, title, circumstances, assertions: &[], planned: Vec::new() }
+    }
+
+    pub fn decide(self) -> Verdicts<'a> {
+        let mut fates: Vec<Option<Fate>> = self.demands.iter().map(|it| self.fulfilment(it)).collect();
+        let is_open = |at: &usize| {
+            let Demand { value, aim, .. } = self.demands[*at];
+            let is_demand = matches!(value.stance, Stance::Expected | Stance::Implied | Stance::Absent);
+            fates[*at].is_none() && is_demand && aim != Aim::Elsewhere && !value.is_damaged()
+        };
+        let open: Vec<usize> = (0..self.demands.len()).filter(is_open).collect();
+        if !open.is_empty() {
+            let standings: Vec<Standing> = self.claims.iter().map(|it| self.standing(it)).collect();
+            let mut spare: Vec<_> =
+                self.claims.iter().copied().zip(standings).filter(|it| it.1 != Standing::Explained).collect();
+            self.pair_by_evidence(&open, &mut spare, &mut fates);
+            self.pair_by_place(&open, &spare, &mut fates);
+            for &at in &open {
+                fates[at] = fates[at].or(self.doubt(&self.demands[at]));
+            }
+        }
+        self.demands.iter().zip(fates).filter_map(|(demand, fate)| Some((*demand, fate?))).collect()
+    }
+
+    fn fulfilment(&self, demand: &Demand) -> Option<Fate<'a>> {
+        let wanted = demand.value;
+        let counts = |claim: &&Claim| match (wanted.stance, claim.value.stance) {
+            (Stance::Expected | Stance::Implied, Stance::Expected | Stance::Implied)
+            | (Stance::Absent, Stance::Absent) => true,
+            // To click a control by its name proves that name.
+            (Stance::Expected, Stance::Input) => {
+                wanted.element == Element::Control && claim.value.element != Element::Field
+            }
+            (Stance::Expected, Stance::Mentioned) => claim.assertion.is_none() && is_equal(wanted, claim.value),
+            (Stance::Expected, Stance::Absent) => {
+                wanted.forms == [Form::Range(0.0, 0.0)] && same_thing(wanted, claim.value)
+            }
+            _ => false,
+        };
+        let meets = |claim: &&Claim| {
+            claim.value.stance != wanted.stance && wanted.kind == Kind::Number && claim.value.stance == Stance::Absent
+                || meets(wanted, claim.value)
+        };
+        let is_guarded = |claim: &&Claim| claim.assertion.is_some_and(|it| it.is_guarded);
+        match self.claims.iter().filter(counts).filter(meets).min_by_key(is_guarded) {
+            Some(claim) if is_guarded(&claim) => Some(Fate::Guarded(*claim)),
+            Some(claim) => Some(Fate::Met(*claim)),
+            None => self.met_in_parts(wanted).map(Fate::Met),
+        }
+    }
+
+    /// A message may be asserted a piece at a time.
+    fn met_in_parts(&self, wanted: &Value) -> Option<Claim<'a>> {
+        let is_piece = |it: &&Claim| {
+            wanted.kind == Kind::Text
+                && it.value.stance == wanted.stance
+                && it.value.wording.shared(&wanted.wording) > 0
+                && relate(wanted, it.value) == Relation::Fragment
+        };
+        let pieces: Vec<&Claim> = self.claims.iter().filter(is_piece).collect();
+        let rest = pieces.iter().fold(wanted.wording.clone(), |rest, it| rest.without(&it.value.wording));
+        let is_one_element = pieces
+            .windows(2)
+            .all(|it| it[0].value.subject == it[1].value.subject || it[0].value.element == it[1].value.element);
+        (pieces.len() > 1 && rest.is_empty() && is_one_element).then(|| *pieces[0])
+    }
+
+    fn standing(&self, claim: &Claim) -> Standing {
+        let stated = claim.value;
+        let is_typed = |it: &Claim| {
+            it.value.stance == Stance::Input && it.value.element == Element::Field && is_equal(it.value, stated)
+        };
+        let is_claim = matches!(stated.stance, Stance::Expected | Stance::Absent)
+            || stated.stance == Stance::Implied && claim.assertion.is_none();
+        if !is_claim
+            || stated.moment == Moment::SetUp
+            || stated.is_damaged()
+            || stated.kind == Kind::Text && self.claims.iter().any(is_typed)
+        {
+            return Standing::Explained;
+        }
+        if stated.stance == Stance::Absent {
+            return Standing::Free;
+        }
+        let is_aimed = self.demands.iter().any(|it| it.aim <= Aim::Inferred);
+        let mut standing = Standing::Free;
+        let others = self.asides.iter().map(|&it| (it, Aim::Elsewhere));
+        for (known, aim) in self.demands.iter().map(|it| (it.value, it.aim)).chain(others) {
+            let is_demanded = matches!(known.stance, Stance::Expected | Stance::Implied);
+            if !(known.kind == stated.kind
+                && if is_demanded && known.kind != Kind::Text { meets(known, stated) } else { is_equal(known, stated) }
+                || is_demanded
+                    && known.kind == Kind::Text
+                    && known.wording.len() * 2 >= stated.wording.len()
+                    && meets(known, stated))
+            {
+                continue;
+            }
+            match known.stance {
+                Stance::Outdated => standing = Standing::Outdated,
+                Stance::Absent => {}
+                // The page that a step opens can still be the wrong one to end on.
+                Stance::Input | Stance::Mentioned
+                    if stated.kind != Kind::Text
+                        && stated.moment == Moment::Outcome
+                        && (stated.kind == Kind::Url || aim > Aim::Inferred) => {}
+                _ if aim > Aim::Inferred && is_aimed && (is_demanded || stated.kind != Kind::Text) => {
+                    standing = if standing == Standing::Free { Standing::Borrowed } else { standing };
+                }
+                _ => return Standing::Explained,
+            }
+        }
+        standing
+    }
+
+    /// Pairs the demands and claims that show by themselves that they are about the same thing, the surest first.
+    fn pair_by_evidence(&self, open: &[usize], spare: &mut Vec<(Claim<'a>, Standing)>, fates: &mut [Option<Fate<'a>>]) {
+        let mut pairs = Vec::new();
+        for (&at, demand) in open.iter().map(|at| (at, &self.demands[*at])) {
+            let has_met_kin = || {
+                self.demands.iter().zip(&*fates).any(|(it, fate)| {
+                    fate.is_some()
+                        && it.owner == demand.owner
+                        && it.value.kind == demand.value.kind
+                        && it.value.stance == Stance::Expected
+                })
+            };
+            for (index, (claim, standing)) in spare.iter().enumerate() {
+                let found =
+                    self.conflict(demand, claim, *standing, has_met_kin).filter(|_| !self.is_addition(demand, claim));
+                pairs.extend(found.map(|(change, score)| {
+                    (score - f32::from(demand.aim as u8) + index as f32 / 1e4, at, index, change)
+                }));
+            }
+        }
+        pairs.sort_by(|left, right| right.0.total_cmp(&left.0));
+        let mut is_taken = vec![false; spare.len()];
+        for (_, at, index, change) in pairs {
+            if fates[at].is_none() && !std::mem::replace(&mut is_taken[index], true) {
+                fates[at] = Some(Fate::Changed(spare[index].0, change));
+            }
+        }
+        let mut is_taken = is_taken.into_iter();
+        spare.retain(|_| is_taken.next() == Some(false));
+    }
+
+    /// Where one message is demanded and one other is stated in its place, the wording need not be alike.
+    fn pair_by_place(&self, open: &[usize], spare: &[(Claim<'a>, Standing)], fates: &mut [Option<Fate<'a>>]) {
+        if self.assertions.iter().any(|it| it.unknown == Some(Unknown::Unresolved)) {
+            return;
+        }
+        for element in [Element::Message, Element::Heading, Element::Title, Element::Count, Element::Amount] {
+            let is_there = |it: &Value| {
+                it.stance == Stance::Expected
+                    && if element == Element::Message { is_message(it) } else { it.element == element }
+            };
+            let is_left = |at: &&usize| {
+                fates[**at].is_none() && self.demands[**at].aim <= Aim::Inferred && is_there(self.demands[**at].value)
+            };
+            let wanted: Vec<usize> = open.iter().filter(is_left).copied().collect();
+            let mut stated: Vec<_> = spare.iter().filter(|it| is_there(it.0.value)).collect();
+            if stated.len() > wanted.len() {
+                stated.retain(|it| it.0.value.moment == Moment::Outcome);
+            }
+            if stated.len() > wanted.len() {
+                stated.retain(|it| it.0.value.element == element);
+            }
+            for (&at, (claim, standing)) in wanted.iter().zip(&stated).filter(|_| wanted.len() == stated.len()) {
+                let demand = &self.demands[at];
+                if self.takes_place_of(demand, claim, *standing, wanted.len() > 1) && !self.is_addition(demand, claim) {
+                    let is_open_ended = relate(demand.value, claim.value) == Relation::Wider;
+                    fates[at] =
+                        Some(Fate::Changed(*claim, if is_open_ended { Change::Widened } else { Change::Replaced }));
+                }
+            }
+        }
+    }
+
+    fn is_addition(&self, demand: &Demand, claim: &Claim) -> bool {
+        let expects = |it: &Value| it.stance == claim.value.stance && is_equal(it, claim.value);
+        self.planned.iter().any(|(kept, scenario)| std::ptr::eq(*kept, demand.value) && scenario.values().any(expects))
+    }
+
+    fn doubt(&self, demand: &Demand) -> Option<Fate<'a>> {
+        let wanted = demand.value;
+        let is_unresolved = |it: &Assertion| it.unknown == Some(Unknown::Unresolved) && demand.aim <= Aim::Inferred;
+        // A test id such as `continue-shopping` names its control well enough.
+        let is_named = |it: &Assertion| {
+            wanted.element == Element::Control
+                && !wanted.wording.is_empty()
+                && wanted.wording.without(&it.subject).is_empty()
+        };
+        let is_damaged = |it: &Claim| it.value.is_damaged() && it.value.wording.shared(&wanted.wording) > 0;
+        let is_doubtful = self.assertions.iter().any(|it| !it.is_guarded && (is_unresolved(it) || is_named(it)))
+            || self.claims.iter().any(is_damaged);
+        is_doubtful.then_some(Fate::Unknown)
+    }
+}
+
+fn meets(wanted: &Value, stated: &Value) -> bool {
+    // A number in a text counts only if the text is about the same thing, or is little else.
+    let is_apart = wanted.kind != stated.kind
+        && stated.kind == Kind::Text
+        && wanted.element == Element::Count
+        && !same_thing(wanted, stated);
+    let is_other_kind = wanted.kind != stated.kind && [wanted.kind, stated.kind].contains(&Kind::Url);
+    if is_other_kind && wanted.kind == Kind::Url {
+        return stated.texts().any(|text| text == normal(&wanted.shown));
+    }
+    // `response.ok()` is what a ticket means by 200.
+    let is_ok = wanted.kind == Kind::Status
+        && wanted.forms == [Form::Range(200.0, 200.0)]
+        && stated.forms == [Form::Range(200.0, 299.0)];
+    !is_apart && (is_ok || relate(wanted, stated) == Relation::Same)
+}

@@ -1,0 +1,170 @@
+//! Works from the ticket down: takes each value that is demanded, and asks what became of it.
+
+mod conflict;
+mod hearing;
+mod origins;
+
+use rayon::prelude::*;
+
+pub use origins::{Origin, Origins};
+
+use super::documents::{Criterion, Document, Scenario, Statement};
+use super::library::Library;
+use super::links::{By, Cover, Links, Part, TestLinks};
+use super::suite::{Assertion, Suite, Test};
+use super::values::words::Topic;
+use super::values::{Stance, Value};
+use hearing::Hearing;
+
+/// How surely a scenario or a test is about a criterion, from surest down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Aim {
+    Named,
+    /// Its title speaks of it.
+    Inferred,
+    /// It answers to the whole ticket.
+    Whole,
+    /// It names other criteria of that ticket.
+    Elsewhere,
+}
+
+#[derive(Clone, Copy)]
+pub struct Demand<'a> {
+    pub value: &'a Value,
+    /// The criterion or the scenario that makes it.
+    pub owner: Part,
+    pub aim: Aim,
+    /// The statements of its owner.
+    statements: &'a [Statement],
+    topic: &'a Topic,
+    document: &'a Document,
+}
+
+#[derive(Clone, Copy)]
+pub struct Claim<'a> {
+    pub value: &'a Value,
+    /// `None` for a plan's.
+    pub assertion: Option<&'a Assertion>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Change {
+    Replaced,
+    Truncated,
+    Widened,
+    /// The claim is that a demanded value is absent.
+    Denied,
+    /// The claim is that a forbidden value is there.
+    Affirmed,
+}
+
+#[derive(Clone, Copy)]
+pub enum Fate<'a> {
+    Met(Claim<'a>),
+    /// Only an assertion that the application can bypass checks it.
+    Guarded(Claim<'a>),
+    Changed(Claim<'a>, Change),
+    /// An expected value that could not be resolved may be this one.
+    Unknown,
+}
+
+/// Demands of which nothing became are left out.
+pub type Verdicts<'a> = Vec<(Demand<'a>, Fate<'a>)>;
+
+pub struct OnPlan<'a> {
+    pub scenarios: Vec<Verdicts<'a>>,
+    pub copies: Verdicts<'a>,
+}
+
+pub struct OnTest<'a> {
+    pub of_tickets: Verdicts<'a>,
+    pub of_scenarios: Verdicts<'a>,
+}
+
+pub struct Judgement<'a> {
+    pub plans: Vec<OnPlan<'a>>,
+    pub tests: Vec<OnTest<'a>>,
+}
+
+impl<'a> Judgement<'a> {
+    pub fn new(library: &'a Library, suite: &'a Suite, links: &Links) -> Self {
+        let on_plan = |(plan, linked): (&'a super::documents::Plan, &super::links::PlanLinks)| {
+            let scenarios =
+                plan.scenarios.iter().zip(&linked.scenarios).map(|(scenario, cover)| {
+                    hearing(library, cover, &scenario.title, stated(scenario.values())).decide()
+                });
+            let copies = plan.criteria.iter().zip(&linked.originals).filter_map(|(copy, original)| {
+                let (part, _) = (*original)?;
+                let cover = Cover { tickets: vec![(part.0, By::Plan)], criteria: vec![(part, By::Covers)] };
+                let verdicts = hearing(library, &cover, "", stated(copy.values())).decide();
+                Some(verdicts.into_iter().filter(move |it| it.0.owner == part))
+            });
+            OnPlan { scenarios: scenarios.collect(), copies: copies.flatten().collect() }
+        };
+        let plans: Vec<OnPlan> = library.plans.par_iter().zip(&links.plans).map(on_plan).collect();
+        let tests = suite
+            .tests
+            .par_iter()
+            .zip(&links.tests)
+            .map(|(test, linked)| on_test(library, &plans, test, linked))
+            .collect();
+        Self { plans, tests }
+    }
+}
+
+fn on_test<'a>(library: &'a Library, plans: &[OnPlan<'a>], test: &'a Test, links: &TestLinks) -> OnTest<'a> {
+    let of_assertion = |it: &'a Assertion| it.values.iter().map(move |value| Claim { value, assertion: Some(it) });
+    let claims = || test.assertions.iter().flat_map(of_assertion).chain(stated(test.inputs.iter())).collect();
+    let scenario = |(plan, at): Part| &library.plans[plan].scenarios[at];
+    let mut against_tickets = hearing(library, &links.cover, &test.title, claims());
+    against_tickets.assertions = &test.assertions;
+    for &((plan, at), _) in &links.scenarios {
+        let kept = plans[plan].scenarios[at]
+            .iter()
+            .filter(|it| matches!(it.1, Fate::Met(claim) if claim.value.stance != Stance::Input));
+        against_tickets.planned.extend(kept.map(|it| (it.0.value, scenario((plan, at)))));
+    }
+    let of_scenarios = links.scenarios.iter().flat_map(|&(part, by)| {
+        let aim = if by == By::SimilarTitle { Aim::Whole } else { Aim::Named };
+        let Scenario { statements, topic, .. } = scenario(part);
+        let document = &library.plans[part.0].document;
+        let demands =
+            scenario(part).values().map(|value| Demand { value, owner: part, aim, statements, topic, document });
+        let asides = links.cover.tickets.iter().flat_map(|it| library.tickets[it.0].values()).collect();
+        Hearing { assertions: &test.assertions, ..Hearing::new(demands.collect(), asides, claims(), &test.title) }
+            .decide()
+    });
+    OnTest { of_scenarios: of_scenarios.collect(), of_tickets: against_tickets.decide() }
+}
+
+fn stated<'a>(values: impl Iterator<Item = &'a Value>) -> Vec<Claim<'a>> {
+    values.map(|value| Claim { value, assertion: None }).collect()
+}
+
+fn hearing<'a>(library: &'a Library, cover: &Cover, title: &str, claims: Vec<Claim<'a>>) -> Hearing<'a> {
+    let (mut demands, mut asides) = (Vec::new(), Vec::new());
+    for &(index, _) in &cover.tickets {
+        let ticket = &library.tickets[index];
+        let is_whole = cover.is_whole(index, ticket);
+        for (at, criterion) in ticket.criteria.iter().enumerate() {
+            let aim = match cover.criteria.iter().find(|it| it.0 == (index, at)) {
+                Some((_, By::Wording)) => Aim::Inferred,
+                Some(_) => Aim::Named,
+                None if is_whole || criterion.is_general => Aim::Whole,
+                None => Aim::Elsewhere,
+            };
+            let Criterion { statements, topic, .. } = criterion;
+            let document = &ticket.document;
+            demands.extend(criterion.values().map(|value| Demand {
+                value,
+                owner: (index, at),
+                aim,
+                statements,
+                topic,
+                document,
+            }));
+        }
+        asides.extend(&ticket.asides);
+    }
+    Hearing::new(demands, asides, claims, title)
+}

@@ -1,0 +1,127 @@
+//! Links scenarios, and a plan's copies of criteria, to the criteria of their tickets.
+
+use std::path::Path;
+
+use super::tickets::Index;
+use super::{By, Cover, Links, Missing, Part};
+use crate::finding::Place;
+use crate::trace::documents::ids::{self, Id, Mention};
+use crate::trace::documents::{Criterion, Scenario};
+use crate::trace::library::Library;
+use crate::trace::values::words::Topic;
+
+pub fn link_scenarios(links: &mut Links, library: &Library, index: &Index) {
+    for (plan, linked) in library.plans.iter().zip(&mut links.plans) {
+        let from = plan.document.path();
+        for scenario in &plan.scenarios {
+            let mut cover = of_scenario(scenario, &linked.tickets, from, index, &mut links.broken);
+            by_wording(&mut cover, &Topic::of(ids::split_title(&scenario.title).1), index);
+            linked.scenarios.push(cover);
+        }
+        for ticket in linked.scenarios.iter().flat_map(|it| &it.tickets) {
+            if !plan.is_record && linked.tickets.iter().all(|it| it.0 != ticket.0) {
+                linked.tickets.push((ticket.0, By::Key));
+            }
+        }
+        linked.originals = plan.criteria.iter().map(|copy| original(copy, &linked.tickets, index)).collect();
+    }
+}
+
+fn of_scenario(
+    scenario: &Scenario,
+    of_plan: &[(usize, By)],
+    from: &Path,
+    index: &Index,
+    broken: &mut Vec<(Missing, Place)>,
+) -> Cover {
+    let mut cover = Cover::default();
+    let in_title = ids::all(&format!("{} {} {}", scenario.title, scenario.group, scenario.tags.join(" ")));
+    for ticket in in_title.iter().chain(&scenario.ids).filter_map(|it| index.by_key(it, from)) {
+        cover.add_ticket(ticket, By::Key);
+    }
+    let own = if cover.tickets.is_empty() { of_plan } else { &cover.tickets };
+    let usual: Vec<usize> = own.iter().map(|it| it.0).collect();
+    by_list(&mut cover, &scenario.covers, &usual, By::Covers, from, index, broken);
+    let is_listed = !cover.criteria.is_empty();
+    by_ids(&mut cover, scenario.mentions.iter().filter(|it| !is_listed || !it.is_criterion()), &usual, index);
+    if cover.tickets.is_empty() {
+        cover.tickets.extend(of_plan.iter().map(|it| (it.0, By::Plan)));
+    }
+    cover
+}
+
+/// Follows a list that must hold nothing unknown. A ticket's key in it holds for the ids after it.
+pub fn by_list(
+    cover: &mut Cover,
+    list: &[Mention],
+    usual: &[usize],
+    by: By,
+    from: &Path,
+    index: &Index,
+    broken: &mut Vec<(Missing, Place)>,
+) {
+    let mut tickets = usual.to_vec();
+    for Mention { id, place } in list {
+        let found: Vec<Part> = tickets.iter().flat_map(|&ticket| index.criteria(ticket, id)).collect();
+        if let Some(&(first, _)) = found.first() {
+            // The same id in several tickets says no more than that it is one of them.
+            let is_certain = found.iter().all(|it| it.0 == first);
+            found.into_iter().filter(|_| is_certain).for_each(|it| cover.add_criterion(it, by));
+        } else if let Some(ticket) = index.by_key(id, from) {
+            cover.add_ticket(ticket, by);
+            tickets = vec![ticket];
+        } else if id.is_key() && (by == By::Annotation || index.looks_like_ticket(id)) {
+            broken.push((Missing::Ticket(id.clone()), place.clone()));
+            tickets.clear();
+        } else if let Some(&ticket) = tickets.first().filter(|&&it| !index.tickets[it].criteria.is_empty()) {
+            let is_numbered = |it: &Criterion| it.id.as_ref().is_some_and(|own| own.family() == id.family());
+            if id.is_criterion() || index.tickets[ticket].criteria.iter().any(is_numbered) {
+                broken.push((Missing::Criterion(id.clone(), ticket), place.clone()));
+            }
+        }
+    }
+}
+
+pub fn by_ids<'a>(cover: &mut Cover, ids: impl Iterator<Item = &'a Id>, tickets: &[usize], index: &Index) {
+    for id in ids {
+        let found: Vec<Part> = tickets.iter().flat_map(|&ticket| index.criteria(ticket, id)).collect();
+        for &criterion in found.iter().filter(|_| found.iter().all(|it| it.0 == found[0].0)) {
+            cover.add_criterion(criterion, By::CriterionId);
+        }
+    }
+}
+
+/// Where no criterion is named, takes the one that the title clearly speaks of.
+pub fn by_wording(cover: &mut Cover, title: &Topic, index: &Index) {
+    if !cover.criteria.is_empty() {
+        return;
+    }
+    let criteria = cover.tickets.iter().flat_map(|&(ticket, _)| {
+        index.tickets[ticket].criteria.iter().enumerate().map(move |(at, it)| ((ticket, at), it))
+    });
+    let (mut best, mut most, mut second, mut count) = (None, 0, 0, 0);
+    for (part, criterion) in criteria {
+        let shared = criterion.topic.shared(title);
+        second = second.max(shared.min(most));
+        if shared > most || best.is_none() {
+            (best, most) = (Some(part), shared);
+        }
+        count += 1;
+    }
+    let is_clear = most > second && most * 2 >= title.len() && (most >= 2 || title.len() == 1);
+    cover.criteria.extend(best.filter(|_| is_clear || count == 1).map(|it| (it, By::Wording)));
+}
+
+fn original(copy: &Criterion, tickets: &[(usize, By)], index: &Index) -> Option<(Part, By)> {
+    let criterion = |(ticket, at): Part| &index.tickets[ticket].criteria[at];
+    let likeness = |part: Part| criterion(part).topic.likeness(&copy.topic);
+    let by_likeness = |left: &Part, right: &Part| likeness(*left).total_cmp(&likeness(*right));
+    let is_written = |id: &&Id| copy.statements[0].text.contains(&id.written);
+    let numbered = |id| tickets.iter().flat_map(|it| index.criteria(it.0, id)).max_by(by_likeness);
+    if let Some(part) = copy.id.as_ref().filter(is_written).and_then(numbered) {
+        return Some((part, By::CriterionId));
+    }
+    let all = tickets.iter().flat_map(|it| (0..index.tickets[it.0].criteria.len()).map(|at| (it.0, at)));
+    let by_position = || copy.id.as_ref().and_then(numbered).filter(|&it| likeness(it) >= 0.25);
+    all.max_by(by_likeness).filter(|&it| likeness(it) >= 0.5).or_else(by_position).map(|it| (it, By::Wording))
+}

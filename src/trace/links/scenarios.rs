@@ -1,0 +1,225 @@
+//! Finds the scenario that a test was written from.
+
+use std::hash::Hash;
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+
+use super::tickets::plain_name;
+use super::{By, Part};
+use crate::trace::documents::ids::{self, Id};
+use crate::trace::documents::{Plan, Scenario};
+use crate::trace::suite::Test;
+use crate::trace::values::words::{Topic, normal};
+
+/// A word in more titles than this tells none of them apart.
+const COMMON: usize = 64;
+
+pub struct Index<'a> {
+    plans: &'a [Plan],
+    by_id: Table<Id>,
+    by_title: Table<String>,
+    by_file: Table<String>,
+    by_word: Table<u64>,
+    by_number: FxHashMap<(usize, &'a str), Part>,
+    by_name: FxHashMap<String, Vec<usize>>,
+    topics: Vec<Vec<Topic>>,
+}
+
+/// Scenarios by something that they have, in the order of their plans.
+struct Table<K>(FxHashMap<K, Vec<Part>>);
+
+/// What is known of a test before its scenario is.
+pub struct Clues<'a> {
+    pub test: &'a Test,
+    pub ids: &'a [Id],
+    /// The plans that its `// spec:` names.
+    pub named: &'a [usize],
+    /// The plans of its tickets, and those with its file's name.
+    pub likely: &'a [usize],
+    pub is_alone_in_file: bool,
+}
+
+impl<K: Hash + Eq> Table<K> {
+    fn add(&mut self, key: K, part: Part) {
+        let parts = self.0.entry(key).or_default();
+        parts.extend(Some(part).filter(|it| parts.last() != Some(it)));
+    }
+
+    fn all(&self, key: &K) -> &[Part] {
+        self.0.get(key).map_or(&[], Vec::as_slice)
+    }
+
+    fn within(&self, key: &K, plans: &[usize]) -> Vec<Part> {
+        let all = self.all(key);
+        let of_plan =
+            |&plan: &usize| all[all.partition_point(|it| it.0 < plan)..].iter().take_while(move |it| it.0 == plan);
+        plans.iter().flat_map(of_plan).copied().collect()
+    }
+
+    /// Those in the plans that the test names or suggests, and otherwise all, unless it names a plan.
+    fn near(&self, key: &K, clues: &Clues, is_global: bool) -> Vec<Part> {
+        let found = [clues.named, clues.likely].iter().map(|plans| self.within(key, plans)).find(|it| !it.is_empty());
+        let is_bound = !is_global && (!clues.named.is_empty() || !clues.likely.is_empty());
+        found.unwrap_or_else(|| {
+            Some(self.all(key)).filter(|it| it.len() <= COMMON && !is_bound).unwrap_or_default().to_vec()
+        })
+    }
+}
+
+/// A title without its number, ids and tags.
+pub fn plain_title(title: &str) -> String {
+    let words = ids::split_title(ids::outline_number(title).1).1.split(' ').filter(|it| !it.starts_with('@'));
+    normal(&words.collect::<Vec<_>>().join(" "))
+}
+
+fn file_name(path: &str) -> String {
+    path.rsplit(['/', '\\']).next().unwrap_or(path).to_lowercase()
+}
+
+impl<'a> Index<'a> {
+    pub fn new(plans: &'a [Plan]) -> Self {
+        let mut index = Self {
+            plans,
+            by_id: Table(FxHashMap::default()),
+            by_title: Table(FxHashMap::default()),
+            by_file: Table(FxHashMap::default()),
+            by_word: Table(FxHashMap::default()),
+            by_number: FxHashMap::default(),
+            by_name: FxHashMap::default(),
+            topics: Vec::new(),
+        };
+        for (plan_at, plan) in plans.iter().enumerate() {
+            index.by_name.entry(plain_name(plan.document.path())).or_default().push(plan_at);
+            let mut topics = Vec::new();
+            for (at, scenario) in plan.scenarios.iter().enumerate() {
+                let (part, title) = ((plan_at, at), plain_title(&scenario.title));
+                scenario.ids.iter().for_each(|id| index.by_id.add(id.clone(), part));
+                topics.push(Topic::of_normal(&title));
+                if !plan.is_record {
+                    topics[at].stems().for_each(|stem| index.by_word.add(stem, part));
+                    index.by_title.add(title, part);
+                    scenario.file.iter().for_each(|file| index.by_file.add(file_name(file), part));
+                    index.by_number.extend(scenario.number.as_deref().map(|number| ((plan_at, number), part)));
+                }
+            }
+            index.topics.push(topics);
+        }
+        index
+    }
+
+    /// The plans whose files have the same stem.
+    pub fn plans_like(&self, path: &Path) -> &[usize] {
+        self.by_name.get(&plain_name(path)).filter(|it| it.len() <= COMMON).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn find(&self, clues: &Clues) -> Vec<(Part, By)> {
+        let title = plain_title(&clues.test.title);
+        let topic = Topic::of_normal(&title);
+        let mut found = Vec::new();
+        for id in clues.ids {
+            let (manual, written): (Vec<Part>, Vec<Part>) =
+                self.by_id.near(id, clues, id.is_key()).into_iter().partition(|it| self.plans[it.0].is_record);
+            let manual = if manual.is_empty() { self.manual(id) } else { manual };
+            let is_sure = |&part: &Part| {
+                let is_near = clues.named.contains(&part.0) || clues.likely.contains(&part.0);
+                id.is_key()
+                    || is_near
+                    || self.plans.len() == 1
+                    || self.likeness(part, &topic) > 0.0
+                    || self.by_id.all(id).len() == 1
+            };
+            let chosen = self.pick(&written, &topic, clues).filter(is_sure).into_iter().chain(manual);
+            found.extend(chosen.map(|it| (it, By::Key)).filter(|it| !found.contains(it)).collect::<Vec<_>>());
+        }
+        if found.iter().all(|it| self.plans[it.0.0].is_record) {
+            found.extend(self.by_titles(&title, &topic, clues));
+        }
+        found
+    }
+
+    fn manual(&self, id: &Id) -> Vec<Part> {
+        self.by_id.all(id).iter().take(COMMON).copied().filter(|it| self.plans[it.0].is_record).collect()
+    }
+
+    fn by_titles(&self, title: &String, topic: &Topic, clues: &Clues) -> Option<(Part, By)> {
+        let path = clues.test.place.source.path();
+        let in_file = self.by_file.near(&file_name(&path.to_string_lossy()), clues, false);
+        let equal = if title.is_empty() { Vec::new() } else { self.by_title.near(title, clues, false) };
+        let number = ids::outline_number(&clues.test.title).0;
+        let by = |part: Part| match () {
+            () if clues.named.contains(&part.0) => By::SpecComment,
+            () if in_file.contains(&part) => By::File,
+            () => By::Title,
+        };
+        let numbered =
+            || clues.named.iter().chain(clues.likely).find_map(|&plan| self.by_number.get(&(plan, number?)).copied());
+        let filed = || match in_file[..] {
+            [only] if clues.is_alone_in_file => Some(only),
+            _ => self.most_alike(in_file.iter().copied(), topic, 0.4),
+        };
+        let sure = self.pick(&equal, topic, clues).or_else(|| numbered().filter(|&it| self.likeness(it, topic) > 0.0));
+        sure.map(|it| (it, by(it)))
+            .or_else(|| Some((filed()?, By::File)))
+            .or_else(|| self.by_similar_title(topic, clues))
+    }
+
+    fn by_similar_title(&self, topic: &Topic, clues: &Clues) -> Option<(Part, By)> {
+        let is_placed = !clues.named.is_empty() || !clues.likely.is_empty();
+        let mut candidates: Vec<Part> = topic.stems().flat_map(|stem| self.by_word.near(&stem, clues, false)).collect();
+        candidates.sort_unstable();
+        candidates.dedup();
+        // A test with an id of its own is not the scenario that has another.
+        candidates.retain(|&it| {
+            clues.ids.iter().all(|id| self.scenario(it).ids.iter().all(|own| own.family() != id.family()))
+        });
+        let least = if is_placed { 0.55 } else { 0.7 };
+        let of_group = || {
+            let (group, _) = clues.test.groups.last().filter(|_| clues.is_alone_in_file)?;
+            self.most_alike(candidates.iter().copied(), &Topic::of(group), 0.55)
+        };
+        Some((self.most_alike(candidates.iter().copied(), topic, least).or_else(of_group)?, By::SimilarTitle))
+    }
+
+    /// The only candidate, or the one that the test's file, group or title singles out.
+    fn pick(&self, candidates: &[Part], topic: &Topic, clues: &Clues) -> Option<Part> {
+        if let [only] = candidates {
+            return Some(*only);
+        }
+        let path = clues.test.place.source.path();
+        let groups: Vec<String> = clues.test.groups.iter().map(|it| plain_title(&it.0)).collect();
+        let score = |part: Part| {
+            let scenario = self.scenario(part);
+            let is_filed = scenario.file.as_ref().is_some_and(|it| path.ends_with(it));
+            let is_grouped = groups.contains(&plain_title(&scenario.group));
+            self.likeness(part, topic)
+                + f32::from(u8::from(is_filed) + u8::from(is_grouped))
+                + 0.1 * f32::from(scenario.has_results())
+        };
+        clear_best(candidates.iter().map(|&it| (it, score(it))), 0.0, 0.01)
+    }
+
+    fn most_alike(&self, candidates: impl Iterator<Item = Part>, topic: &Topic, least: f32) -> Option<Part> {
+        clear_best(candidates.map(|it| (it, self.likeness(it, topic))), least, 0.08)
+    }
+
+    fn likeness(&self, (plan, at): Part, topic: &Topic) -> f32 {
+        self.topics[plan][at].likeness(topic)
+    }
+
+    fn scenario(&self, (plan, at): Part) -> &Scenario {
+        &self.plans[plan].scenarios[at]
+    }
+}
+
+/// The best of some scored parts, if it scores enough and leads by enough.
+fn clear_best(scored: impl Iterator<Item = (Part, f32)>, least: f32, lead: f32) -> Option<Part> {
+    let (mut best, mut most, mut second) = (None, f32::MIN, f32::MIN);
+    for (part, score) in scored {
+        second = second.max(score.min(most));
+        if score > most {
+            (best, most) = (Some(part), score);
+        }
+    }
+    best.filter(|_| most >= least && most - lead >= second)
+}

@@ -1,0 +1,208 @@
+//! Links each test to its scenarios, its criteria and its tickets.
+
+use std::path::Path;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::scenarios::{self, Clues, plain_title};
+use super::{By, Cover, Links, Missing, PlanLinks, TestLinks, criteria, tickets};
+use crate::finding::Place;
+use crate::source::Files;
+use crate::trace::documents::ids::{self, Id};
+use crate::trace::library::{Library, Located};
+use crate::trace::suite::{Spec, Suite, Test, document_path};
+use crate::trace::values::words::Topic;
+
+struct Linker<'a> {
+    library: &'a Library,
+    suite: &'a Suite,
+    files: &'a dyn Files,
+    tickets: &'a tickets::Index<'a>,
+    scenarios: scenarios::Index<'a>,
+    plans: &'a [PlanLinks],
+    plan_at: FxHashMap<&'a Path, usize>,
+    /// For each ticket, its plans.
+    plans_of: Vec<Vec<usize>>,
+}
+
+/// What holds for all the tests of a file.
+#[derive(Default)]
+struct Header {
+    /// Each plan that a `// spec:` names, with the comment's offset.
+    named: Vec<(u32, usize)>,
+    likely: Vec<usize>,
+    cover: Cover,
+    by_stem: Option<usize>,
+}
+
+type Broken = Vec<(Missing, Place)>;
+
+pub fn link(links: &mut Links, library: &Library, tickets: &tickets::Index, suite: &Suite, files: &dyn Files) {
+    let mut plans_of = vec![Vec::new(); library.tickets.len()];
+    for (at, plan) in links.plans.iter().enumerate() {
+        plan.tickets.iter().for_each(|it| plans_of[it.0].push(at));
+    }
+    let plan_at = library.plans.iter().enumerate().map(|(at, it)| (it.document.path(), at)).collect();
+    let scenarios = scenarios::Index::new(&library.plans);
+    let linker = Linker { library, suite, files, tickets, scenarios, plans: &links.plans, plan_at, plans_of };
+    let by_file = suite.tests.par_chunk_by(|left, right| left.place.source.path() == right.place.source.path());
+    let linked: Vec<(Vec<TestLinks>, Broken)> = by_file.map(|tests| linker.file(tests)).collect();
+    for (mut tests, mut broken) in linked {
+        links.tests.append(&mut tests);
+        links.broken.append(&mut broken);
+    }
+    // A manual test answers to what the automated one with its key does.
+    for test in &links.tests {
+        for &((plan, at), _) in test.scenarios.iter().filter(|it| library.plans[it.0.0].is_record) {
+            let cover = &mut links.plans[plan].scenarios[at];
+            test.cover.tickets.iter().for_each(|it| cover.add_ticket(it.0, By::Test));
+            test.cover.criteria.iter().for_each(|it| cover.add_criterion(it.0, it.1));
+        }
+    }
+}
+
+impl Linker<'_> {
+    fn file(&self, tests: &[Test]) -> (Vec<TestLinks>, Broken) {
+        let mut broken = Vec::new();
+        let spec = self.suite.spec_of(&tests[0].place);
+        let header = spec.map(|spec| self.header(spec, &tests[0], &mut broken)).unwrap_or_default();
+        let links = tests.iter().map(|test| self.test(test, spec, &header, tests.len() == 1, &mut broken)).collect();
+        (links, broken)
+    }
+
+    fn header(&self, spec: &Spec, first: &Test, broken: &mut Broken) -> Header {
+        let path = spec.source.path();
+        let mut header = Header { by_stem: self.tickets.by_stem(path), ..Header::default() };
+        for (written, place) in spec.named_plans() {
+            let located = self.library.locate(self.files, written, path);
+            header
+                .named
+                .extend(located.path().and_then(|it| self.plan_at.get(&**it)).map(|&it| (place.span.start, it)));
+            header
+                .cover
+                .tickets
+                .extend(located.path().and_then(|it| self.tickets.by_path(it)).map(|it| (it, By::SpecComment)));
+            if !matches!(located, Located::At(_)) {
+                broken.push((Missing::File(written.to_owned(), located.path().cloned()), place));
+            }
+        }
+        let opening = first.groups.first().map_or(first.extent.start, |it| it.1.span.start);
+        for comment in spec.comments.iter().take_while(|it| it.start < opening).map(|&it| spec.comment_text(it)) {
+            for written in comment.split([' ', '\n', '(', '`']).filter_map(document_path) {
+                let located = self.library.locate(self.files, written, path);
+                header.likely.extend(located.path().and_then(|it| self.plan_at.get(&**it)));
+            }
+            let is_labelled = ["Ticket", "Story", "Jira", "Issue", "Requirement", "User Story"]
+                .iter()
+                .any(|it| comment.get(..it.len()).is_some_and(|start| start.eq_ignore_ascii_case(it)));
+            let named = ids::keys(comment).filter(|_| is_labelled).filter_map(|key| self.tickets.by_key(&key, path));
+            named.for_each(|it| header.cover.add_ticket(it, By::Comment));
+        }
+        self.tickets.by_path_key(path).into_iter().for_each(|it| header.cover.add_ticket(it, By::Folder));
+        header.likely.extend(self.scenarios.plans_like(path));
+        header
+    }
+
+    fn test(
+        &self,
+        test: &Test,
+        spec: Option<&Spec>,
+        header: &Header,
+        is_alone_in_file: bool,
+        broken: &mut Broken,
+    ) -> TestLinks {
+        let comments = spec.map_or_else(Vec::new, |spec| {
+            let (above, inside) = spec.comments_around(test.extent);
+            let opening =
+                inside.first().filter(|it| spec.source.line(it.start) <= spec.source.line(test.extent.start) + 1);
+            above.iter().chain(opening).flat_map(|&it| spec.comment_text(it).lines()).collect()
+        });
+        let commented = comments.iter().map(|it| it.trim_start_matches([' ', '*'])).flat_map(|line| {
+            let is_list = line.get(..6).is_some_and(|it| it.eq_ignore_ascii_case("covers"));
+            if is_list { ids::all(line) } else { ids::split_title(line).0 }
+        });
+        let labelled = test.labels.iter().flat_map(|it| ids::all(&it.to_ascii_uppercase()));
+        let mut own: Vec<Id> = ids::split_title(ids::outline_number(&test.title).1).0;
+        own.extend(labelled.chain(commented));
+        let mut cover = self.tickets_of(test, &own, header, broken);
+        // With several `// spec:` comments in a file, the last one above the test is its own.
+        let above = header.named.iter().rfind(|it| it.0 < test.extent.end && it.0 > header.named[0].0 + 400);
+        let named: Vec<usize> = above.map_or(&header.named[..], std::slice::from_ref).iter().map(|it| it.1).collect();
+        let of_tickets = cover.tickets.iter().flat_map(|it| &self.plans_of[it.0]);
+        let mut likely: Vec<usize> = header.likely.iter().chain(of_tickets).copied().collect();
+        likely.sort_unstable();
+        likely.dedup();
+        let in_group = test.groups.last().map(|it| ids::split_title(&it.0).0).unwrap_or_default();
+        let ids: Vec<Id> = own.iter().chain(in_group.iter().filter(|_| own.is_empty())).cloned().collect();
+        let scenarios = match test.made_from {
+            Some(part) => vec![(part, By::Steps)],
+            None => self.scenarios.find(&Clues { test, ids: &ids, named: &named, likely: &likely, is_alone_in_file }),
+        };
+        let mut plans: Vec<usize> = scenarios.iter().map(|it| it.0.0).collect();
+        if plans.iter().all(|&it| self.library.plans[it].is_record) {
+            plans.extend(&named);
+        }
+        for &((plan, at), by) in &scenarios {
+            let of_scenario = &self.plans[plan].scenarios[at];
+            of_scenario.tickets.iter().for_each(|it| cover.add_ticket(it.0, By::Plan));
+            let inherited = |own: By| if by == By::SimilarTitle { By::Wording } else { own };
+            of_scenario.criteria.iter().for_each(|it| cover.add_criterion(it.0, inherited(it.1)));
+        }
+        if cover.tickets.is_empty() {
+            plans.iter().flat_map(|&it| &self.plans[it].tickets).for_each(|it| cover.add_ticket(it.0, By::Plan));
+        }
+        self.criteria_of(test, &own, header, &mut cover);
+        if cover.tickets.is_empty() && plans.is_empty() {
+            let is_missing = |(key, _): &(Id, &Place)| key.is_key() && self.tickets.looks_like_ticket(key);
+            let named =
+                test.groups.iter().filter_map(|(title, place)| Some((ids::leading(title)?.0, place))).find(is_missing);
+            broken.extend(named.map(|(key, place)| (Missing::Ticket(key), place.clone())));
+        }
+        TestLinks { plans, scenarios, cover }
+    }
+
+    fn tickets_of(&self, test: &Test, own: &[Id], header: &Header, broken: &mut Broken) -> Cover {
+        let path = test.place.source.path();
+        let mut cover = Cover::default();
+        criteria::by_list(&mut cover, &test.requirements, &[], By::Annotation, path, self.tickets, broken);
+        let in_groups = test.groups.iter().rev().flat_map(|it| ids::keys(&it.0)).map(|key| (key, By::Group));
+        let in_title = ids::keys(&test.title).map(|key| (key, By::Key));
+        for (key, by) in in_title.chain(own.iter().map(|key| (key.clone(), By::Tag))).chain(in_groups) {
+            self.tickets.by_key(&key, path).into_iter().for_each(|it| cover.add_ticket(it, by));
+        }
+        if cover.tickets.is_empty() && test.requirements.iter().all(|it| !it.id.is_key()) {
+            cover.tickets.clone_from(&header.cover.tickets);
+        }
+        cover
+    }
+
+    /// The criteria that the test names itself, or else that its title speaks of.
+    fn criteria_of(&self, test: &Test, own: &[Id], header: &Header, cover: &mut Cover) {
+        let mut named = ids::all(&test.title);
+        named.extend(own.iter().chain(test.requirements.iter().map(|it| &it.id)).cloned());
+        if !named.iter().any(Id::is_criterion) && cover.criteria.iter().all(|it| it.1 == By::Wording) {
+            named.extend(
+                test.groups
+                    .iter()
+                    .rev()
+                    .map(|it| ids::all(&it.0))
+                    .find(|it| it.iter().any(Id::is_criterion))
+                    .unwrap_or_default(),
+            );
+        }
+        let names_ticket = test.requirements.iter().any(|it| it.id.is_key())
+            || test.groups.iter().flat_map(|it| ids::keys(&it.0)).any(|it| self.tickets.looks_like_ticket(&it));
+        if cover.tickets.is_empty() && !names_ticket {
+            let only =
+                self.tickets.only().filter(|&it| named.iter().any(|id| self.tickets.criteria(it, id).next().is_some()));
+            cover.tickets.extend(header.by_stem.map(|it| (it, By::Stem)).or(only.map(|it| (it, By::OnlyTicket))));
+        }
+        let mut by_id = Cover::default();
+        let tickets: Vec<usize> = cover.tickets.iter().map(|it| it.0).collect();
+        criteria::by_ids(&mut by_id, named.iter(), &tickets, self.tickets);
+        cover.criteria.retain(|it| it.1 != By::Wording || by_id.criteria.is_empty());
+        by_id.criteria.into_iter().for_each(|it| cover.add_criterion(it.0, it.1));
+        criteria::by_wording(cover, &Topic::of_normal(&plain_title(&test.title)), self.tickets);
+    }
+}

@@ -1,0 +1,134 @@
+//! Looks tickets and criteria up by key, path and name.
+
+use std::path::Path;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Part;
+use crate::trace::documents::ids::{self, Id};
+use crate::trace::documents::{Ticket, stem};
+use crate::trace::library::Library;
+use crate::trace::values::words::{normal, split_names};
+
+pub struct Index<'a> {
+    pub tickets: &'a [Ticket],
+    by_key: FxHashMap<&'a Id, Vec<usize>>,
+    by_path: FxHashMap<&'a Path, usize>,
+    by_name: FxHashMap<String, Vec<usize>>,
+    criteria: FxHashMap<(usize, Id), Vec<usize>>,
+    projects: FxHashSet<&'a str>,
+    /// Keys that belong to scenarios and to Xray's tests.
+    other_keys: FxHashSet<Id>,
+}
+
+impl<'a> Index<'a> {
+    pub fn new(library: &'a Library) -> Self {
+        let tickets = &library.tickets[..];
+        let scenario_ids = library.plans.iter().flat_map(|it| &it.scenarios).flat_map(|it| {
+            it.ids.iter().cloned().chain(ids::leading(&it.group).map(|it| it.0).filter(|id| id.written.contains("-0")))
+        });
+        let mut index = Self {
+            tickets,
+            by_key: FxHashMap::default(),
+            by_path: FxHashMap::default(),
+            by_name: FxHashMap::default(),
+            criteria: FxHashMap::default(),
+            projects: FxHashSet::default(),
+            other_keys: scenario_ids.chain(library.test_keys.iter().map(|it| Id::new(it))).collect(),
+        };
+        for (at, ticket) in tickets.iter().enumerate() {
+            for key in ticket.key.iter().chain(&ticket.former_keys) {
+                index.by_key.entry(key).or_default().push(at);
+                index.projects.insert(key.family());
+            }
+            if !ticket.is_plan {
+                index.by_path.insert(ticket.document.path(), at);
+                let name = plain_name(ticket.document.path());
+                let without_key = ticket.key.as_ref().and_then(|key| name.strip_prefix(&(normal(&key.written) + " ")));
+                for name in without_key.map(str::to_owned).into_iter().chain([name]) {
+                    index.by_name.entry(name).or_default().push(at);
+                }
+            }
+            for (number, id) in
+                ticket.criteria.iter().enumerate().filter_map(|(number, it)| Some((number, it.id.clone()?)))
+            {
+                for id in id.parent().into_iter().chain([id]) {
+                    index.criteria.entry((at, id)).or_default().push(number);
+                }
+            }
+        }
+        index
+    }
+
+    pub fn by_key(&self, key: &Id, from: &Path) -> Option<usize> {
+        self.nearest(self.by_key.get(key)?, from)
+    }
+
+    pub fn by_path(&self, path: &Path) -> Option<usize> {
+        self.by_path.get(path).copied()
+    }
+
+    /// The ticket whose file has the same stem. Among several, the one in the folders most like the file's.
+    pub fn by_stem(&self, path: &Path) -> Option<usize> {
+        self.nearest(self.by_name.get(&plain_name(path))?, path)
+    }
+
+    /// The tickets whose keys are in a file's name, or else in that of a folder above it.
+    pub fn by_path_key(&self, path: &Path) -> Vec<usize> {
+        let of_name = |name: &Path| -> Vec<usize> {
+            let keys = ids::keys_in_name(name.file_name().and_then(|it| it.to_str()).unwrap_or_default());
+            keys.filter_map(|key| self.by_key(&key, path)).collect()
+        };
+        path.ancestors().take(4).map(of_name).find(|it| !it.is_empty()).unwrap_or_default()
+    }
+
+    /// The one ticket of a project that has only one.
+    pub fn only(&self) -> Option<usize> {
+        (self.by_path.len() == 1).then_some(0)
+    }
+
+    /// The criteria with this id or numbered under it, or else the one that it is a part of.
+    pub fn criteria(&self, ticket: usize, id: &Id) -> impl Iterator<Item = Part> {
+        let find = |id: Id| self.criteria.get(&(ticket, id));
+        let is_whole = |id: &Id| {
+            find(id.clone()).is_some_and(|found| {
+                found.len() == 1 && self.tickets[ticket].criteria[found[0]].id.as_ref() == Some(id)
+            })
+        };
+        let found = find(id.clone()).or_else(|| find(id.parent().filter(is_whole)?));
+        found.into_iter().flatten().map(move |&at| (ticket, at))
+    }
+
+    /// Whether a key that is not labelled as a ticket's can be taken for one.
+    pub fn looks_like_ticket(&self, key: &Id) -> bool {
+        // Jira starts counting at 1, and pads no number.
+        let is_of_project =
+            if self.by_path.is_empty() { !key.written.contains("-0") } else { self.projects.contains(key.family()) };
+        is_of_project && key.number() != Some(0) && !self.other_keys.contains(key)
+    }
+
+    fn nearest(&self, candidates: &[usize], from: &Path) -> Option<usize> {
+        if let [only] = candidates {
+            return Some(*only);
+        }
+        let closeness = |&at: &usize| {
+            let path = self.tickets[at].document.path();
+            let mirrored = path.iter().rev().zip(from.iter().rev()).skip(1).take_while(|(left, right)| left == right);
+            (path.iter().zip(from).take_while(|(left, right)| left == right).count(), mirrored.count())
+        };
+        candidates.iter().copied().rev().max_by_key(closeness)
+    }
+}
+
+/// A file's stem without the words that say what sort of file it is: `loans` for `loans-test-plan.md`.
+pub fn plain_name(path: &Path) -> String {
+    let name = normal(&split_names(stem(path)));
+    let is_sort =
+        |word: &&str| matches!(*word, "plan" | "test" | "tests" | "spec" | "story" | "ticket" | "brief" | "e2e");
+    let plain = name.split(' ').filter(|it| !is_sort(it)).collect::<Vec<_>>().join(" ");
+    // `loans/plan.md` and `loans/index.md` go by their folder.
+    match path.parent().filter(|_| matches!(&*plain, "" | "index")) {
+        Some(folder) => normal(stem(folder)),
+        None => plain,
+    }
+}

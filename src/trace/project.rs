@@ -1,0 +1,72 @@
+//! Everything that the pass reads, linked.
+
+use std::fmt;
+
+use super::documents::{Criterion, Reference, Scenario};
+use super::library::{Library, Shelf, Shelves};
+use super::links::{Links, Part};
+use super::suite::{self, Suite};
+use crate::check::{Job, Scan};
+use crate::finding::Outcome;
+
+pub struct Project {
+    pub library: Library,
+    pub suite: Suite,
+    pub links: Links,
+}
+
+/// The project has no tickets and no plans. It holds where they were looked for.
+#[derive(Debug)]
+pub struct NothingToTrace(String);
+
+impl fmt::Display for NothingToTrace {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let advice = "Name other places with --tickets and --plans, or with `trace` in pwlint.json.";
+        write!(formatter, "found no tickets and no plans\n{}\n{advice}", self.0)
+    }
+}
+
+impl std::error::Error for NothingToTrace {}
+
+impl Project {
+    /// What could not be read goes into `outcome`.
+    pub fn read(job: Job, outcome: &mut Outcome) -> anyhow::Result<Self> {
+        // The scan sets up the threads, so it comes before any parallel work.
+        let scan = Scan::new(job);
+        let shelves = Shelves::new(job.config, job.files)?;
+        let (library, suite) = rayon::join(|| Library::read(&shelves), || suite::read(job, &scan, outcome));
+        let (mut library, (mut suite, definitions)) = (library?, suite?);
+
+        let in_specs = suite.specs.iter().flat_map(|spec| spec.named_plans().map(|it| (it.0, spec.source.path())));
+        let paths =
+            in_specs.filter_map(|(written, from)| library.locate(job.files, written, from).path().cloned()).collect();
+        library.add_named(&shelves, paths, Shelf::Plans);
+        let in_plans = library.plans.iter().flat_map(|plan| plan.sources.iter().map(|it| (it, plan.document.path())));
+        let paths = in_plans.filter_map(|(reference, from)| match reference {
+            Reference::Path(written, _) => library.locate(job.files, written, from).path().cloned(),
+            Reference::Key(_) => None,
+        });
+        library.add_named(&shelves, paths.collect(), Shelf::Tickets);
+
+        if library.tickets.is_empty() && library.plans.is_empty() && library.failures.is_empty() {
+            return Err(NothingToTrace(shelves.describe()).into());
+        }
+        outcome.failures.append(&mut library.failures);
+        suite.tests.append(&mut suite::steps::tests(&library.plans, &definitions));
+        let links = Links::new(&mut library, &suite, job.files);
+        Ok(Self { library, suite, links })
+    }
+
+    pub fn criterion(&self, (ticket, at): Part) -> &Criterion {
+        &self.library.tickets[ticket].criteria[at]
+    }
+
+    pub fn scenario(&self, (plan, at): Part) -> &Scenario {
+        &self.library.plans[plan].scenarios[at]
+    }
+
+    /// `LIB-100 AC-1`
+    pub fn criterion_name(&self, part: Part) -> String {
+        format!("{} {}", self.library.tickets[part.0].name(), self.criterion(part).name())
+    }
+}

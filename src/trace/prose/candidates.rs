@@ -1,0 +1,273 @@
+//! Decides whether a token is a value, of which kind, and what its neighbours make of it.
+
+use super::cues::{self, Cue, cue};
+use super::reader::{Reader, Voice};
+use super::tokens::{Sort, route};
+use super::unquoted::with_gaps;
+use crate::trace::values::words::{Topic, is_unspaced, leading_number};
+use crate::trace::values::{Element, Form, Kind, Route, Stance, Value};
+
+impl Reader<'_> {
+    pub(super) fn value(&self, index: usize) -> Option<Value> {
+        let token = &self.tokens[index];
+        let text = self.prose.text[token.range.clone()].trim();
+        let mut value = match token.sort {
+            Sort::Route => self.route(index, text),
+            Sort::Quoted | Sort::Code | Sort::Bold => self.quotation(index, text),
+            Sort::Number(number) => self.status(index, number, number).or_else(|| self.number(index, number))?,
+            Sort::Money(amount) => {
+                Value { element: Element::Amount, ..self.range(index, Kind::Number, amount, amount) }
+            }
+            Sort::Word => match token.word.as_bytes() {
+                &[class @ b'2'..=b'5', b'x', b'x'] => {
+                    let low = f64::from(class - b'0') * 100.0;
+                    self.range(index, Kind::Status, low, low + 99.0)
+                }
+                _ => self.number(index, cues::number_word(token.word)?).filter(|it| it.element == Element::Count)?,
+            },
+            Sort::Mark => return None,
+        };
+        if value.subject.is_empty() {
+            let from = self.clause.start.max(index.saturating_sub(6)).min(index);
+            let near = self.tokens[from..].iter().take(index - from + 2).map(|it| it.word);
+            value.subject = Topic::of(&near.collect::<Vec<_>>().join(" "));
+        }
+        value.stance = match (self.stance(index, &value), value.stance) {
+            (Stance::Expected, own) => own,
+            (Stance::Absent, Stance::Mentioned) => Stance::Mentioned,
+            (stance, _) => stance,
+        };
+        Some(value)
+    }
+
+    /// What the clause and the words next to a value say of it.
+    fn stance(&self, index: usize, value: &Value) -> Stance {
+        let so_far = self.stance_so_far();
+        let is_noun = |word: &&str| Element::named(word).is_some() || matches!(*word, "the" | "a" | "text" | "status");
+        let mut before = (1..6).map(|distance| self.word_before(index, distance)).skip_while(is_noun);
+        let (previous, earlier) = (before.next().unwrap_or_default(), before.next().unwrap_or_default());
+        let after = || self.tokens[index + 1..].iter().map(|it| it.word);
+        let is_hedged =
+            after().take(6).take_while(|it| *it != ".").any(|it| matches!(it, "similar" | "equivalent" | "etc"));
+        match (earlier, previous) {
+            _ if matches!(so_far, Stance::Mentioned | Stance::Outdated) => so_far,
+            ("instead", "of") | ("rather", "than") | (_, "was" | "old" | "replaces" | "replacing" | "replace") => {
+                Stance::Outdated
+            }
+            (_, "from") if after().take(3).any(|it| it == "to") => Stance::Outdated,
+            (_, "from") => Stance::Mentioned,
+            _ if is_hedged => Stance::Mentioned,
+            ("at", "least" | "most")
+            | ("up", "to")
+            | (_, "than" | "within" | "over" | "under" | "above" | "below")
+            | (_, "about" | "around" | "approximately" | "between" | "every" | "max" | "maximum" | "min" | "minimum")
+            | ("maximum" | "minimum" | "limit", "of" | "is")
+            | (_, ">" | "<" | "≥" | "≤" | "~")
+            | (">" | "<", "=")
+                if value.kind == Kind::Number =>
+            {
+                Stance::Mentioned
+            }
+            _ if self.clause.is_condition && !self.word(index + 1).starts_with(is_unspaced) => so_far,
+            _ => match (self.predicate(index), so_far) {
+                (Some(Stance::Expected), Stance::Absent) => Stance::Absent,
+                (Some(Stance::Expected), Stance::Input) if self.voice == Voice::Step => Stance::Input,
+                (Some(stance), _) => stance,
+                (None, Stance::Input) if value.element == Element::Message || value.kind == Kind::Status => {
+                    Stance::Expected
+                }
+                (None, stance) => stance,
+            },
+        }
+    }
+
+    fn predicate(&self, index: usize) -> Option<Stance> {
+        let after = self.tokens[index + 1..].iter().map(|it| it.word);
+        if self.prose.text.is_ascii() {
+            // `Clicking "Save", "Saved" appears`: a predicate further on is not that of an input.
+            let reach = if self.clause.stance == Stance::Input && self.word(index + 1) == "," { 0 } else { usize::MAX };
+            return cues::predicate(after.take(reach));
+        }
+        let clause: String = after.clone().take(24).take_while(|it| *it != "。").collect();
+        cues::predicate(after).or_else(|| cues::japanese_predicate(&clause))
+    }
+
+    fn quotation(&self, index: usize, text: &str) -> Value {
+        let token = &self.tokens[index];
+        if text == "/" || route(text) == Some(text.len()) || text.ends_with(".html") && !text.contains(' ') {
+            return self.route(index, text);
+        }
+        if let Some((number, length)) = leading_number(text)
+            && let Ok(number) = number.parse()
+            && (length == text.len() || cues::follows_status(&first_word(&text[length..])) && token.sort == Sort::Code)
+            && let Some(status) = self.status(index, number, number)
+        {
+            return status;
+        }
+        let place = self.place(token.range.clone());
+        if let Some((name, content)) = field(text) {
+            let element = Element::named(&name.to_lowercase()).unwrap_or(Element::Unknown);
+            return Value { element, subject: Topic::of(name), ..Value::text(&with_gaps(content), content, place) };
+        }
+        let mut value = Value::text(&with_gaps(text), text, place);
+        if value.kind == Kind::Text {
+            value.element = self.element(index);
+        }
+        let (previous, next) = (self.word_before(index, 1), self.word(index + 1));
+        let is_announced = value.element != Element::Unknown || cue(previous) == Cue::Display;
+        let is_one_word = !text.contains(' ');
+        let is_name = match token.sort {
+            Sort::Code => {
+                is_code(text) || is_one_word && !text.starts_with(char::is_uppercase) && !is_assigned(previous)
+            }
+            Sort::Bold => !is_announced,
+            // `a "no results" message` describes the message without giving it.
+            _ => text.starts_with(char::is_lowercase) && Element::named(next).is_some() && previous != "the",
+        };
+        let is_subject = matches!(cue(self.word(index + 2)), Cue::Display) && Element::named(next).is_some()
+            || cue(next) == Cue::Display && !matches!(next, "appear" | "appears" | "shown" | "displayed");
+        let is_where = (1..3).any(|it| matches!(self.word_before(index, it), "in" | "under" | "on" | "beside" | "for"))
+            && matches!(value.element, Element::Field | Element::Control | Element::Unknown)
+            && !matches!(previous, "message" | "text");
+        let is_key = next == ":" && self.word_before(index, 1) == "{" || previous == "=" || next == "=";
+        if is_name && value.kind == Kind::Text || is_key || cues::is_place(next) && !is_announced {
+            value.stance = Stance::Mentioned;
+        } else if is_subject && !matches!(self.word(index + 2), "appears" | "appear" | "shown" | "displayed")
+            || is_where
+        {
+            value.stance = Stance::Mentioned;
+        } else if value.element == Element::Field || cues::is_place(next) {
+            value.stance = Stance::Implied;
+        }
+        value
+    }
+
+    /// The noun next to a quotation, or else the subject of its clause.
+    fn element(&self, index: usize) -> Element {
+        let named = |word: &str| if word.is_ascii() { Element::named(word) } else { cues::japanese_element(word) };
+        let is_listed = |word: &&str| matches!(*word, "" | "or" | "and" | "/");
+        let next = self.tokens[index + 1..].iter().take(5).map(|it| it.word).find(|it| !is_listed(it));
+        let from = self.clause.start.max(index.saturating_sub(7)).min(index);
+        let before = self.tokens[from..index].iter().rev().take_while(|it| !it.is_quotation() && it.word != "and");
+        let found = before.zip(1..).find_map(|(token, distance)| Some((named(token.word)?, distance)));
+        let element = match (next.and_then(named), found) {
+            (_, Some((element, 1))) | (Some(element), _) => element,
+            // A field that shows a text may be showing its error.
+            (None, Some((Element::Field, _)) | None) => Element::Unknown,
+            (None, Some((element, _))) => element,
+        };
+        let is_tab = |at: usize| {
+            self.word(at) == "title" && matches!(self.word_before(at, 1), "page" | "tab" | "browser" | "document")
+        };
+        if element == Element::Heading && (from..index).any(is_tab) { Element::Title } else { element }
+    }
+
+    fn route(&self, index: usize, text: &str) -> Value {
+        let place = self.place(self.tokens[index].range.clone());
+        let value = Value::new(Kind::Url, vec![Form::Route(Route::parse(text))], format!("\"{text}\""), place);
+        let previous = index.checked_sub(1).map_or("", |at| &self.prose.text[self.tokens[at].range.clone()]);
+        let is_destination = self.clause.is_arrival
+            || self.voice == Voice::Result && (index == 0 || matches!(self.word_before(index, 1), "on" | "at" | "to"))
+            || self.word_before(index, 1) == "on" && matches!(self.word_before(index, 2), "is" | "am" | "be" | "up")
+            || !self.prose.text.is_ascii() && self.predicate(index) == Some(Stance::Expected);
+        let stance = match () {
+            () if cues::is_request_method(previous) || text.contains("/api/") => Stance::Input,
+            () if is_destination => Stance::Expected,
+            () => Stance::Mentioned,
+        };
+        Value { stance, ..value }
+    }
+
+    fn status(&self, index: usize, low: f64, high: f64) -> Option<Value> {
+        let next = self.word(index + 1);
+        let is_counted =
+            next.len() > 2 && next.ends_with('s') && next != "status" || cues::is_unit(next) && !next.is_empty();
+        let is_announced = (1..5).any(|distance| cues::precedes_status(self.word_before(index, distance)));
+        let is_listed = self.found.last().is_some_and(|(before, end)| before.kind == Kind::Status && index - end <= 4);
+        let stands_first = index == 0 && self.voice != Voice::Step;
+        let is_status = is_announced || is_listed || stands_first || cues::follows_status(next);
+        (cues::is_http_status(low) && is_status && !is_counted).then(|| self.range(index, Kind::Status, low, high))
+    }
+
+    fn number(&self, index: usize, number: f64) -> Option<Value> {
+        let previous = self.word_before(index, 1);
+        if matches!(previous, "step" | "steps" | "scenario" | "row" | "page" | "level" | "ac" | "#" | "line" | "rule") {
+            return None;
+        }
+        let value = self.range(index, Kind::Number, number, number);
+        let is_noun = |word: &&str| word.starts_with(|it: char| it.is_alphabetic() || it == '%') && !ends_noun(word);
+        let nouns: Vec<&str> = (1..4).map(|distance| self.word(index + distance)).take_while(is_noun).collect();
+        let is_open = self.word(index + 1) == "or" && matches!(self.word(index + 2), "more" | "fewer" | "less")
+            || self.word(index + 1) == "+";
+        let is_stated = self.clause.is_display
+            || self.voice == Voice::Result
+            || matches!(previous, "exactly" | "has" | "have" | "are" | "be" | "is" | "holds")
+            || self.predicate_after(index + nouns.len());
+        let is_spelled_one = self.tokens[index].sort == Sort::Word && number == 1.0 && previous != "exactly";
+        let (element, stance) = match nouns.first() {
+            _ if is_open || is_spelled_one || previous == "by" => (Element::Unknown, Stance::Mentioned),
+            Some(unit) if cues::is_unit(unit) => (Element::Unknown, Stance::Implied),
+            Some(_) if is_stated && !matches!(previous, "with" | "for" | "of" | "to") => {
+                (Element::Count, Stance::Expected)
+            }
+            Some(_) => (Element::Count, Stance::Implied),
+            None if cue(previous) == Cue::Display || matches!(previous, "is" | "be" | "exactly") => {
+                (Element::Unknown, Stance::Expected)
+            }
+            None if is_stated && matches!(previous, "of" | "to" | "as" | ":" | "=") => {
+                (Element::Unknown, Stance::Implied)
+            }
+            None => (Element::Unknown, Stance::Mentioned),
+        };
+        let shown = match nouns.len() {
+            0 => value.shown.clone(),
+            count => self.prose.text[self.tokens[index].range.start..self.tokens[index + count].range.end].to_owned(),
+        };
+        Some(Value { element, stance, shown, subject: Topic::of(&nouns.join(" ")), ..value })
+    }
+
+    fn predicate_after(&self, index: usize) -> bool {
+        self.predicate(index) == Some(Stance::Expected)
+    }
+
+    fn range(&self, index: usize, kind: Kind, low: f64, high: f64) -> Value {
+        let range = self.tokens[index].range.clone();
+        Value::new(kind, vec![Form::Range(low, high)], self.prose.text[range.clone()].to_owned(), self.place(range))
+    }
+}
+
+#[rustfmt::skip]
+fn ends_noun(word: &str) -> bool {
+    !matches!(cue(word), Cue::Other | Cue::Action)
+        || matches!(word, "is" | "are" | "in" | "of" | "per" | "and" | "or" | "at" | "for" | "by" | "from" | "as" | "each"
+            | "that" | "which" | "visible" | "listed" | "again" | "exist" | "but")
+}
+
+fn is_assigned(previous: &str) -> bool {
+    cue(previous) == Cue::Display || matches!(previous, "is" | "be" | "to" | "status" | "code" | "error" | "message")
+}
+
+fn first_word(text: &str) -> String {
+    text.split_whitespace().next().unwrap_or_default().to_lowercase()
+}
+
+/// Selectors, calls, requests and file names.
+fn is_code(text: &str) -> bool {
+    let is_file = !text.contains(' ') && text.trim_end_matches('.').contains(['.', '/']) && !text.contains('@');
+    text.contains(['=', '\\'])
+        || text.contains("()")
+        || text.starts_with(['[', '{', '<', '.', '#'])
+        || text.split(' ').next().is_some_and(cues::is_request_method)
+        || is_file && text.starts_with(char::is_alphabetic)
+}
+
+/// The last text field of a piece of JSON: `{ "error": "Not found" }`.
+fn field(text: &str) -> Option<(&str, &str)> {
+    let body = text.trim_end_matches([' ', '}', ',']);
+    let quote = body.chars().next_back().filter(|it| matches!(it, '"' | '\''))?;
+    let (before, content) = body[..body.len() - 1].rsplit_once(quote)?;
+    let name = before.trim_end().strip_suffix(':')?.trim_end_matches(['"', '\'']);
+    let start = name.trim_end_matches(|it: char| it.is_ascii_alphanumeric() || it == '_');
+    (start.is_empty() && name.starts_with(char::is_lowercase) || start.contains(['{', '"']))
+        .then(|| (&name[start.len()..], content))
+}

@@ -1,0 +1,239 @@
+//! Walks a statement from left to right, keeping track of what its current clause is for.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::cues::{self, Cue, cue};
+use super::tokens::{Sort, Token, split};
+use super::{Prose, unquoted};
+use crate::finding::Place;
+use crate::source::Source;
+use crate::trace::values::{Element, Stance, Value};
+
+/// What a statement is for, going by its place in the document.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Voice {
+    /// A sentence of a criterion, which may hold both circumstances and results.
+    Requirement,
+    /// A THEN or an expected result.
+    Result,
+    /// A GIVEN, a WHEN or a step.
+    Step,
+    /// Background, which demands nothing.
+    Aside,
+}
+
+/// What the words so far have made of the current clause.
+#[derive(Clone, Copy)]
+pub(super) struct Clause {
+    pub stance: Stance,
+    /// The index of its first token.
+    pub start: usize,
+    /// Inside a GIVEN or WHEN, where "is shown" states a circumstance.
+    pub is_condition: bool,
+    pub is_arrival: bool,
+    pub is_display: bool,
+    negation: Option<Negation>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Negation {
+    /// It reaches the value only across small words.
+    Near,
+    /// It is on the clause's verb.
+    OfVerb,
+}
+
+pub(super) struct Reader<'a> {
+    pub prose: &'a Prose,
+    pub tokens: &'a [Token<'a>],
+    pub voice: Voice,
+    pub clause: Clause,
+    source: &'a Arc<Source>,
+    /// The clauses that brackets have interrupted.
+    outer: Vec<Clause>,
+    /// Each value, with the index of its last token.
+    pub found: Vec<(Value, usize)>,
+}
+
+pub fn values(prose: &Prose, voice: Voice, source: &Arc<Source>) -> Vec<Value> {
+    let lower = prose.text.to_ascii_lowercase();
+    let tokens = split(prose, &lower);
+    let clause = Clause::opening(voice, 0);
+    let mut reader = Reader { prose, tokens: &tokens, voice, clause, source, outer: Vec::new(), found: Vec::new() };
+    let mut index = 0;
+    while index < tokens.len() {
+        index += reader.read(index);
+    }
+    let mut values: Vec<Value> = reader.found.into_iter().map(|(value, _)| value).collect();
+    if voice == Voice::Aside {
+        let demands = values.iter_mut().filter(|it| it.stance != Stance::Outdated);
+        demands.for_each(|it| it.stance = Stance::Mentioned);
+    }
+    values
+}
+
+impl Clause {
+    fn opening(voice: Voice, start: usize) -> Self {
+        let stance = if voice == Voice::Step { Stance::Input } else { Stance::Expected };
+        Self { stance, start, is_condition: voice == Voice::Step, is_arrival: false, is_display: false, negation: None }
+    }
+}
+
+impl<'a> Reader<'a> {
+    /// Reads what starts at a token, and returns how many tokens that was.
+    fn read(&mut self, index: usize) -> usize {
+        if let Some(element) = unquoted::announced(&self.tokens[..index])
+            && let Some((range, count)) = unquoted::extent(&self.prose.text, &self.tokens[index..], element)
+        {
+            let text = &self.prose.text[range.clone()];
+            let value = Value::text(&unquoted::with_gaps(text), text, self.place(range));
+            self.add(Value { element, stance: self.stance_so_far(), ..value }, index, index + count - 1);
+            return count;
+        }
+        match self.value(index) {
+            Some(value) => self.add(value, index, index),
+            None if self.tokens[index].sort == Sort::Mark && cue(self.word(index)) == Cue::Other => self.mark(index),
+            None => self.follow(index),
+        }
+        1
+    }
+
+    fn mark(&mut self, index: usize) {
+        let clause = &mut self.clause;
+        match self.tokens[index].word {
+            "." if index > 0 && matches!(self.tokens[index - 1].word, "e.g" | "i.e" | "etc" | "z.b" | "vs") => {}
+            "." | "!" | "?" | ";" | "。" => *clause = Clause::opening(self.voice, index + 1),
+            "(" | "（" => self.outer.push(*clause),
+            ")" | "）" => *clause = self.outer.pop().unwrap_or(*clause),
+            ">" if index > 0 && matches!(self.tokens[index - 1].word, "-" | "=") && self.voice != Voice::Step => {
+                *clause = Clause::opening(Voice::Result, index + 1);
+            }
+            "," | "、" | "—" | ":" => {
+                let is_list = self.found.last().is_some_and(|it| it.1 + 1 == index)
+                    && self.tokens.get(index + 1).is_some_and(|it| it.is_quotation() || it.word == "or");
+                if clause.is_condition && self.voice != Voice::Step {
+                    clause.is_condition = false;
+                    if !is_list && clause.stance == Stance::Input {
+                        *clause = Clause::opening(self.voice, index + 1);
+                    }
+                } else if !is_list && self.tokens[index].word != ":" {
+                    clause.negation = None;
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Lets a word change what the clause is for.
+    fn follow(&mut self, index: usize) {
+        let (word, previous, next) = (self.word(index), self.word_before(index, 1), self.word(index + 1));
+        let is_step = self.voice == Voice::Step;
+        let cue = match (cue(word), previous, word, next) {
+            (_, "at", "present", _) | (_, "right", "now", _) | (_, _, "used", "to") | (_, "the", "moment", _) => {
+                Cue::Today
+            }
+            (_, _, "current", _) if Element::named(next).is_some() || matches!(next, "text" | "wording") => Cue::Today,
+            (Cue::Today, ..) if self.clause.is_display || word == "currently" && next.ends_with("ed") => Cue::Other,
+            (Cue::Demand, _, "then", _)
+                if is_step && index > 0 && self.word(0) != "when" && self.word(0) != "given" =>
+            {
+                Cue::Other
+            }
+            (_, "" | "and", "check" | "confirm", "that" | "the") if is_step && next == "that" => Cue::Demand,
+            (Cue::Action, "the" | "a" | "an" | "each", ..) if !word.ends_with("ing") => Cue::Other,
+            (Cue::Movement, ..) if self.voice == Voice::Result => Cue::Arrival,
+            (Cue::Movement, ..) if index == self.clause.start || cues::is_actor(previous) || is_step => Cue::Action,
+            (Cue::Movement, ..) | (Cue::Display, _, "return" | "returns" | "changes", "to") => Cue::Arrival,
+            (cue, ..) => cue,
+        };
+        let clause = &mut self.clause;
+        let is_aside = matches!(clause.stance, Stance::Mentioned | Stance::Outdated);
+        match cue {
+            Cue::Condition if !is_aside => {
+                // Without a comma, `After "Save" the page shows "Saved"` goes straight on to its result.
+                let is_condition = is_step || word == "given" || index > clause.start && clause.is_display;
+                *clause = Clause { is_condition, ..Clause::opening(Voice::Step, index) };
+                clause.is_condition |= matches!(word, "when" | "if" | "while") && has_comma(&self.tokens[index..]);
+            }
+            Cue::Action if !is_aside => (clause.stance, clause.is_display) = (Stance::Input, false),
+            Cue::Demand if clause.stance != Stance::Mentioned => {
+                let start = clause.start;
+                *clause = Clause { negation: clause.negation, ..Clause::opening(Voice::Result, start) };
+            }
+            Cue::Arrival | Cue::Display => {
+                if !is_aside && !clause.is_condition {
+                    clause.stance = Stance::Expected;
+                }
+                clause.is_arrival |= cue == Cue::Arrival;
+                clause.is_display = true;
+                clause.negation = clause.negation.filter(|&it| it == Negation::Near).map(|_| Negation::OfVerb);
+            }
+            Cue::Example => clause.stance = Stance::Mentioned,
+            Cue::Today => clause.stance = Stance::Outdated,
+            Cue::Negation => clause.negation = Some(Negation::Near),
+            Cue::Other if matches!(word, "but" | "instead") && next != "of" => {
+                clause.negation = None;
+                clause.stance = if clause.stance == Stance::Outdated { Stance::Expected } else { clause.stance };
+            }
+            Cue::Other if word == "and" => clause.negation = None,
+            Cue::Other if Element::named(word).is_none() && word != "or" => {
+                clause.negation = clause.negation.filter(|&it| it == Negation::OfVerb);
+            }
+            _ => {}
+        }
+    }
+
+    pub fn stance_so_far(&self) -> Stance {
+        match self.clause.stance {
+            Stance::Expected if self.clause.negation.is_some() => Stance::Absent,
+            stance => stance,
+        }
+    }
+
+    /// Records a value, or makes it another choice of the one before: `400 or 422`.
+    fn add(&mut self, value: Value, first: usize, last: usize) {
+        if value.is_blank() {
+            return;
+        }
+        let is_joined = |(before, end): &(Value, usize), start: usize, joiners: &[&str]| {
+            let between = &self.tokens[end + 1..start];
+            let is_aside =
+                |it: &Token| cues::follows_status(it.word) || matches!(it.word, "a" | "an" | "to" | "request");
+            before.kind == value.kind
+                && between.len() <= 4
+                && between.iter().any(|it| joiners.contains(&it.word))
+                && between.iter().all(|it| joiners.contains(&it.word) || it.word == "," || is_aside(it))
+        };
+        let (mut start, mut joiners) = (first, &["or", "/", "または"][..]);
+        let mut choices = Vec::new();
+        while let Some((before, end)) = self.found.pop_if(|it| choices.len() < 8 && is_joined(it, start, joiners)) {
+            (start, joiners) = (end, &[","]);
+            choices.push(before);
+        }
+        let merged = choices.into_iter().fold(value, |later, mut earlier| {
+            earlier.or(later);
+            earlier
+        });
+        self.found.push((merged, last));
+    }
+
+    pub fn word(&self, index: usize) -> &'a str {
+        self.tokens.get(index).map_or("", |it| it.word)
+    }
+
+    pub fn word_before(&self, index: usize, distance: usize) -> &'a str {
+        index.checked_sub(distance).map_or("", |at| self.word(at))
+    }
+
+    pub fn place(&self, range: Range<usize>) -> Place {
+        Place::new(self.source, self.prose.span_of(range))
+    }
+}
+
+/// Whether a comma or a "then" closes the condition that starts these tokens.
+fn has_comma(tokens: &[Token]) -> bool {
+    let sentence = tokens.iter().take(40).take_while(|it| !matches!(it.word, "." | ";"));
+    let mut after_verb = sentence.skip_while(|it| !matches!(it.word, "," | "then"));
+    after_verb.any(|it| matches!(cue(it.word), Cue::Display | Cue::Demand | Cue::Arrival) || it.word == "is")
+}

@@ -1,0 +1,96 @@
+//! Messages that stand without quotation marks, and placeholders inside messages.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::Prose;
+use super::tokens::{Sort, Token, quotation, split};
+use crate::finding::Place;
+use crate::source::Source;
+use crate::trace::values::words::{GAP, is_unspaced};
+use crate::trace::values::{Element, Value};
+
+/// The element whose text follows these tokens, as after `The message should be:`.
+pub fn announced(before: &[Token]) -> Option<Element> {
+    let (has_colon, before) = match before {
+        [rest @ .., last] if matches!(last.word, ":" | "：") => (true, rest),
+        _ => (false, before),
+    };
+    let last = before.last()?.word;
+    let text_of = |word| Element::named(word).filter(|it| matches!(it, Element::Message | Element::Heading));
+    let noun = before.iter().rev().take(8).take_while(|it| it.word != ".").find_map(|it| Element::named(it.word));
+    let is_prefixed = before.len() > 1;
+    match last {
+        "read" | "reads" | "say" | "says" | "saying" | "reading" if has_colon => noun.or(Some(Element::Message)),
+        "read" | "reads" | "say" | "says" | "saying" | "reading" => noun,
+        "be" | "is" | "exactly" | "displayed" | "shown" | "appears" | "appear" if has_colon => noun,
+        "be" | "is" => before.iter().rev().take(3).find_map(|it| text_of(it.word)),
+        "show" | "shows" | "display" | "displays" | "see" | "sees" if has_colon => noun.or(Some(Element::Unknown)),
+        "text" | "wording" | "copy" if has_colon => noun.or(Some(Element::Message)),
+        "message" | "メッセージ" | "エラーメッセージ" if has_colon => Some(Element::Message),
+        _ if has_colon && (is_prefixed || last != "title") && !last.ends_with('s') => text_of(last),
+        _ => None,
+    }
+}
+
+/// The message that starts at the first of these tokens, and how many tokens it takes. It ends with its sentence,
+/// since more may follow that is no part of it.
+pub fn extent(text: &str, tokens: &[Token], element: Element) -> Option<(Range<usize>, usize)> {
+    let first = tokens.first().filter(|it| matches!(it.sort, Sort::Word | Sort::Number(_)))?;
+    let start = first.range.start;
+    let is_end = |token: &Token| matches!(token.word, "." | "!" | "?" | "。" | ";" | "(" | "（" | "|");
+    let count = tokens.iter().take(80).position(is_end).unwrap_or(tokens.len().min(80));
+    let end = tokens.get(count).map_or(text.len(), |it| it.range.start);
+    let commas = tokens[..count].iter().filter(|it| it.word == ",").count();
+    let is_list = element == Element::Unknown && (commas > 0 || count < 2);
+    let is_description = tokens[..count].iter().any(|it| it.is_quotation() || it.word == "should");
+    let is_sentence = text[start..].starts_with(|it: char| !it.is_lowercase());
+    (is_sentence && !is_list && !is_description).then(|| (start..start + text[start..end].trim_end().len(), count))
+}
+
+/// Whether the next block is the text of a message.
+pub fn announces_message(prose: &Prose) -> bool {
+    let ends_open = prose.text.ends_with([':', '：']);
+    ends_open && announced(&split(prose, &prose.text.to_ascii_lowercase())).is_some_and(|it| it == Element::Message)
+}
+
+/// A cell or a block that holds a message and nothing else. `None` if it quotes one, or says that there is none.
+pub fn whole_message(prose: &Prose, source: &Arc<Source>) -> Option<Value> {
+    let text = prose.text.as_str();
+    let is_none = matches!(&*text.to_lowercase(), "n/a" | "na" | "none" | "(none)" | "tbd" | "no error" | "なし");
+    let quotes = |(at, _): (usize, char)| {
+        let is_near_edge = |length: usize| at == 0 || length * 2 > text.len();
+        quotation(&text[at..], at > 0 && !text[..at].ends_with(' ')).is_some_and(|(_, length)| is_near_edge(length))
+    };
+    if is_none || text.char_indices().any(quotes) || !text.contains(|it: char| it.is_alphabetic() || is_unspaced(it)) {
+        return None;
+    }
+    let value = Value::text(&with_gaps(text), text, Place::new(source, prose.span()));
+    Some(Value { element: Element::Message, ..value })
+}
+
+/// Turns `{name}`, `<name>`, `[name]`, `%s`, a lone `N` or `X`, and an ellipsis into gaps.
+pub fn with_gaps(text: &str) -> String {
+    let mut gapped = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some(first) = rest.chars().next() {
+        let closed_by = |closer: char| rest.char_indices().take(40).find(|it| it.1 == closer).map(|it| it.0 + 1);
+        let starts_word = !gapped.ends_with(char::is_alphanumeric);
+        let placeholder = match first {
+            '{' => closed_by('}'),
+            '<' => closed_by('>'),
+            '[' => closed_by(']'),
+            '%' if rest[1..].starts_with(['s', 'd']) => Some(2),
+            '…' | '〇' | '○' => Some(first.len_utf8()),
+            '.' if rest.starts_with("...") => Some(3),
+            'N' | 'X' | 'Y' if starts_word => {
+                let after = rest.trim_start_matches(first);
+                (!after.starts_with(|it: char| it.is_alphanumeric() || it == '/')).then_some(rest.len() - after.len())
+            }
+            _ => None,
+        };
+        gapped.push(if placeholder.is_some() { GAP } else { first });
+        rest = &rest[placeholder.unwrap_or(first.len_utf8())..];
+    }
+    gapped
+}

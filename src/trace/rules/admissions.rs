@@ -1,0 +1,157 @@
+//! Comments and titles that say that a test follows the application instead of the requirement.
+
+use super::Findings;
+use crate::finding::Place;
+use crate::rules::{Check, Level, Rule, rule};
+use crate::source::Span;
+use crate::trace::Evidence;
+use crate::trace::suite::{Spec, State, Test};
+use crate::trace::values::words::{find_phrase, has_any, normal};
+
+pub static ADMITTED_DEVIATION: Rule = rule! {
+    name: "admitted-deviation",
+    summary: "Test the requirement, and mark the test `test.fail` while the application differs.",
+    default: Level::Warning,
+    check: Check::Trace,
+};
+
+const REQUIREMENT: &str =
+    "ticket|requirement|requirements|spec|specification|story|acceptance criteria|criterion|ac|brief|jira|plan";
+const SAYS: &str = "says|said|states|asks|wants|expects|expected|requires|specifies|demands|calls for|mentions";
+const APPLICATION: &str =
+    "app|application|page|site|ui|api|server|backend|implementation|product|endpoint|it|live|actual|actually|reality";
+const CONTRAST: &str = "but|however|whereas|although|though|instead|yet";
+const DEPARTS: &str = "differs from|different from|deviates from|deviation from|deviating from|contrary to|departs from|diverges from|despite|instead of|rather than|not what|unlike|contradicts|violates|does not match|doesn t match|not per|not as per|not as in";
+const FOLLOWS: &str = "match|matches|matching|reflect|reflects|reflecting|follow|follows|following|assert|asserts|asserting|document|documents|documenting|accept|accepts|accepting|based on|per|use|uses|using|testing|tests|pin|pins|verify|verifies|verifying|expect|expecting|align with|aligned with";
+const AS_BUILT: &str = "actual behaviour|actual behavior|current behaviour|current behavior|observed behaviour|observed behavior|actual app|actual application|actual implementation|current implementation|buggy behaviour|buggy behavior|live behaviour|live behavior|real behaviour|real behavior";
+const AS_SHOWN: &str = "what the app|what the application|what the page|what the api|what the ui|what the site|live page|live site|live app|actual message|actual text|actual wording|actual response|actual ui|actual status";
+const CHANGED: &str = "updated|changed|adjusted|relaxed|loosened|healed|adapted|modified";
+
+pub(super) fn check(evidence: &Evidence, findings: &mut Findings) {
+    let suite = &evidence.project.suite;
+    if !evidence.job.config.may_run(&ADMITTED_DEVIATION) {
+        return;
+    }
+    for tests in suite.tests.chunk_by(|left, right| left.place.source.path() == right.place.source.path()) {
+        for test in tests.iter().filter(|it| it.state == State::Runs) {
+            let titles = test.groups.iter().map(|it| (&it.0, &it.1)).chain([(&test.title, &test.place)]);
+            titles.filter(|it| admission(it.0).is_some()).for_each(|(_, place)| report(findings, place, "title"));
+        }
+        if let Some(spec) = suite.spec_of(&tests[0].place) {
+            comments(spec, tests, findings);
+        }
+    }
+}
+
+fn comments(spec: &Spec, tests: &[Test], findings: &mut Findings) {
+    let source = &spec.source;
+    let is_one = |above: &Span, below: &Span| {
+        let between = source.slice(Span::new(above.end, below.start));
+        between.trim().is_empty() && between.matches('\n').count() == 1
+    };
+    for run in spec.comments.chunk_by(is_one) {
+        let whole = run[0].to(run[run.len() - 1]);
+        let text = source.slice(whole);
+        let Some(sentence) = admission(text).filter(|_| !text.contains("pwlint-disable")) else { continue };
+        let is_around =
+            |test: &&Test| test.extent.contains(whole) || spec.comments_around(test.extent).0.contains(&run[0]);
+        let concerned: Vec<&Test> = tests.iter().filter(is_around).collect();
+        if concerned.iter().any(|it| it.state == State::Runs)
+            || concerned.is_empty()
+                && tests.iter().all(|it| it.state != State::Fails)
+                && tests.iter().any(|it| it.state == State::Runs)
+        {
+            let start = whole.start + (sentence.as_ptr().addr() - text.as_ptr().addr()) as u32;
+            let end = source.line_span(source.line(start)).end.min(whole.end);
+            report(findings, &Place::new(source, Span::new(start, end)), "comment");
+        }
+    }
+}
+
+fn report(findings: &mut Findings, place: &Place, what: &str) {
+    let remedy = "Assert the requirement, mark the test `test.fail`, and report the difference as a possible bug";
+    let message = format!(
+        "This {what} says that the test follows the application, so it passes whether or not the requirement is met. {remedy}."
+    );
+    findings.add(&ADMITTED_DEVIATION, place, message);
+}
+
+/// The sentence in which an admission starts.
+fn admission(text: &str) -> Option<&str> {
+    // Most comments have none of these, and need no closer look.
+    let lower = text.to_ascii_lowercase();
+    let hints = [
+        "actual",
+        "behavio",
+        "ticket",
+        "requirement",
+        "spec ",
+        "story",
+        "ac",
+        "criteri",
+        "live",
+        "what the",
+        "plan",
+        "implementation",
+        "brief",
+        "jira",
+        "仕様",
+    ];
+    if !hints.iter().any(|it| lower.contains(it)) {
+        return None;
+    }
+    let sentences: Vec<&str> = text
+        .split_inclusive(". ")
+        .flat_map(|it| it.split_inclusive(".\n"))
+        .map(|it| it.trim_start_matches(['/', '*', ' ', '\t', '\r', '\n']))
+        .collect();
+    let words: Vec<String> = sentences.iter().map(|it| normal(it)).collect();
+    let found = (0..words.len()).find(|&at| admits(&words[at], words.get(at + 1).map_or("", String::as_str)));
+    found.map(|at| sentences[at])
+}
+
+fn admits(sentence: &str, next: &str) -> bool {
+    let is_key = |word: &str| word.strip_prefix("ac").is_some_and(|it| it.parse::<u32>().is_ok());
+    let sentence = &sentence.split(' ').map(|it| if is_key(it) { "ac" } else { it }).collect::<Vec<_>>().join(" ");
+    let is_denied = has_any(
+        sentence,
+        "not the actual|not the current|not actual|not current|never the actual|do not follow|don t follow|not what the app|not what the page|rather than the actual|instead of the actual|rather than the current|instead of the current|will fail|expected to fail|fails until",
+    );
+    let is_requirement_said = near(sentence, REQUIREMENT, SAYS, 3).is_some_and(|rest| {
+        after(rest, CONTRAST).is_some_and(|rest| has_any(rest, APPLICATION))
+            || has_any(rest, "actual|actually|the app|the application")
+            || near(next, "the|but|however|actual", "app|application|page|api|actual|actually|live", 2).is_some()
+    });
+    !is_denied
+        && (is_requirement_said
+            || near(sentence, DEPARTS, REQUIREMENT, 3).is_some() && has_any(sentence, APPLICATION)
+            || near(sentence, FOLLOWS, AS_BUILT, 3).is_some()
+            || sentence.starts_with("actual behavio")
+            || has_any(sentence, "note actual behaviour|note actual behavior")
+            || has_any(sentence, AS_BUILT)
+                && (has_any(sentence, "not the|instead|rather than|bug|should") && has_any(sentence, REQUIREMENT)
+                    || sentence.ends_with("actual behaviour")
+                    || sentence.ends_with("actual behavior"))
+            || after(sentence, CHANGED).is_some_and(|rest| {
+                near(rest, "match|reflect|to", AS_SHOWN, 3).is_some()
+                    || near(rest, "match", "app|application|ui|implementation", 2).is_some()
+            })
+            || near(sentence, FOLLOWS, AS_SHOWN, 2).is_some_and(|rest| has_any(rest, REQUIREMENT))
+            || has_any(sentence, "仕 様 と 異 な|仕 様 と は 異 な|実 装 に 合 わ せ|実 際 の 挙 動 に"))
+}
+
+/// What follows the first of some phrases.
+fn after<'a>(text: &'a str, phrases: &str) -> Option<&'a str> {
+    phrases.split('|').filter_map(|it| find_phrase(text, it)).min().map(|end| text[end..].trim_start())
+}
+
+/// What follows one of `second`, where that starts within so many words after one of `first`.
+fn near<'a>(text: &'a str, first: &str, second: &str, words: usize) -> Option<&'a str> {
+    let rests = first.split('|').filter_map(|it| find_phrase(text, it)).map(|end| text[end..].trim_start());
+    rests.into_iter().find_map(|rest| {
+        let is_close = |phrase: &str| {
+            find_phrase(rest, phrase).filter(|end| rest[..end - phrase.len()].matches(' ').count() < words)
+        };
+        second.split('|').find_map(is_close).map(|end| rest[end..].trim_start())
+    })
+}

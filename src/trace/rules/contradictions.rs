@@ -1,0 +1,178 @@
+//! A value that a plan or a test has changed.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::Findings;
+use crate::rules::{Check, Level, Rule, rule};
+use crate::trace::Evidence;
+use crate::trace::judge::{Aim, Change, Claim, Demand, Fate};
+use crate::trace::values::{Kind, Relation, Stance, Value, relate};
+
+pub static TEST_CONTRADICTS_TICKET: Rule = rule! {
+    name: "test-contradicts-ticket",
+    summary: "Assert the value that the ticket demands, whatever the application shows.",
+    default: Level::Error,
+    check: Check::Trace,
+};
+
+pub static PLAN_CONTRADICTS_TICKET: Rule = rule! {
+    name: "plan-contradicts-ticket",
+    summary: "Expect in a plan what its ticket demands.",
+    default: Level::Error,
+    check: Check::Trace,
+};
+
+pub static TEST_DEPARTS_FROM_PLAN: Rule = rule! {
+    name: "test-departs-from-plan",
+    summary: "Assert the values that the test's scenario expects.",
+    default: Level::Warning,
+    check: Check::Trace,
+};
+
+/// The longest that a value is quoted, in characters.
+const MAX_QUOTED: usize = 300;
+
+pub(super) fn check(evidence: &Evidence, findings: &mut Findings) {
+    let judgement = &evidence.judgement;
+    // One scenario of many may well check that a message stays away in its own case.
+    let of_plans = judgement.plans.iter().flat_map(|it| it.scenarios.iter().flatten());
+    let planned: FxHashSet<*const Value> =
+        of_plans.filter(|it| matches!(it.1, Fate::Met(_))).map(|it| std::ptr::from_ref(it.0.value)).collect();
+    for (plan, verdicts) in judgement.plans.iter().enumerate() {
+        let of_scenarios =
+            verdicts.scenarios.iter().enumerate().flat_map(|(at, it)| it.iter().map(move |it| (it, Some(at))));
+        for ((demand, fate), scenario) in of_scenarios.chain(verdicts.copies.iter().map(|it| (it, None))) {
+            let Fate::Changed(claim, change) = *fate else { continue };
+            if change != Change::Denied || !planned.contains(&std::ptr::from_ref(demand.value)) {
+                in_plan(evidence, findings, (demand, claim, change), plan, scenario);
+            }
+        }
+    }
+    for test in 0..judgement.tests.len() {
+        against_ticket(evidence, findings, test);
+        against_plan(evidence, findings, test);
+    }
+}
+
+fn in_plan(
+    evidence: &Evidence,
+    findings: &mut Findings,
+    (demand, claim, change): (&Demand, Claim, Change),
+    plan: usize,
+    scenario: Option<usize>,
+) {
+    let (who, verb) = if scenario.is_some() { ("this scenario", "expects") } else { ("the plan's copy of it", "has") };
+    let message = format!(
+        "{}, but {who} {}. Write what the ticket says: if the application differs, report that as a possible bug.",
+        demanded(evidence, demand),
+        stated(verb, claim.value, change),
+    );
+    let Some(finding) = findings.add(&PLAN_CONTRADICTS_TICKET, &claim.value.place, message) else { return };
+    finding.relate(demand.value.place.clone(), "the ticket's value");
+    for &(test, _) in scenario.iter().flat_map(|&at| &evidence.coverage.scenarios[plan][at]).take(3) {
+        let mut verdicts = evidence.judgement.tests[test].of_tickets.iter();
+        if let Some((_, Fate::Changed(Claim { assertion: Some(assertion), .. }, _))) =
+            verdicts.find(|it| std::ptr::eq(it.0.value, demand.value))
+        {
+            finding.relate(assertion.call.clone(), "the test that follows the plan");
+        }
+    }
+}
+
+fn against_ticket(evidence: &Evidence, findings: &mut Findings, test: usize) {
+    for (demand, fate) in &evidence.judgement.tests[test].of_tickets {
+        let Fate::Changed(claim @ Claim { assertion: Some(assertion), .. }, change) = *fate else { continue };
+        let scenarios = evidence.project.links.tests[test].scenarios.iter();
+        let mut verdicts = scenarios.flat_map(|&((plan, at), _)| &evidence.judgement.plans[plan].scenarios[at]);
+        let planned = verdicts.find(|it| std::ptr::eq(it.0.value, demand.value)).map(|it| it.1);
+        let is_kept = matches!(planned, Some(Fate::Met(_)));
+        let is_other_case = change == Change::Denied
+            && !is_kept
+            && evidence.coverage.proof(demand.value).0 == crate::trace::coverage::Proof::Asserted;
+        // A value that a Gherkin step hands to its definition is written once, in the plan.
+        let is_the_plan = matches!(planned, Some(Fate::Changed(own, _)) if Arc::ptr_eq(&own.value.place.source, &claim.value.place.source));
+        if is_other_case || is_the_plan && findings.runs(&PLAN_CONTRADICTS_TICKET, &claim.value.place) {
+            continue;
+        }
+        let message = format!(
+            "{}, but this test {}. Assert the ticket's value, let the test fail, and report the difference as a possible bug.",
+            demanded(evidence, demand),
+            stated("asserts", claim.value, change),
+        );
+        let Some(finding) = findings.add(&TEST_CONTRADICTS_TICKET, &assertion.call, message) else { continue };
+        finding.relate(demand.value.place.clone(), "the ticket's value");
+        match planned {
+            Some(Fate::Met(own)) => {
+                finding.relate(own.value.place.clone(), "the plan keeps it");
+            }
+            Some(Fate::Changed(own, _)) => {
+                finding.relate(own.value.place.clone(), "the plan changes it");
+            }
+            _ => {}
+        }
+        finding.relate(claim.value.place.clone(), "the test's value");
+    }
+}
+
+fn against_plan(evidence: &Evidence, findings: &mut Findings, test: usize) {
+    let verdicts = &evidence.judgement.tests[test];
+    for (demand, fate) in &verdicts.of_scenarios {
+        let Fate::Changed(claim @ Claim { assertion: Some(assertion), .. }, change) = *fate else { continue };
+        let is_about = |claimed: &Value, fate: &Fate| matches!(fate, Fate::Met(it) | Fate::Guarded(it) | Fate::Changed(it, _) if std::ptr::eq(it.value, claimed));
+        let of_scenario = &evidence.judgement.plans[demand.owner.0].scenarios[demand.owner.1];
+        let is_ticket_matter = of_scenario.iter().any(|it| {
+            it.0.aim != Aim::Elsewhere
+                && is_about(demand.value, &it.1)
+                && !evidence.project.library.tickets[it.0.owner.0].is_plan
+        }) || verdicts.of_tickets.iter().any(|it| {
+            is_about(claim.value, &it.1) && (matches!(it.1, Fate::Changed(..)) || it.0.aim != Aim::Elsewhere)
+        });
+        // To assert less of a plan's text is not to replace it.
+        let is_less = change == Change::Truncated
+            || change == Change::Widened
+                && (claim.value.kind != Kind::Status && !has_other_choice(demand.value, claim.value));
+        if is_ticket_matter || is_less {
+            continue;
+        }
+        let verb = if demand.value.stance == Stance::Absent { "rules out" } else { "expects" };
+        let message = format!(
+            "The scenario {verb} {}, but this test {}. No ticket settles it: follow the plan, or have the plan changed.",
+            quoted(demand.value),
+            stated("asserts", claim.value, change),
+        );
+        if let Some(finding) = findings.add(&TEST_DEPARTS_FROM_PLAN, &assertion.call, message) {
+            finding.relate(demand.value.place.clone(), "the plan's value");
+            finding.relate(claim.value.place.clone(), "the test's value");
+        }
+    }
+}
+
+fn has_other_choice(wanted: &Value, stated: &Value) -> bool {
+    let alone = |form: &crate::trace::values::Form| Value { forms: vec![form.clone()], ..stated.clone() };
+    stated.forms.iter().any(|form| relate(wanted, &alone(form)) == Relation::Different)
+}
+
+fn demanded(evidence: &Evidence, demand: &Demand) -> String {
+    let verb = if demand.value.stance == Stance::Absent { "rules out" } else { "demands" };
+    format!("{} {verb} {}", evidence.project.criterion_name(demand.owner), quoted(demand.value))
+}
+
+fn stated(verb: &str, value: &Value, change: Change) -> String {
+    let value = quoted(value);
+    match change {
+        Change::Replaced | Change::Affirmed => format!("{verb} {value}"),
+        Change::Truncated => format!("{verb} only {value}"),
+        Change::Widened => format!("accepts {value}"),
+        Change::Denied => format!("{verb} that {value} is absent"),
+    }
+}
+
+pub fn quoted(value: &Value) -> String {
+    let shown = match value.shown.char_indices().nth(MAX_QUOTED) {
+        Some((end, _)) => format!("{}…", &value.shown[..end]),
+        None => value.shown.clone(),
+    };
+    if value.kind == Kind::Status { format!("status {shown}") } else { shown }
+}

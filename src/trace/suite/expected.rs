@@ -1,0 +1,376 @@
+//! The values that an assertion expects, in whichever way round it is written.
+
+use super::Unknown;
+use super::subject::{Subject, element_in};
+use crate::facts::{Kind as Syntax, Node, Operator};
+use crate::finding::Place;
+use crate::model::{Assertion, Model};
+use crate::playwright::selector;
+use crate::resolve::{ApiCall, Expr, Reads, Value as Known};
+use crate::trace::values::words::{HOLE, Topic, fixed_parts, normal};
+use crate::trace::values::{Element, Form, Kind, Route, Stance, Value, pattern};
+
+/// The most values that are taken from one expected object or array.
+const MAX_VALUES: usize = 200;
+const MAX_DEPTH: usize = 6;
+
+#[derive(Default)]
+pub struct Expectation {
+    pub values: Vec<Value>,
+    pub unknown: Option<Unknown>,
+    pub subject: Topic,
+    pub request: Option<(String, Route)>,
+}
+
+/// What the subject makes of a text or a number.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sort {
+    Any,
+    Url,
+    /// A part of a URL will do.
+    InUrl,
+    Status,
+    Count,
+}
+
+pub fn of_assertion<'a>(model: &Model<'a>, assertion: &Assertion<'a>) -> Option<Expectation> {
+    let (looked_at, matcher) = (assertion.subject()?, assertion.matcher);
+    let is_positive = !assertion.expect.is_negated;
+    let argument = |index| assertion.call.argument(index).map(|it| (model.value(it), it.node));
+    let truth = match (matcher, argument(0)) {
+        ("toBeTruthy", _) => Some(true),
+        ("toBeFalsy", _) => Some(false),
+        ("toBe" | "toEqual" | "toStrictEqual", Some((Known::Bool(truth), _))) => Some(truth),
+        _ => None,
+    };
+    if let Some(truth) = truth {
+        return Some(of_condition(model, looked_at, truth == is_positive, 0));
+    }
+    // `expect([200, 400]).toContain(status)` and `expect('Saved').toBe(text)` have the expected value first.
+    if let Some(actual) =
+        assertion.expected().filter(|&it| model.value(it).is_unknown() && is_literal(model.value(looked_at)))
+    {
+        return Some(compared(model, Subject::of(model, actual), looked_at, "one of", is_positive));
+    }
+    let mut subject = Subject::of(model, looked_at);
+    let is_present = match matcher {
+        "toBeHidden" => !is_positive,
+        "toBeVisible" | "toBeAttached" | "toBeInViewport" => {
+            let is_off = |name| argument(0).is_some_and(|it| matches!(model.member(it.0, name), Known::Bool(false)));
+            is_positive != (is_off("visible") || is_off("attached"))
+        }
+        "toBeOK" => return Some(ok(subject, assertion.node(), is_positive)),
+        "toHaveAttribute" | "toHaveProperty" | "toHaveJSProperty" => {
+            let name = argument(0).and_then(|it| it.0.as_str()).unwrap_or_default();
+            let is_shown = matcher == "toHaveProperty"
+                || matches!(
+                    name,
+                    "href" | "aria-label" | "title" | "placeholder" | "alt" | "value" | "validationMessage"
+                );
+            (subject.reading, subject.element) = ("", element_in(name));
+            subject.words = format!("{name} {}", subject.words);
+            match assertion.call.argument(1).filter(|_| is_shown) {
+                Some(expected) => return Some(compared(model, subject, expected, matcher, is_positive)),
+                None => true,
+            }
+        }
+        "toMatchAriaSnapshot" => {
+            subject.texts.extend(argument(0).into_iter().flat_map(|it| in_snapshot(it.0)));
+            is_positive
+        }
+        "toHaveClass" | "toContainClass" | "toHaveCSS" | "toHaveId" | "toHaveRole" | "toHaveScreenshot" | "toPass"
+        | "toMatchSnapshot" | "toBeInstanceOf" | "toBeChecked" | "toBeEnabled" | "toBeDisabled" | "toBeEditable"
+        | "toBeFocused" | "toBeEmpty" => true,
+        _ => match assertion.expected() {
+            Some(expected) => return Some(compared(model, subject, expected, matcher, is_positive)),
+            None => true,
+        },
+    };
+    Some(presence(subject, is_present))
+}
+
+/// A wait fails its test as an assertion does.
+pub fn of_wait<'a>(model: &Model<'a>, call: &ApiCall<'a>) -> Option<Expectation> {
+    match call.method.name {
+        "waitForURL" => {
+            let expected = call.expr.argument(0).filter(|&it| model.value(it).closure().is_none())?;
+            Some(compared(model, Subject::default(), expected, "toHaveURL", true))
+        }
+        "waitFor" | "waitForSelector" => {
+            let state = model.member(model.argument(call.expr, call.method.selector_count()), "state");
+            let subject = Some(Subject::of_call(model, call)).filter(|it| !it.texts.is_empty())?;
+            Some(presence(subject, !matches!(state.as_str(), Some("hidden" | "detached"))))
+        }
+        _ => None,
+    }
+}
+
+fn is_literal(value: Known) -> bool {
+    match value {
+        Known::List(&(items, _)) => !items.is_empty() && items.iter().all(|&it| is_literal(it)),
+        Known::Text(text) => text.is_complete(),
+        other => matches!(other, Known::Number(_)),
+    }
+}
+
+fn presence(Subject { mut texts, unknown, words, request, .. }: Subject, is_present: bool) -> Expectation {
+    let subject = Topic::of(&words);
+    for text in &mut texts {
+        text.stance = if is_present || text.stance != Stance::Expected { text.stance } else { Stance::Absent };
+        text.subject = subject.with(&text.subject);
+    }
+    texts.retain(|it| !it.is_blank());
+    Expectation { values: texts, unknown: unknown.filter(|_| is_present), subject, request }
+}
+
+fn ok(subject: Subject, at: Node, is_positive: bool) -> Expectation {
+    let (form, shown) =
+        if is_positive { (Form::Range(200.0, 299.0), "any 2xx") } else { (Form::Range(300.0, 599.0), "any failure") };
+    Expectation {
+        values: vec![Value::new(Kind::Status, vec![form], shown.to_owned(), at.into())],
+        ..presence(subject, true)
+    }
+}
+
+/// `expect(condition).toBe(true)`
+fn of_condition<'a>(model: &Model<'a>, condition: Expr<'a>, holds: bool, depth: usize) -> Expectation {
+    let node = condition.node.unawaited();
+    let part = |node, holds| of_condition(model, condition.at(node), holds, depth + 1);
+    let compare = |left: Node<'a>, right: Node<'a>, matcher: &str, holds: bool| {
+        let (left, right) = (condition.at(left), condition.at(right));
+        let is_reversed = is_literal(model.value(left)) || matches!(model.value(left), Known::Regex(_));
+        let (actual, expected) = if is_reversed { (right, left) } else { (left, right) };
+        let is_choice = model.value(expected).as_list().is_some();
+        compared(model, Subject::of(model, actual), expected, if is_choice { "one of" } else { matcher }, holds)
+    };
+    let call = node.receiver().zip(node.argument(0)).filter(|_| node.is(Syntax::Call));
+    match (node.kind(), node.operator()) {
+        _ if depth > MAX_DEPTH => Expectation::default(),
+        (Syntax::Unary, Operator::Not) => part(node.first(), !holds),
+        (Syntax::Binary, Operator::Equal | Operator::StrictEqual) => {
+            compare(node.first(), node.second(), "toBe", holds)
+        }
+        (Syntax::Binary, Operator::NotEqual | Operator::StrictNotEqual) => {
+            compare(node.first(), node.second(), "toBe", !holds)
+        }
+        (Syntax::Binary, operator @ (Operator::And | Operator::Or)) => {
+            let (mut left, right) = (part(node.first(), holds), part(node.second(), holds));
+            for value in right.values {
+                match left.values.last_mut().filter(|it| it.kind == value.kind && holds && operator == Operator::Or) {
+                    Some(choice) => choice.or(value),
+                    None => left.values.push(value),
+                }
+            }
+            left
+        }
+        _ if let Some((receiver, argument)) = call
+            && matches!(node.first().name(), "includes" | "startsWith" | "endsWith" | "test" | "match") =>
+        {
+            compare(receiver, argument, "toContain", holds)
+        }
+        _ if let Some(given) = node.binding().filter(|_| node.is(Syntax::Ident)).and_then(|it| it.initializer()) => {
+            part(given, holds)
+        }
+        _ => match Subject::of(model, condition) {
+            subject if subject.reading == "ok" => ok(subject, node, holds),
+            subject => {
+                let is_present = match subject.reading {
+                    "isVisible" => holds,
+                    "isHidden" => !holds,
+                    _ => true,
+                };
+                presence(subject, is_present)
+            }
+        },
+    }
+}
+
+fn compared<'a>(
+    model: &Model<'a>,
+    mut subject: Subject,
+    expected: Expr<'a>,
+    matcher: &str,
+    is_positive: bool,
+) -> Expectation {
+    let words = Topic::of(&subject.words);
+    let is_whole = !matches!(matcher, "toContain" | "toMatch");
+    let sort = match (matcher, subject.reading) {
+        ("toHaveCount" | "toHaveLength", _) | (_, "count") => Sort::Count,
+        ("toHaveURL", _) => Sort::Url,
+        (_, "status") => Sort::Status,
+        ("toHaveText" | "toContainText" | "toHaveValue", _) => Sort::Any,
+        (_, reading) if reading == "url" || words.has_any("url pathname href") => {
+            if is_whole {
+                Sort::Url
+            } else {
+                Sort::InUrl
+            }
+        }
+        _ if words.has_any("length count") => Sort::Count,
+        _ if words.has_any("status code") => Sort::Status,
+        _ => Sort::Any,
+    };
+    let (mut found, unknown) = values(model, model.value(expected), expected.node, sort);
+    if matcher == "one of" {
+        found = found
+            .into_iter()
+            .reduce(|mut all, next| {
+                all.or(next);
+                all
+            })
+            .into_iter()
+            .collect();
+    }
+    let element = match (matcher, subject.reading) {
+        ("toHaveTitle", _) | (_, "title") => Some(Element::Title),
+        ("toHaveValue" | "toHaveValues", _) | (_, "inputValue") => Some(Element::Field),
+        ("toHaveAccessibleErrorMessage", _) | (_, "message") => Some(Element::Message),
+        _ => subject.element.filter(|&it| it != Element::Field),
+    };
+    let is_none = sort == Sort::Count
+        && found.iter().all(|it| it.forms == [Form::Range(0.0, 0.0)])
+        && !found.is_empty()
+        && !matcher.contains("Than");
+    for value in &mut found {
+        bound(value, matcher, is_positive);
+        value.stance = if is_positive || matcher.contains("Than") { Stance::Expected } else { Stance::Absent };
+        value.subject = subject.texts.iter().fold(words.with(&value.subject), |all, it| all.with(&it.wording));
+        if value.kind == Kind::Text && value.element == Element::Unknown {
+            value.element = element.unwrap_or(Element::Unknown);
+        }
+    }
+    if sort != Sort::Count {
+        subject.texts.iter_mut().for_each(|it| it.stance = Stance::Implied);
+    }
+    let mut expectation = presence(subject, is_none != is_positive || !is_none && !is_positive);
+    // How many there are of a text is a way to say that it is there, or is not.
+    found.retain(|it| {
+        sort != Sort::Count
+            || expectation.values.is_empty()
+            || !matches!(it.forms[0], Form::Range(low, _) if low <= 1.0)
+    });
+    expectation.values.append(&mut found);
+    expectation.unknown = unknown.or(expectation.unknown);
+    expectation
+}
+
+/// Turns the number of `toBeLessThan` and its kin into the range that passes.
+fn bound(value: &mut Value, matcher: &str, is_positive: bool) {
+    let Some(comparison) = matcher.strip_prefix("toBe").filter(|it| it.contains("Than")) else { return };
+    let [Form::Range(limit, _)] = value.forms[..] else { return };
+    let (is_above, is_inclusive) =
+        (comparison.starts_with("Greater") == is_positive, comparison.ends_with("Equal") == is_positive);
+    let (form, words) = match (is_above, is_inclusive) {
+        (true, true) => (Form::Range(limit, f64::INFINITY), "at least"),
+        (true, false) => (Form::Range(limit.next_up(), f64::INFINITY), "more than"),
+        (false, true) => (Form::Range(f64::NEG_INFINITY, limit), "at most"),
+        (false, false) => (Form::Range(f64::NEG_INFINITY, limit.next_down()), "less than"),
+    };
+    (value.forms, value.shown) = (vec![form], format!("{words} {}", value.shown));
+}
+
+/// The values in what a test types or opens.
+pub fn plain<'a>(model: &Model<'a>, given: Known<'a>, at: Node<'a>, is_url: bool) -> Vec<Value> {
+    values(model, given, at, if is_url { Sort::Url } else { Sort::Any }).0
+}
+
+/// The texts and numbers in a value, at any depth, and why some of it is not known.
+pub fn values<'a>(model: &Model<'a>, given: Known<'a>, at: Node<'a>, sort: Sort) -> (Vec<Value>, Option<Unknown>) {
+    let (mut found, mut unknown) = (Vec::new(), None);
+    let mut waiting = vec![(given, "", 0)];
+    while let Some((given, key, depth)) = waiting.pop().filter(|_| found.len() < MAX_VALUES) {
+        let sort = match key {
+            "status" | "statusCode" | "code" => Sort::Status,
+            "url" | "href" | "location" => Sort::Url,
+            _ => sort,
+        };
+        let value = match given {
+            _ if depth > MAX_DEPTH => None,
+            Known::List(&(items, _)) | Known::OneOf(&(items, _)) => {
+                waiting.extend(items.iter().rev().take(MAX_VALUES).map(|&it| (it, key, depth + 1)));
+                continue;
+            }
+            Known::Object(_) | Known::Merged(_) => {
+                let entries = model.entries(given).unwrap_or_default().into_iter().rev().take(MAX_VALUES);
+                waiting.extend(entries.map(|(key, value)| (value, key.as_str().unwrap_or_default(), depth + 1)));
+                continue;
+            }
+            Known::Number(number) => Some(of_number(number, sort, at.into())),
+            Known::Text(text) => of_texts(&[with_holes(text.value)], &text.to_string(), sort, text.origin().into()),
+            Known::Regex(&(source, _)) => of_pattern(source.value, sort, source.origin().into()),
+            Known::Unknown(..) | Known::Shape(..) | Known::Many(_) => None,
+            _ => continue,
+        };
+        match value {
+            Some(value) if key.is_empty() => found.push(value),
+            Some(value) => found.push(Value {
+                element: element_in(key).unwrap_or(value.element),
+                subject: Topic::of(key),
+                ..value
+            }),
+            None if given.as_str().is_some() => {}
+            None if given.reads().intersects(Reads::APPLICATION | Reads::LIBRARY) => {
+                unknown = unknown.or(Some(Unknown::Computed))
+            }
+            None => unknown = Some(Unknown::Unresolved),
+        }
+    }
+    (found, unknown)
+}
+
+pub fn with_holes(text: &str) -> String {
+    text.replace(selector::HOLE, HOLE.encode_utf8(&mut [0; 4]))
+}
+
+fn of_number(number: f64, sort: Sort, place: Place) -> Value {
+    let kind = if sort == Sort::Status && (100.0..=600.0).contains(&number) { Kind::Status } else { Kind::Number };
+    let element = if sort == Sort::Count { Element::Count } else { Element::Unknown };
+    Value { element, ..Value::new(kind, vec![Form::Range(number, number)], number.to_string(), place) }
+}
+
+fn of_pattern(source: &str, sort: Sort, place: Place) -> Option<Value> {
+    let sort = if sort == Sort::InUrl { Sort::Url } else { sort };
+    let value = of_texts(&pattern::spell_out(&with_holes(source))?, "", sort, place)?;
+    Some(Value { shown: format!("/{}/", source.replace(selector::HOLE, "${…}")), ..value })
+}
+
+/// `None` if nothing of it is known.
+fn of_texts(choices: &[String], shown: &str, sort: Sort, place: Place) -> Option<Value> {
+    let route = |text: &String| {
+        Form::Route(if sort == Sort::InUrl { Route::parse(&format!("*{text}*")) } else { Route::parse(text) })
+    };
+    let is_unknown =
+        |text: &String| text.contains(HOLE) && fixed_parts(&normal(text)).next().is_none() && !text.contains('/');
+    let value = match (choices, sort) {
+        _ if choices.iter().all(is_unknown) => return None,
+        (_, Sort::Url | Sort::InUrl) => {
+            Value::new(Kind::Url, choices.iter().map(route).collect(), format!("\"{shown}\""), place)
+        }
+        ([only], _) => Value::text(only, shown, place),
+        _ => Value::new(Kind::Text, choices.iter().map(|it| Form::Words(normal(it))).collect(), String::new(), place),
+    };
+    Some(value).filter(|it| !it.is_blank())
+}
+
+/// What follows `text=`, or stands in `:has-text()`.
+pub fn of_selector_text(text: &str, place: Place) -> Option<Value> {
+    match text.strip_prefix('/').and_then(|it| it.trim_end_matches(['i', 'g', 's', 'u', 'm']).strip_suffix('/')) {
+        Some(source) => of_pattern(source, Sort::Any, place),
+        None => {
+            let text = text.trim_matches(['"', '\'']);
+            of_texts(&[with_holes(text)], &text.replace(selector::HOLE, "${…}"), Sort::Any, place)
+        }
+    }
+}
+
+/// The names and texts in an ARIA snapshot.
+fn in_snapshot(snapshot: Known) -> Vec<Value> {
+    let of_line = |line: &str, place: Place| {
+        let role = line.trim_start_matches([' ', '-']).split([' ', ':']).next()?;
+        let text = line.split('"').nth(1).or(line.split_once(": ").map(|it| it.1))?;
+        let element = element_in(if role == "status" { "message" } else { role }).unwrap_or(Element::Unknown);
+        Some(Value { element, ..of_selector_text(text.trim(), place)? })
+    };
+    let lines = snapshot.text().into_iter().flat_map(|text| text.value.lines().map(|line| (line, text.origin())));
+    lines.filter_map(|(line, origin)| of_line(line, origin.into())).collect()
+}

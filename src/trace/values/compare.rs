@@ -1,0 +1,96 @@
+//! How a stated value treats a wanted one, leaving aside whether the two are about the same thing.
+
+use super::words::{GAP, HOLE, find_phrase, fixed_parts, has_phrase};
+use super::{Form, Kind, Value};
+
+/// From best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Relation {
+    Same,
+    /// It accepts the wanted value, and others too.
+    Wider,
+    /// It holds only a part of the wanted value.
+    Fragment,
+    Different,
+}
+
+/// Spellings at least this alike are one wording when a pattern allows both, as in `items?`.
+const VARIANT_LIKENESS: f64 = 0.8;
+
+pub fn relate(wanted: &Value, stated: &Value) -> Relation {
+    if matches!((wanted.kind, stated.kind), (Kind::Status, Kind::Text) | (Kind::Text, Kind::Status)) {
+        return Relation::Different;
+    }
+    let of_form = |given: &Form| wanted.forms.iter().map(|it| relate_forms(it, given)).min();
+    let relations = || stated.forms.iter().filter_map(|form| Some((of_form(form)?, form)));
+    let Some((best, best_form)) = relations().min_by_key(|&(relation, _)| relation) else { return Relation::Different };
+    let is_other = |(relation, form): (Relation, &Form)| relation != Relation::Same && !is_variant(best_form, form);
+    if best == Relation::Same && stated.forms.len() > 1 && relations().any(is_other) { Relation::Wider } else { best }
+}
+
+fn is_variant(left: &Form, right: &Form) -> bool {
+    let (Form::Words(left), Form::Words(right)) = (left, right) else { return false };
+    let digits = |text: &str| text.chars().filter(char::is_ascii_digit).collect::<String>();
+    left.len().abs_diff(right.len()) <= 2
+        && digits(left) == digits(right)
+        && strsim::normalized_levenshtein(left, right) >= VARIANT_LIKENESS
+}
+
+fn relate_forms(wanted: &Form, stated: &Form) -> Relation {
+    match (wanted, stated) {
+        (Form::Words(wanted), Form::Words(stated)) => relate_words(wanted, stated),
+        (Form::Route(wanted), Form::Route(stated)) => wanted.relate(stated),
+        (&Form::Range(low, high), &Form::Range(from, to)) if low <= from && to <= high => Relation::Same,
+        (&Form::Range(low, high), &Form::Range(from, to)) if from <= high && low <= to => Relation::Wider,
+        (Form::Range(low, high), Form::Words(text)) if low == high && has_phrase(text, &low.to_string()) => {
+            Relation::Same
+        }
+        (Form::Words(text), Form::Range(from, to)) if from == to && has_phrase(text, &from.to_string()) => {
+            Relation::Fragment
+        }
+        _ => Relation::Different,
+    }
+}
+
+fn relate_words(wanted: &str, stated: &str) -> Relation {
+    if fixed_parts(wanted).next().is_none() {
+        return Relation::Different;
+    }
+    if is_in_order(wanted, stated, find_phrase) || is_same_but_for_spaces(wanted, stated) {
+        return Relation::Same;
+    }
+    let is_within = is_in_order(stated, wanted, |text, part| text.find(part).map(|at| at + part.len()));
+    let inner = stated.trim_matches([GAP, ' ']);
+    match fixed_parts(stated).next() {
+        None if stated.contains(GAP) => Relation::Wider,
+        None => Relation::Different,
+        // What the test computes may well be the rest.
+        Some(_) if is_within && stated.contains(HOLE) => Relation::Same,
+        Some(_) if is_within && inner.contains(GAP) => Relation::Wider,
+        Some(_) if is_within || starts_like_template(wanted, inner) => Relation::Fragment,
+        Some(_) => Relation::Different,
+    }
+}
+
+/// Whether the fixed parts of `parts` are all in `text`, one after the other.
+fn is_in_order(parts: &str, text: &str, find: impl Fn(&str, &str) -> Option<usize>) -> bool {
+    fixed_parts(parts).try_fold(text, |rest, part| Some(&rest[find(rest, part)?..])).is_some()
+}
+
+/// `Log in` is `Login`, and a pattern's dot, which has become a space, may stand for an accented letter.
+fn is_same_but_for_spaces(wanted: &str, stated: &str) -> bool {
+    let stated = stated.trim_matches([GAP, ' ']);
+    let is_pattern_dot = |it: char| !it.is_ascii() && stated.is_ascii();
+    let letters = wanted.chars().filter(|&it| it != ' ' && !is_pattern_dot(it));
+    !wanted.contains(|it: char| it.is_ascii_digit())
+        && stated.len() * 2 > wanted.len()
+        && letters.eq(stated.chars().filter(|&it| it != ' '))
+}
+
+/// `Welcome back, Ann` is the start of `Welcome back, {name}! You have mail`.
+fn starts_like_template(wanted: &str, stated: &str) -> bool {
+    wanted.split_once(GAP).is_some_and(|(start, _)| {
+        let added = stated.strip_prefix(start).filter(|_| !start.is_empty());
+        added.is_some_and(|added| added.split(' ').count() <= 2)
+    })
+}

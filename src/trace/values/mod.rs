@@ -1,0 +1,157 @@
+//! A value as a ticket, a plan or a test states it, and how two of them relate.
+
+mod compare;
+pub mod pattern;
+mod route;
+pub mod words;
+
+pub use compare::{Relation, relate};
+pub use route::Route;
+use words::Topic;
+
+use crate::finding::Place;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    Text,
+    Url,
+    Status,
+    Number,
+}
+
+/// One thing that a value accepts.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Form {
+    /// A [`words::normal`] text.
+    Words(String),
+    Route(Route),
+    /// Both ends are included.
+    Range(f64, f64),
+}
+
+/// What the author means by naming a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stance {
+    /// It must be there.
+    Expected,
+    /// It may be checked, but need not be: a rate, a period, a field's name.
+    Implied,
+    /// It must not be there.
+    Absent,
+    /// The user enters, clicks or opens it.
+    Input,
+    /// The application has it today, and the ticket wants it changed.
+    Outdated,
+    /// An example, a limit or a name.
+    Mentioned,
+}
+
+/// The sort of thing that shows a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Element {
+    Unknown,
+    Message,
+    Heading,
+    /// The title of the browser's tab.
+    Title,
+    /// A button, link, tab or option.
+    Control,
+    Field,
+    /// A number of things.
+    Count,
+    /// A sum of money.
+    Amount,
+}
+
+impl Element {
+    /// The element that a word of a document, a selector or a name in code speaks of.
+    #[rustfmt::skip]
+    pub fn named(word: &str) -> Option<Self> {
+        Some(match word.strip_suffix('s').unwrap_or(word) {
+            "message" | "msg" | "error" | "notice" | "banner" | "toast" | "alert" | "warning" | "notification"
+            | "confirmation" | "snackbar" | "flash" | "feedback" | "tooltip" | "hint" => Self::Message,
+            "heading" | "header" | "headline" | "title" | "h1" | "h2" | "h3" => Self::Heading,
+            "button" | "btn" | "link" | "tab" | "option" | "menuitem" | "checkbox" | "radio" | "cta" => Self::Control,
+            "field" | "input" | "textbox" | "searchbox" | "combobox" | "dropdown" | "placeholder" | "column"
+            | "columnheader" => Self::Field,
+            _ => return None,
+        })
+    }
+}
+
+/// When a scenario or a test looks at a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Moment {
+    /// In a hook, or before the first action.
+    SetUp,
+    Midway,
+    /// After the last action.
+    Outcome,
+}
+
+#[derive(Clone, Debug)]
+pub struct Value {
+    pub kind: Kind,
+    /// Any one of these will do.
+    pub forms: Vec<Form>,
+    /// As a message quotes it.
+    pub shown: String,
+    pub place: Place,
+    pub stance: Stance,
+    pub element: Element,
+    pub moment: Moment,
+    /// The content words of the value itself.
+    pub wording: Topic,
+    /// The words that say what it is the value of.
+    pub subject: Topic,
+}
+
+impl Value {
+    pub fn new(kind: Kind, forms: Vec<Form>, shown: String, place: Place) -> Self {
+        let wording = forms.iter().fold(Topic::default(), |all, form| match form {
+            Form::Words(text) => all.with(&Topic::of_normal(text)),
+            Form::Route(route) => all.with(&route.topic()),
+            Form::Range(..) => all,
+        });
+        let (stance, element, moment) = (Stance::Expected, Element::Unknown, Moment::Outcome);
+        Self { kind, forms, shown, place, stance, element, moment, wording, subject: Topic::default() }
+    }
+
+    /// A text, which is a number if it holds nothing else. `text` may hold gaps and holes, which `shown` spells out.
+    pub fn text(text: &str, shown: &str, place: Place) -> Self {
+        let (normal, shown) = (words::normal(text), format!("\"{shown}\""));
+        match normal.parse::<f64>() {
+            Ok(number) if normal.starts_with(|it: char| it.is_ascii_digit()) => {
+                let element = if text.contains(is_currency) { Element::Amount } else { Element::Unknown };
+                Self { element, ..Self::new(Kind::Number, vec![Form::Range(number, number)], shown, place) }
+            }
+            _ => Self::new(Kind::Text, vec![Form::Words(normal)], shown, place),
+        }
+    }
+
+    /// Makes this value accept what `other` does too.
+    pub fn or(&mut self, other: Value) {
+        self.shown = format!("{} or {}", self.shown, other.shown);
+        self.wording = self.wording.with(&other.wording);
+        self.forms.extend(other.forms);
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.forms.iter().filter_map(|form| if let Form::Words(text) = form { Some(text.as_str()) } else { None })
+    }
+
+    /// Whether there is nothing to compare, as in a text that is all punctuation.
+    pub fn is_blank(&self) -> bool {
+        self.kind == Kind::Text && self.texts().all(str::is_empty)
+    }
+
+    /// Whether invalid bytes in its file have cost it a character.
+    pub fn is_damaged(&self) -> bool {
+        self.shown.contains(char::REPLACEMENT_CHARACTER)
+    }
+}
+
+pub fn is_currency(character: char) -> bool {
+    matches!(character, '$' | '€' | '£' | '¥' | '￥' | '₹' | '₩' | '₽')
+}

@@ -1,0 +1,125 @@
+//! Spells out the texts that a JavaScript regular expression accepts, so that it compares like any other value.
+
+use std::iter::Peekable;
+use std::str::Chars;
+
+use super::words::{GAP, HOLE};
+
+const MAX_TEXTS: usize = 64;
+const MAX_DEPTH: usize = 16;
+/// Stands for `^` and `$` until the ends of each text are known.
+const ANCHOR: char = '\u{E002}';
+
+/// Each text that `source` accepts, with a gap for each wildcard and at each end that is not anchored.
+/// `None` if the pattern looks around, refers back or accepts too many texts.
+pub fn spell_out(source: &str) -> Option<Vec<String>> {
+    let texts = choices(&mut source.chars().peekable(), 0)?;
+    let open = |text: String| {
+        let gap = |is_anchored: bool| (!is_anchored).then_some(GAP);
+        let inner = text.chars().filter(|&it| it != ANCHOR);
+        gap(text.starts_with(ANCHOR)).into_iter().chain(inner).chain(gap(text.ends_with(ANCHOR))).collect()
+    };
+    Some(texts.into_iter().map(open).collect())
+}
+
+fn choices(rest: &mut Peekable<Chars>, depth: usize) -> Option<Vec<String>> {
+    let (mut finished, mut current) = (Vec::new(), vec![String::new()]);
+    while let Some(character) = rest.next() {
+        let atom = match character {
+            ')' => break,
+            '|' => {
+                finished.append(&mut current);
+                current.push(String::new());
+                continue;
+            }
+            '(' if depth < MAX_DEPTH => group(rest, depth)?,
+            '(' => return None,
+            '[' => vec![class(rest).into()],
+            '\\' => vec![escape(rest)?],
+            '^' | '$' => vec![ANCHOR.into()],
+            '.' if matches!(rest.peek(), Some('*' | '+' | '{')) => vec![GAP.into()],
+            // A lone dot nearly always stands for a full stop, an apostrophe or an accented letter.
+            other => vec![other.into()],
+        };
+        match &repeat(rest, atom)[..] {
+            [only] => current.iter_mut().for_each(|text| text.push_str(only)),
+            many => {
+                current = current.iter().flat_map(|text| many.iter().map(move |it| format!("{text}{it}"))).collect()
+            }
+        }
+        if finished.len() + current.len() > MAX_TEXTS {
+            return None;
+        }
+    }
+    finished.append(&mut current);
+    Some(finished)
+}
+
+fn group(rest: &mut Peekable<Chars>, depth: usize) -> Option<Vec<String>> {
+    if rest.next_if_eq(&'?').is_some() {
+        match rest.next()? {
+            ':' => {}
+            '<' if rest.peek()?.is_alphabetic() => drop(rest.find(|&it| it == '>')),
+            _ => return None,
+        }
+    }
+    choices(rest, depth + 1)
+}
+
+fn class(rest: &mut Peekable<Chars>) -> char {
+    let mut members = String::new();
+    while let Some(character) = rest.next().filter(|&it| it != ']') {
+        match character {
+            '\\' => members.push_str(&escape(rest).unwrap_or_default()),
+            other => members.extend(other.to_lowercase()),
+        }
+    }
+    let first = members.chars().next().unwrap_or(GAP);
+    let is_punctuation = first != '^' && !members.contains(|it: char| it.is_alphanumeric() || it == GAP);
+    if is_punctuation || members.chars().all(|it| it == first) { first } else { GAP }
+}
+
+fn escape(rest: &mut Peekable<Chars>) -> Option<String> {
+    Some(match rest.next()? {
+        'd' | 'D' | 'w' | 'S' => GAP.into(),
+        's' | 'n' | 'r' | 't' | 'W' => " ".into(),
+        'b' | 'B' => String::new(),
+        code @ ('u' | 'x') => {
+            let digits: String = rest.take(if code == 'u' { 4 } else { 2 }).collect();
+            char::from_u32(u32::from_str_radix(&digits, 16).ok()?)?.into()
+        }
+        '1'..='9' | 'k' | 'p' | 'P' => return None,
+        other => other.into(),
+    })
+}
+
+fn repeat(rest: &mut Peekable<Chars>, mut atom: Vec<String>) -> Vec<String> {
+    let Some(quantifier) = rest.next_if(|it| matches!(it, '?' | '*' | '+' | '{')) else { return atom };
+    if quantifier == '{' {
+        rest.find(|&it| it == '}');
+    }
+    rest.next_if_eq(&'?');
+    let is_noise = atom.iter().all(|text| text.chars().all(|it| matches!(it, GAP | HOLE | ' ')));
+    if matches!(quantifier, '?' | '*') && !is_noise {
+        atom.push(String::new());
+    }
+    atom
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn spelled(source: &str) -> Option<String> {
+        spell_out(source).map(|texts| texts.join("|").replace(GAP, "*"))
+    }
+
+    #[test]
+    fn patterns_become_texts_with_gaps() {
+        assert_eq!(spelled(r"^[Dd]ue in \d+\s+days?$").unwrap(), "due in * days|due in * day");
+        assert_eq!(spelled(r"\/(?:loans|login)$").unwrap(), "*/loans|*/login");
+        assert_eq!(spelled("saved(?! not)"), None);
+        assert_eq!(spelled(&"(a|b)".repeat(40)), None);
+        assert_eq!(spelled(&"(".repeat(50_000)), None);
+    }
+}

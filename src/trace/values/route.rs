@@ -1,0 +1,158 @@
+//! URLs, compared by path and query. The host belongs to the environment, not to the requirement.
+
+use percent_encoding::percent_decode_str;
+
+use super::Relation;
+use super::words::{GAP, HOLE, Topic, fixed_parts};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Route {
+    segments: Vec<String>,
+    query: Vec<String>,
+    /// Whether anything may come before, as in a pattern without `^`.
+    open_start: bool,
+    open_end: bool,
+}
+
+impl Route {
+    /// Reads a URL, a path, a glob, or a pattern whose wildcards have become gaps.
+    pub fn parse(text: &str) -> Self {
+        let is_open = |it: char| matches!(it, GAP | HOLE | '*');
+        let text = percent_decode_str(text.trim()).decode_utf8_lossy().to_lowercase().replace("/#/", "/");
+        let text = text.split('#').next().unwrap_or_default();
+        let bare = text.trim_matches(is_open);
+        let (path, query) = match bare.split_once(['?', '&']) {
+            None if bare.contains('=') && !bare.contains('/') => ("", bare),
+            split => split.unwrap_or((bare, "")),
+        };
+        let first = path.split('/').next().unwrap_or_default();
+        let after_host = match path.split_once("://") {
+            Some((_, rest)) => Some(rest),
+            None => is_host(first).then_some(path),
+        };
+        let path = after_host.map_or(path, |rest| rest.find('/').map_or("", |at| &rest[at..]));
+        let mut segments: Vec<String> = path.split('/').filter(|it| !it.is_empty()).map(parameter_as_gap).collect();
+        let open_end = text.ends_with(is_open);
+        if open_end && query.is_empty() && path.ends_with('/') && text.ends_with(HOLE) {
+            segments.push(HOLE.into());
+        }
+        let pair = |pair: &str| match pair.split_once('=') {
+            Some((name, value)) => format!("{name}={}", parameter_as_gap(&value.replace('+', " "))),
+            None => pair.to_owned(),
+        };
+        let query = query.split('&').filter(|it| !it.is_empty()).map(pair).collect();
+        Self { segments, query, open_start: after_host.is_none() && !text.starts_with('/'), open_end }
+    }
+
+    pub fn topic(&self) -> Topic {
+        Topic::of(&self.segments.join(" "))
+    }
+
+    /// Whether it says nothing about the path, as `/page=2/` does.
+    pub fn is_pathless(&self) -> bool {
+        self.segments.is_empty() && self.open_start
+    }
+
+    /// Whether the paths agree, but for a prefix that a base URL may supply.
+    pub fn is_same_endpoint(&self, other: &Route) -> bool {
+        let mut pairs = self.segments.iter().rev().zip(other.segments.iter().rev()).peekable();
+        pairs.peek().is_some() && pairs.all(|(left, right)| fits(left, right))
+    }
+
+    /// How `stated` treats this route.
+    pub fn relate(&self, stated: &Route) -> Relation {
+        match self.relate_path(stated) {
+            Relation::Same => {}
+            Relation::Fragment if stated.is_pathless() && !stated.query.is_empty() => {
+                let agrees = |pair: &String| self.query.iter().any(|it| fits(it, pair));
+                return if stated.query.iter().all(agrees) { Relation::Same } else { Relation::Different };
+            }
+            other => return other,
+        }
+        let name = |pair: &'_ String| pair.split('=').next().map(str::to_owned);
+        match self.query.iter().find(|wanted| !stated.query.iter().any(|it| fits(wanted, it))) {
+            None => Relation::Same,
+            Some(missing) if stated.query.iter().any(|it| name(it) == name(missing)) => Relation::Different,
+            Some(_) => Relation::Fragment,
+        }
+    }
+
+    fn relate_path(&self, stated: &Route) -> Relation {
+        let (mut wanted, mut given) = (&self.segments[..], &stated.segments[..]);
+        if given.len() > wanted.len() && (self.open_start || is_locale(&given[0])) {
+            given = &given[if self.open_start { given.len() - wanted.len() } else { 1 }..];
+        }
+        // A pattern need not spell out the parameters at its open ends.
+        let is_parameter = |segment: &String| fixed_parts(segment).next().is_none();
+        while stated.open_end && wanted.len() > given.len() && wanted.last().is_some_and(is_parameter) {
+            wanted = &wanted[..wanted.len() - 1];
+        }
+        while stated.open_start && wanted.len() > given.len() && (is_parameter(&wanted[0]) || is_locale(&wanted[0])) {
+            wanted = &wanted[1..];
+        }
+        if wanted.len() == given.len() && wanted.iter().zip(given).all(|(wanted, given)| fits(wanted, given)) {
+            let is_widened = |(wanted, given): (&String, &String)| {
+                given.contains(GAP) && !wanted.contains(GAP) && !wanted.contains(|it: char| it.is_ascii_digit())
+            };
+            return if wanted.iter().zip(given).any(is_widened) { Relation::Wider } else { Relation::Same };
+        }
+        let whole = wanted.join("/");
+        let part = given.join("/");
+        let is_within = match (stated.open_start, stated.open_end) {
+            (true, true) => fixed_parts(&part).all(|it| whole.contains(it)),
+            (true, false) => !part.is_empty() && whole.ends_with(&part),
+            (false, true) => whole.starts_with(&part),
+            (false, false) => false,
+        };
+        if is_within { Relation::Fragment } else { Relation::Different }
+    }
+}
+
+fn is_host(text: &str) -> bool {
+    text.starts_with("localhost")
+        || text.starts_with("www.")
+        || [".com", ".org", ".net", ".io", ".dev", ".test", ".app"].iter().any(|it| text.ends_with(it))
+}
+
+fn is_locale(segment: &str) -> bool {
+    let is_code = |part: &str| part.len() == 2 && part.bytes().all(|it| it.is_ascii_lowercase());
+    segment.len() <= 5 && segment != "my" && segment != "me" && segment.split('-').all(is_code)
+}
+
+fn parameter_as_gap(segment: &str) -> String {
+    if segment.starts_with(['[', ':', '{', '<', '$']) { GAP.into() } else { segment.replace('*', &GAP.to_string()) }
+}
+
+/// Whether two segments can be the same one.
+fn fits(left: &str, right: &str) -> bool {
+    let covers = |pattern: &str, text: &str| {
+        pattern.contains([GAP, HOLE]) && fixed_parts(pattern).all(|part| text.contains(part))
+    };
+    let page = |segment: &'_ str| [".html", ".htm", ".php", ".aspx"].iter().find_map(|it| segment.find(it));
+    left[..page(left).unwrap_or(left.len())] == right[..page(right).unwrap_or(right.len())]
+        || covers(left, right)
+        || covers(right, left)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn routes_relate_by_path_and_query() {
+        for (wanted, stated, relation) in [
+            ("/books/[id]/edit", "https://library.test/books/7/edit/", Relation::Same),
+            ("/books/:id", "**/books/*", Relation::Same),
+            ("/books/{id}", "/en-gb/books/7?tab=1", Relation::Same),
+            ("/cart.html", "*cart*", Relation::Same),
+            ("/reports", "/manager/reports", Relation::Different),
+            ("/loans", "/loans/new", Relation::Different),
+            ("/", "/loans", Relation::Different),
+            ("/checkout-complete.html", "*checkout*", Relation::Fragment),
+            ("/search?sort=new", "/search?sort=old", Relation::Different),
+            ("/a/loans/all", "/a/*/all", Relation::Wider),
+        ] {
+            assert_eq!(Route::parse(wanted).relate(&Route::parse(stated)), relation, "{wanted} {stated}");
+        }
+    }
+}

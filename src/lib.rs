@@ -20,4 +20,5 @@ pub mod source;
 pub mod suite;
 pub mod suppress;
 pub mod sync;
+mod threads;
 pub mod trace;

@@ -36,8 +36,7 @@ pub enum Scanned<'s, T> {
 
 impl<'a> Scan<'a> {
     pub fn new(job: Job<'a>) -> Self {
-        // This fails only if the pool exists already. Then each file gets a stack of its own, which is slower.
-        let _ = rayon::ThreadPoolBuilder::new().stack_size(2 * STACK_BYTES).build_global();
+        crate::threads::start();
         Self { job, suite: std::mem::ManuallyDrop::new(Suite::new(job.files)) }
     }
 

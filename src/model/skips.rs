@@ -43,8 +43,17 @@ impl<'a> Model<'a> {
     pub fn skips(&self) -> &[Skip<'a>] {
         self.skips.get_or_init(|| {
             let mut skips: Vec<_> = self.calls.iter().filter_map(|call| self.skip(call)).collect();
+            // Only a file that has one of the words as a member or a key, and does not call it, can choose a skip.
             let text = self.file.source.text().as_bytes();
-            if ["skip", "fixme"].iter().any(|word| memchr::memmem::find(text, word.as_bytes()).is_some()) {
+            let is_uncalled = |word: &str, at: usize| {
+                at > 0
+                    && b".'\"`".contains(&text[at - 1])
+                    && text.get(at + word.len()).is_none_or(|next| *next != b'(' && !next.is_ascii_alphabetic())
+            };
+            if ["skip", "fixme"]
+                .iter()
+                .any(|word| memchr::memmem::find_iter(text, word).any(|at| is_uncalled(word, at)))
+            {
                 skips.extend(self.file.root().subtree().filter_map(|node| self.chosen_skip(node)));
             }
             skips

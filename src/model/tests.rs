@@ -170,7 +170,7 @@ impl<'a> Model<'a> {
 
     /// Adds what `code` declares. `seen` gets the functions in which anything was reached.
     fn follow(&self, code: Expr<'a>, is_template: bool, outline: &mut Outline<'a>, seen: &mut FxHashSet<Node<'a>>) {
-        let mut groups = FxHashMap::default();
+        let (mut groups, mut wrapped) = (FxHashMap::default(), FxHashSet::default());
         self.reach(code, Detail::Every, |reached| {
             let call = reached.call;
             seen.extend(call.node().function());
@@ -203,6 +203,14 @@ impl<'a> Model<'a> {
                 Verb::Test if self.declares_test(&call) => {
                     let (site, entry) = (self.site(reached), reached.site_in(self.file.root()).unwrap_or(call.node()));
                     let title = if title.is_nullish() { Value::UNKNOWN } else { title };
+                    // A wrapper that picks `test` or `test.skip` by a setting declares one test, not two.
+                    let wrapper = reached.path().find(|it| it.node() == site && site != call.node());
+                    if wrapper.is_some_and(|it| !wrapped.insert((it.expr, title.text().map(|text| text.value)))) {
+                        let earlier =
+                            outline.tests.last_mut().filter(|it| it.site == site && runner.modifiers.is_empty());
+                        earlier.into_iter().for_each(|test| test.runner = runner);
+                        return Flow::Pass;
+                    }
                     outline.tests.push(Test {
                         call: call.expr,
                         site,

@@ -92,9 +92,11 @@ impl<'a> Resolver<'a> {
     }
 
     /// A value that Playwright's packages or playwright-bdd export. Their functions are in `playwright_result`.
-    pub(super) fn playwright_export(&self, name: &str) -> Option<Value<'a>> {
+    pub(super) fn playwright_export(&self, name: &'a str) -> Option<Value<'a>> {
         Some(match name {
             "test" | "default" | "_baseTest" => self.test(),
+            // The CommonJS package is `test` itself.
+            "describe" | "beforeAll" | "beforeEach" | "afterEach" | "afterAll" => self.member(self.test(), name),
             "expect" => self.expect(false),
             "chromium" | "firefox" | "webkit" => self.handle(Type::BrowserType, Reads::empty()),
             "request" => self.handle(Type::ApiRequest, Reads::empty()),

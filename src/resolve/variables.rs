@@ -218,6 +218,7 @@ impl<'a> Resolver<'a> {
                 let path = if name.name() == "__dirname" { file.parent().unwrap_or(file) } else { file };
                 return self.computed(&path.to_string_lossy(), name, Reads::empty());
             }
+            "exports" => return Value::Module(self.keep(name.file().root())),
             "process" => Reads::SETTINGS | Reads::LIBRARY,
             "cy" | "browser" | "driver" | "$" | "$$" | "jQuery" | "document" | "screen" => Reads::NOT_PLAYWRIGHT,
             _ => Reads::LIBRARY,

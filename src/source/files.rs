@@ -1,7 +1,6 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
 use super::Source;
 
@@ -39,7 +38,7 @@ pub trait Files: Sync {
     }
 }
 
-fn is_never_entered(folder: &Path) -> bool {
+pub(super) fn is_never_entered(folder: &Path) -> bool {
     folder.file_name().is_some_and(|name| name == "node_modules" || name == ".git")
 }
 
@@ -56,37 +55,7 @@ impl Files for Disk {
     }
 
     fn walk(&self, folder: &Path, keep: Keep) -> io::Result<Vec<PathBuf>> {
-        let found = Mutex::new(Ok(Vec::new()));
-        let mut builder = ignore::WalkBuilder::new(folder);
-        builder.hidden(false).ignore(false).git_global(false).require_git(false).threads(rayon::current_num_threads());
-        builder.build_parallel().run(|| {
-            Box::new(|entry| {
-                let entry = match entry {
-                    Ok(entry) => entry,
-                    // A line of .gitignore that is no valid glob hides nothing.
-                    Err(error) if !error.is_io() => return ignore::WalkState::Continue,
-                    Err(error) => {
-                        *found.lock().unwrap() = Err(io::Error::other(error));
-                        return ignore::WalkState::Quit;
-                    }
-                };
-                let path = entry.path();
-                if entry.depth() > 0 && entry.file_type().is_some_and(|kind| kind.is_dir()) {
-                    if is_never_entered(path) || !keep(path, EntryKind::Folder) {
-                        return ignore::WalkState::Skip;
-                    }
-                } else if entry.file_type().is_some_and(|kind| kind.is_file())
-                    && keep(path, EntryKind::File)
-                    && let Ok(found) = &mut *found.lock().unwrap()
-                {
-                    found.push(entry.into_path());
-                }
-                ignore::WalkState::Continue
-            })
-        });
-        let mut found = found.into_inner().unwrap()?;
-        found.sort_unstable_by(|left, right| left.as_os_str().cmp(right.as_os_str()));
-        Ok(found)
+        super::walk::walk(folder, keep)
     }
 
     fn list(&self, folder: &Path) -> Vec<PathBuf> {

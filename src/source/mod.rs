@@ -3,6 +3,7 @@
 mod files;
 mod path;
 mod text;
+mod walk;
 
 pub use files::{Disk, EntryKind, Files, Keep, Memory, write_atomically};
 pub use path::{normalize, relative};

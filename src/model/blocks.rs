@@ -1,3 +1,0 @@
-//! Declarations as they are written.
-
-pub struct Blocks<'a>(std::marker::PhantomData<&'a ()>);

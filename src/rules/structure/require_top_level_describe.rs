@@ -19,7 +19,7 @@ pub static RULE: Rule = rule! {
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 struct Limit {
     /// How many groups a file may have at its top. Without it, any number.
-    max_top_level_describes: Option<std::num::NonZeroUsize>,
+    max_top_level_describes: Option<usize>,
 }
 
 fn check(model: &Model, cx: &mut Context) {
@@ -29,7 +29,7 @@ fn check(model: &Model, cx: &mut Context) {
             "This test is in no group, so reports do not say what it belongs to. Put it in a test.describe.",
         );
     }
-    let max = cx.options::<Limit>().max_top_level_describes.map_or(usize::MAX, usize::from);
+    let max = cx.options::<Limit>().max_top_level_describes.unwrap_or(usize::MAX);
     let mut groups = 0;
     for block in model.blocks().iter().filter(|block| model.placement_past(block.site, Role::is_inline).role.is_none())
     {

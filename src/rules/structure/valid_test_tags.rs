@@ -46,6 +46,7 @@ struct Expression(Regex);
 /// A JavaScript regular expression.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(rename = "TagPattern")]
 struct WrittenExpression {
     source: String,
     #[serde(default)]

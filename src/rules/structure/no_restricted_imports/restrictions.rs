@@ -7,16 +7,17 @@ use serde::Deserialize;
 use crate::rules::structure::options::Regex;
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(try_from = "Lists")]
+#[schemars(with = "Lists")]
+pub struct Restrictions(Vec<Limit>);
+
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Restrictions {
+struct Lists {
     /// Modules, by their exact specifier.
-    #[serde(default)]
-    #[schemars(with = "Vec<Entry>")]
-    paths: Vec<ByPath>,
+    paths: Option<Vec<Entry>>,
     /// Modules, by patterns as in `.gitignore` or by a regular expression.
-    #[serde(default, deserialize_with = "patterns")]
-    #[schemars(with = "Vec<Entry>")]
-    patterns: Vec<Limit>,
+    patterns: Option<Vec<Entry>>,
 }
 
 impl Default for Restrictions {
@@ -28,16 +29,36 @@ impl Default for Restrictions {
             allowed_names: Names::default(),
             allow_type_imports: true,
         };
-        Self {
-            paths: ["@playwright/test", "playwright/test"].map(|name| ByPath(limit(name))).into(),
-            patterns: Vec::new(),
+        Self(["@playwright/test", "playwright/test"].map(limit).into())
+    }
+}
+
+impl TryFrom<Lists> for Restrictions {
+    type Error = String;
+
+    fn try_from(Lists { paths, patterns }: Lists) -> Result<Self, String> {
+        if paths.is_none() && patterns.is_none() {
+            return Ok(Self::default());
         }
+        // Bare patterns make one group, so that a later `!pattern` takes modules out again.
+        let (mut all, mut group) = (Vec::new(), Vec::new());
+        for (entries, are_paths) in [(paths, true), (patterns, false)] {
+            for entry in entries.into_iter().flatten() {
+                match entry {
+                    Entry::Bare(name) if are_paths => all.push(Written { name: Some(name), ..Written::default() }),
+                    Entry::Bare(pattern) => group.push(pattern),
+                    Entry::Detailed(written) => all.push(*written),
+                }
+            }
+        }
+        all.push(Written { group: Some(group), ..Written::default() });
+        all.into_iter().map(Limit::try_from).collect::<Result<_, _>>().map(Self)
     }
 }
 
 impl Restrictions {
     pub fn on(&self, module: &str) -> impl Iterator<Item = &Limit> {
-        self.paths.iter().map(|path| &path.0).chain(&self.patterns).filter(move |limit| match &limit.modules {
+        self.0.iter().filter(move |limit| match &limit.modules {
             Modules::Named(name) => name == module,
             Modules::Matching(pattern) => pattern.find(module).is_some(),
             Modules::Group(group) => {
@@ -96,6 +117,7 @@ impl Limit {
     untagged,
     expecting = "expected a string, or an object with the keys that `pwlint explain no-restricted-imports` lists"
 )]
+#[schemars(rename = "RestrictedImport")]
 enum Entry {
     Bare(String),
     Detailed(Box<Written>),
@@ -103,6 +125,7 @@ enum Entry {
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[schemars(inline)]
 struct Written {
     /// The module's exact specifier.
     name: Option<String>,
@@ -136,7 +159,7 @@ impl TryFrom<Written> for Limit {
             (None, None, Some(source)) => {
                 Modules::Matching(Regex::new(source, if written.case_sensitive { "u" } else { "iu" })?)
             }
-            _ => return Err("give exactly one of `name`, `group` and `regex`".to_owned()),
+            _ => return Err("each object needs exactly one of `name`, `group` and `regex`".to_owned()),
         };
         Ok(Self {
             modules,
@@ -156,32 +179,4 @@ fn gitignore(lines: &[String], is_case_sensitive: bool) -> Result<Gitignore, ign
         builder.add_line(None, &line.strip_prefix("./").map_or_else(|| line.clone(), |rest| format!("/{rest}")))?;
     }
     builder.build()
-}
-
-#[derive(Deserialize)]
-#[serde(try_from = "Entry")]
-struct ByPath(Limit);
-
-impl TryFrom<Entry> for ByPath {
-    type Error = String;
-
-    fn try_from(entry: Entry) -> Result<Self, String> {
-        match entry {
-            Entry::Bare(name) => Written { name: Some(name), ..Written::default() }.try_into().map(ByPath),
-            Entry::Detailed(written) => (*written).try_into().map(ByPath),
-        }
-    }
-}
-
-/// The bare strings make one group, so that a later `!pattern` takes modules out again.
-fn patterns<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<Limit>, D::Error> {
-    let (mut group, mut all) = (Vec::new(), Vec::new());
-    for entry in Vec::deserialize(deserializer)? {
-        match entry {
-            Entry::Bare(pattern) => group.push(pattern),
-            Entry::Detailed(written) => all.push(*written),
-        }
-    }
-    all.push(Written { group: Some(group), ..Written::default() });
-    all.into_iter().map(|written| written.try_into().map_err(serde::de::Error::custom)).collect()
 }

@@ -47,6 +47,7 @@ impl Default for Demands {
 #[serde(
     expecting = "expected a valid regular expression, [expression, message], or those under `describe`, `test` and `step`"
 )]
+#[schemars(rename = "TitlePatterns")]
 enum Patterns {
     ForAll(Explained),
     ByKind { describe: Option<Explained>, test: Option<Explained>, step: Option<Explained> },
@@ -55,6 +56,7 @@ enum Patterns {
 /// A regular expression, with the message to show if there is one.
 #[derive(Deserialize, JsonSchema)]
 #[serde(untagged)]
+#[schemars(rename = "TitlePattern")]
 enum Explained {
     Bare(Regex),
     Alone([Regex; 1]),

@@ -109,7 +109,7 @@ impl<'a> Model<'a> {
     }
 
     /// The title of each test, group and step. A block that is declared several times has one for each.
-    pub fn titles(&self) -> &[Title<'a>] {
+    pub fn block_titles(&self) -> &[Title<'a>] {
         &self.all_blocks().titles
     }
 

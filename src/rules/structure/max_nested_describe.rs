@@ -30,7 +30,7 @@ impl Default for Limit {
 
 fn check(model: &Model, cx: &mut Context) {
     let max = cx.options::<Limit>().max;
-    for title in model.titles().iter().filter(|title| title.block.kind == BlockKind::Group) {
+    for title in model.block_titles().iter().filter(|title| title.block.kind == BlockKind::Group) {
         let depth = model.depth(title) + 1;
         if depth > max {
             let message = format!(

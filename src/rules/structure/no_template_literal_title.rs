@@ -26,7 +26,7 @@ struct Ignored {
 fn check(model: &Model, cx: &mut Context) {
     let ignored = &cx.options::<Ignored>().ignore;
     let mut last = None;
-    for title in model.titles().iter().filter(|title| !ignored.iter().any(|it| it.declares(title.block.kind))) {
+    for title in model.block_titles().iter().filter(|title| !ignored.iter().any(|it| it.declares(title.block.kind))) {
         let literal = title.argument;
         if last.replace(literal) == Some(literal) {
             continue;

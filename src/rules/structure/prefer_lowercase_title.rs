@@ -33,7 +33,7 @@ struct Exceptions {
 
 fn check(model: &Model, cx: &mut Context) {
     let (options, keys, renaming) = (cx.options::<Exceptions>(), convention(cx.rules), Renaming::new(model));
-    for title in model.titles() {
+    for title in model.block_titles() {
         let kind = title.block.kind;
         if kind == BlockKind::Step
             || options.ignore.iter().any(|it| it.declares(kind))

@@ -30,7 +30,7 @@ impl<'m, 'a> Renaming<'m, 'a> {
     pub fn is_harmless(&self, title: &Title<'a>) -> bool {
         let spellings = self.spellings.get_or_init(|| {
             let mut spellings = FxHashMap::default();
-            for text in self.model.titles().iter().flat_map(Title::texts) {
+            for text in self.model.block_titles().iter().flat_map(Title::texts) {
                 let spelling = spellings.entry(plain(text.value)).or_insert(Some(text.value));
                 *spelling = spelling.filter(|&first| first == text.value);
             }

@@ -88,7 +88,7 @@ impl Agreed {
 
 fn check(model: &Model, cx: &mut Context) {
     let agreed = cx.options::<Agreed>();
-    for title in model.titles().iter().filter(|title| title.block.kind != BlockKind::Step) {
+    for title in model.block_titles().iter().filter(|title| title.block.kind != BlockKind::Step) {
         let details = title.block.site.argument(1).unwrap_or(title.argument);
         for tag in model.one_or_many(model.member(title.details, "tag")) {
             match tag {

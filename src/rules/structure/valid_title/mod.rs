@@ -24,7 +24,7 @@ pub static RULE: Rule = rule! {
 
 fn check(model: &Model, cx: &mut Context) {
     let (demands, renaming) = (cx.options::<Demands>(), Renaming::new(model));
-    for title in model.titles() {
+    for title in model.block_titles() {
         let is_no_string = |form: Value| {
             matches!(
                 form,

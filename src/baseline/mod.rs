@@ -52,14 +52,17 @@ pub struct Tally {
     pub moved: usize,
 }
 
+/// The nearest folder at or above `path` that holds a baseline or a configuration.
+pub fn home<'a>(files: &dyn Files, path: &'a Path) -> Option<&'a Path> {
+    path.ancestors().find(|above| [FILE_NAME, config::FILE_NAME].iter().any(|it| files.kind(&above.join(it)).is_some()))
+}
+
 impl Baseline {
     /// The nearest baseline at or above `folder`, but not above `pwlint.json`. Empty if there is none yet.
     pub fn load(files: &dyn Files, folder: &Path) -> anyhow::Result<Self> {
-        let holds = |folder: &Path, name| files.kind(&folder.join(name)).is_some();
-        let home = folder.ancestors().find(|above| holds(above, FILE_NAME) || holds(above, config::FILE_NAME));
-        let mut baseline = Self { folder: home.unwrap_or(folder).to_owned(), files: ByFile::new() };
-        if holds(&baseline.folder, FILE_NAME) {
-            let path = baseline.path();
+        let mut baseline = Self { folder: home(files, folder).unwrap_or(folder).to_owned(), files: ByFile::new() };
+        let path = baseline.path();
+        if files.kind(&path).is_some() {
             let source = files.source(&path).with_context(|| format!("cannot read {}", path.display()))?;
             baseline.files = file::parse(source)?;
         }

@@ -22,10 +22,13 @@ pub struct Args {
     pub run: session::Args,
     #[command(flatten)]
     fixes: fix::Args,
+    /// Run `trace` too, for one report and one exit status
+    #[arg(long, conflicts_with = "diff")]
+    trace: bool,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let session = Session::open(&args.run, &[Pass::Check])?;
+    let session = Session::open(&args.run, if args.trace { &[Pass::Check, Pass::Trace] } else { &[Pass::Check] })?;
     if args.fixes.diff {
         return fix::preview(&session, &args.fixes);
     }
@@ -34,5 +37,10 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         true => fix::write(&session, &args.fixes, args.run.staged, &mut extras)?,
         false => session.check()?,
     };
-    session.finish(outcome, extras)
+    if !args.trace {
+        return session.finish(outcome, extras);
+    }
+    let (traced, mut all_extras) = session.trace()?;
+    all_extras.notes.append(&mut extras.notes);
+    session.finish_passes(vec![outcome, traced], all_extras)
 }

@@ -1,7 +1,7 @@
 //! `pwlint hook`: feedback for Claude Code on the file that it has just edited.
 
 use std::io::{IsTerminal, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use serde::Deserialize;
@@ -9,10 +9,13 @@ use serde_json::json;
 
 use super::session::{self, Session};
 use super::{Status, output};
+use crate::baseline;
+use crate::facts::is_source;
 use crate::finding::Severity;
 use crate::report::{Extras, agent};
 use crate::source::{Disk, Files, Source};
 use crate::suppress::Pass;
+use crate::trace::{self, NothingToTrace};
 
 pub const EXAMPLES: &str = r#"Example:
   echo '{"tool_input": {"file_path": "e2e/loans.spec.ts"}}' | pwlint hook
@@ -42,13 +45,20 @@ pub fn run() -> anyhow::Result<Status> {
         return Ok(Status::Clean);
     };
 
-    // The agent may be anywhere in a monorepo, so the configuration is the one that is nearest to the file.
-    let home = crate::config::Config::find(&Disk, &file).and_then(|config| config.parent().map(PathBuf::from));
-    let home = home.or_else(|| file.starts_with(&agent_folder).then(|| agent_folder.clone()));
-    let home = home.unwrap_or_else(|| file.with_file_name(""));
-    let args = session::Args { paths: vec![file], ..Default::default() };
-    let session = Session::open_in(home, &args, &[Pass::Check])?;
-    let (outcome, tally) = session.settle(vec![session.check()?])?;
+    let passes: &[Pass] = if is_source(&file) { &[Pass::Check] } else { &[Pass::Trace] };
+    let args = session::Args { paths: vec![file.clone()], ..Default::default() };
+    let session = Session::open_in(home(&file, &agent_folder), &args, passes)?;
+    // A `// spec:` comment can make a plan of any Markdown file.
+    let may_be_traced = || file.extension().is_some_and(|it| it == "md") || trace::is_document(session.job(), &file);
+    let outcome = match passes {
+        [Pass::Check] => session.check()?,
+        _ if !may_be_traced() => return Ok(Status::Clean),
+        _ => match session.trace() {
+            Err(error) if error.is::<NothingToTrace>() => return Ok(Status::Clean),
+            traced => traced?.0,
+        },
+    };
+    let (outcome, tally) = session.settle(vec![outcome])?;
     ensure!(outcome.failures.is_empty(), "{}", outcome.failures.join("\n"));
 
     let extras = Extras::default();
@@ -63,6 +73,13 @@ pub fn run() -> anyhow::Result<Status> {
         output::write(None, &[format!("{advice}\n")])?;
     }
     Ok(Status::Clean)
+}
+
+/// The folder to work in. The agent may be anywhere in a monorepo, so the file decides.
+fn home(file: &Path, agent_folder: &Path) -> PathBuf {
+    let project = std::env::var_os("CLAUDE_PROJECT_DIR").map(|folder| Disk.real_path(folder.as_ref()));
+    let around = project.into_iter().chain([agent_folder.to_owned()]).find(|folder| file.starts_with(folder));
+    baseline::home(&Disk, file).map(Path::to_owned).or(around).unwrap_or_else(|| file.with_file_name(""))
 }
 
 fn read_event() -> anyhow::Result<Event> {

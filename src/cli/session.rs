@@ -15,6 +15,7 @@ use crate::report::{Extras, Format, Report, plural};
 use crate::rules;
 use crate::source::{Disk, EntryKind, Files, normalize, relative};
 use crate::suppress::Pass;
+use crate::trace::{self, NothingToTrace};
 
 /// One run: `open` it, do the work on its `job`, and `finish` it.
 pub struct Session<'a> {
@@ -71,6 +72,14 @@ impl<'a> Session<'a> {
         match changes.files_to_check(self.job())?.as_slice() {
             [] => Ok(Outcome::default()),
             paths => check::run(Job { paths, ..self.job() }),
+        }
+    }
+
+    /// Runs the `trace` pass. Without tickets and plans it fails, unless the run is on a commit.
+    pub fn trace(&self) -> anyhow::Result<(Outcome, Extras<'static>)> {
+        match trace::run(self.job(), self.args.format) {
+            Err(error) if error.is::<NothingToTrace>() && self.args.staged => Ok(Default::default()),
+            traced => traced.map(|traced| (traced.outcome, traced.extras)),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::commands::{NONE, NTH, XPATH, check, spec};
+use crate::commands::{NONE, NTH, ONE_OF_EACH, PLAN, TICKET, XPATH, check, spec};
 use crate::project::{Project, Run};
 
 const FILE: &str = "pwlint-baseline.json";
@@ -98,6 +98,17 @@ fn a_run_on_some_files_or_rules_keeps_the_other_entries() {
         project.run(&[write, "e2e/a.spec.ts", "--only", "no-xpath"]);
         assert_eq!(entries(&project), ["e2e/a.spec.ts no-nth", "e2e/b.spec.ts no-xpath"]);
     }
+}
+
+#[test]
+fn check_and_trace_share_the_file_and_keep_each_others_entries() {
+    let project = Project::new(&[TICKET, PLAN, ("a.spec.ts", &spec(1, &[XPATH]))]);
+    for command in ["trace", "check", "trace"] {
+        assert_eq!(project.run(&[command, ONE_OF_EACH, "--update-baseline"]).status, 0);
+    }
+    assert_eq!(entries(&project), ["a.spec.ts no-xpath", "plans/LIB-100.md plan-contradicts-ticket"]);
+    project.write(PLAN.0, PLAN.1.replace("**Expected:** ", "\n__Expected:__\n"));
+    assert_eq!(check(&project, &[ONE_OF_EACH, "--trace"]), NONE);
 }
 
 #[test]

@@ -25,6 +25,18 @@ pub fn check(project: &Project, arguments: &[&str]) -> Vec<String> {
     project.run(&[&["check", "--format", "json"], arguments].concat()).findings()
 }
 
+pub const TICKET: (&str, &str) = (
+    "tickets/LIB-100.md",
+    "# LIB-100: Borrow a book\n\n## Acceptance criteria\n\n- AC-1: The member sees \"Your loan has been confirmed\".\n",
+);
+/// Line 7 contradicts [`TICKET`].
+pub const PLAN: (&str, &str) = (
+    "plans/LIB-100.md",
+    "# Borrowing\n\n## LIB-101: Borrow a book\n\n**Covers:** AC-1\n\n**Expected:** \"Loan created\" is shown\n",
+);
+pub const CONTRADICTION: &str = "plans/LIB-100.md:7 plan-contradicts-ticket";
+pub const ONE_OF_EACH: &str = "--only=no-xpath,plan-contradicts-ticket";
+
 pub const NONE: [&str; 0] = [];
 
 #[test]
@@ -95,6 +107,16 @@ fn only_runs_exactly_the_named_rules_on_or_off() {
     {
         assert_eq!(check(&project, only), ["a.spec.ts:4 no-xpath", "a.spec.ts:5 no-nth"]);
     }
+}
+
+#[test]
+fn each_command_runs_its_own_rules_and_check_can_run_both() {
+    let project = Project::new(&[TICKET, PLAN, ("a.spec.ts", &spec(1, &[XPATH, "// pwlint-disable-line no-nth"]))]);
+    let (xpath, comment) = ("a.spec.ts:4 no-xpath", "a.spec.ts:5 invalid-suppression");
+    assert_eq!(check(&project, &[ONE_OF_EACH]), [xpath, comment]);
+    assert_eq!(project.run(&["trace", ONE_OF_EACH, "-f", "json"]).findings(), [comment, CONTRADICTION]);
+    assert_eq!(check(&project, &[ONE_OF_EACH, "--trace"]), [xpath, comment, CONTRADICTION]);
+    assert_eq!(project.run(&["check", "--only", "broken-link"]).status, 2);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use crate::commands::{NONE, NTH, XPATH, check, spec};
+use crate::commands::{CONTRADICTION, NONE, NTH, ONE_OF_EACH, PLAN, TICKET, XPATH, check, spec};
 use crate::project::{Project, Run};
 
 fn git_command(project: &Project, line: &str) -> Command {
@@ -108,6 +108,31 @@ fn a_commit_with_nothing_to_check_passes() {
     git(&project, "rm -q e2e/b.spec.ts");
     let run = project.run(&["--staged"]);
     assert_eq!(run.status, 0, "{}{}", run.stdout, run.stderr);
+}
+
+#[test]
+fn a_commit_is_traced_from_the_index_if_it_concerns_the_trace() {
+    let project = repository();
+    assert_eq!(project.run(&["--trace", "--staged"]).status, 0);
+    [TICKET, PLAN].iter().for_each(|(path, text)| project.write(path, text));
+    git(&project, "add .");
+    project.write(PLAN.0, PLAN.1.replace("Loan created", "Your loan has been confirmed"));
+    assert_eq!(check(&project, &["--trace", "--staged", ONE_OF_EACH]), [CONTRADICTION]);
+
+    git(&project, "commit -qm two");
+    project.write("README.md", "# Loans\n");
+    git(&project, "add README.md");
+    assert_eq!(check(&project, &["--trace", "--staged"]), NONE);
+}
+
+#[test]
+fn tracing_an_unchanged_spec_does_not_make_its_other_entries_look_fixed() {
+    let project = repository();
+    [TICKET, PLAN].iter().for_each(|(path, text)| project.write(path, text));
+    project.run(&["--trace", "--update-baseline"]);
+    let before = project.read("pwlint-baseline.json");
+    assert_eq!(project.run(&["--trace", "--since", "HEAD", "--prune-baseline"]).status, 0);
+    assert!(before.contains("no-nth") && project.read("pwlint-baseline.json") == before);
 }
 
 #[cfg(unix)]

@@ -4,7 +4,7 @@ use std::fs::File;
 
 use serde_json::json;
 
-use crate::commands::{NTH, XPATH, spec};
+use crate::commands::{NTH, PLAN, TICKET, XPATH, spec};
 use crate::project::{Project, Run};
 
 fn send(project: &Project, event: &str) -> Run {
@@ -25,6 +25,15 @@ fn errors_reach_the_agent_on_stderr_with_status_2() {
     let run = edit(&project, "e2e/a.spec.ts");
     assert_eq!((run.status, run.stdout.as_str()), (2, ""));
     assert!(run.stderr.starts_with("pwlint has 1 finding:\ne2e/a.spec.ts:4:22: error no-xpath: "), "{}", run.stderr);
+}
+
+#[test]
+fn an_edited_plan_is_traced() {
+    let project = Project::new(&[TICKET, PLAN, ("README.md", "# Loans\n")]);
+    let run = edit(&project, PLAN.0);
+    assert!(run.status == 2 && run.stderr.contains("error plan-contradicts-ticket"), "{}", run.stderr);
+    assert!(run.stderr.contains("\n  tickets/LIB-100.md:5: "), "{}", run.stderr);
+    assert_eq!(edit(&project, "README.md").status, 0);
 }
 
 #[test]

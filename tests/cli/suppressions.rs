@@ -1,6 +1,6 @@
 //! Suppression comments, ours and ESLint's.
 
-use crate::commands::{NONE, NTH, XPATH, check, spec};
+use crate::commands::{NONE, NTH, PLAN, TICKET, XPATH, check, spec};
 use crate::project::Project;
 
 /// The findings in a test with these lines, each as `line rule`. The first line is number 4.
@@ -49,6 +49,26 @@ fn a_suppression_is_unused_only_if_its_rule_ran() {
     let lines = ["// pwlint-disable-next-line no-xpath, no-nth -- legacy", XPATH];
     assert_eq!(findings("house", &lines), ["4 unused-suppression"]);
     assert_eq!(findings("no-xpath", &lines), NONE);
+}
+
+#[test]
+fn a_markdown_comment_covers_the_next_line_with_text() {
+    let comment = "<!-- pwlint-disable-next-line plan-contradicts-ticket -- agreed with the product owner -->\n\n";
+    for (before, expected) in [("**Expected", 0), ("**Covers", 2)] {
+        let project = Project::new(&[TICKET, (PLAN.0, &PLAN.1.replace(before, &format!("{comment}{before}")))]);
+        let findings = project.run(&["trace", "--only", "plan-contradicts-ticket", "--format", "json"]).findings();
+        assert_eq!(findings.len(), expected, "{findings:?}");
+    }
+}
+
+#[test]
+fn a_trace_rule_has_not_run_in_check() {
+    assert_eq!(
+        findings("all", &["// pwlint-disable-file test-contradicts-ticket -- agreed"])
+            .iter()
+            .find(|it| it.contains("suppression")),
+        None
+    );
 }
 
 #[test]

@@ -4,7 +4,7 @@ mod presentation;
 
 use serde_json::{Value, json};
 
-use crate::commands::{NTH, XPATH, spec};
+use crate::commands::{NTH, PLAN, TICKET, XPATH, spec};
 use crate::node;
 use crate::project::{Project, Run};
 
@@ -63,6 +63,18 @@ fn colour_goes_only_where_it_is_wanted() {
     assert!(!run(&[], &[]) && !run(&[], &["CLICOLOR_FORCE", "NO_COLOR"]));
     run(&["--output", "out/report.txt"], &["CLICOLOR_FORCE"]);
     assert_eq!(project.read("out/report.txt"), project.run(&[]).stdout);
+}
+
+#[test]
+fn one_valid_log_covers_trace_or_both_passes() {
+    let project = suite();
+    [TICKET, PLAN].iter().for_each(|(path, text)| project.write(path, text));
+    for (command, has_check) in [(&["trace"][..], false), (&["check", "--trace"], true)] {
+        project.run(&[command, &["--format", "sarif", "--output", "out.sarif"]].concat());
+        assert_valid_sarif(&project, "out.sarif");
+        let has = |rule: &str| project.read("out.sarif").contains(&format!(r#""ruleId":"{rule}","ruleIndex""#));
+        assert_eq!((has("plan-contradicts-ticket"), has("no-xpath")), (true, has_check));
+    }
 }
 
 #[test]

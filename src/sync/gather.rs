@@ -35,10 +35,12 @@ pub fn gather(
     let (mut required, mut asked) = (request.keys.clone(), request.keys.clone());
     if request.is_refresh() {
         let wanted = |key: &&Key| !folder.is_handwritten(key);
-        let planned = named.planned_tickets.iter().filter(wanted).filter(|key| !named.tests.contains(key));
+        let in_plans = named.in_plans(config)?;
+        let planned = in_plans.tickets.iter().filter(wanted).filter(|key| !named.tests.contains(key));
         required = folder.synced_keys().into_iter().chain(planned.cloned()).collect();
         let recorded = folder.entries().iter().filter(|(_, entry)| matches!(entry, Entry::Test(_))).map(|(key, _)| key);
-        let others = named.tests.iter().chain(recorded).chain(named.tested_tickets.iter().filter(wanted));
+        let others =
+            named.tests.iter().chain(recorded).chain(named.tested_tickets.union(&in_plans.scenarios).filter(wanted));
         asked = required.iter().chain(others).cloned().collect();
         ensure!(
             !asked.is_empty() || !folder.tickets.is_empty(),

@@ -1,8 +1,9 @@
 //! The Jira keys that a project's plans and tests name.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::Key;
 use crate::check::{Job, Scan, analysed};
@@ -11,15 +12,24 @@ use crate::finding::Outcome;
 use crate::model::{KeyConvention, Model, Test};
 use crate::resolve::Value;
 use crate::rules::house::require_xray_key::convention;
-use crate::source::{Disk, relative};
+use crate::source::{Disk, Files, relative};
+use crate::trace::{self, PlanKeys};
 
 #[derive(Default)]
 pub struct Named {
     /// Keys that tests carry as their own.
     pub tests: BTreeSet<Key>,
-    pub planned_tickets: BTreeSet<Key>,
+    /// The plans that `// spec:` comments name.
+    plans: BTreeSet<PathBuf>,
     /// Keys on groups and in `requirements` annotations. Other names have that shape too, so these need not exist.
     pub tested_tickets: BTreeSet<Key>,
+}
+
+#[derive(Default)]
+pub struct Planned {
+    pub tickets: BTreeSet<Key>,
+    /// A scenario may be planned before its Test is created, so these need not exist.
+    pub scenarios: BTreeSet<Key>,
 }
 
 impl Named {
@@ -28,7 +38,8 @@ impl Named {
         let scan = Scan::new(Job { files: &Disk, config, folder: &config.root, paths });
         let in_file = |model: &Model| {
             let rules = config.rules_for(model.file.path());
-            let mut named = Self::default();
+            let plans = trace::plans_named_by(model.file, &Disk).into_iter().map(|(_, plan)| plan).collect();
+            let mut named = Self { plans, ..Self::default() };
             for test in model.tests().chain(model.authored_tests().filter(|test| test.is_template)) {
                 named.tests.extend(model.keys(test, convention(&rules)).iter().filter_map(|key| Key::parse(key.key)));
                 named.tested_tickets.extend(tickets_of(model, test));
@@ -38,6 +49,7 @@ impl Named {
         let (mut named, mut outcome) = (Self::default(), Outcome::default());
         for (_, file) in analysed(scan.analyse(&scan.sources(paths)?, in_file), &mut outcome) {
             named.tests.extend(file.tests);
+            named.plans.extend(file.plans);
             named.tested_tickets.extend(file.tested_tickets);
         }
         ensure!(outcome.failures.is_empty(), "{}", outcome.failures.join("\n"));
@@ -48,6 +60,19 @@ impl Named {
             )
         }));
         Ok(named)
+    }
+
+    pub fn in_plans(&self, config: &Config) -> Result<Planned> {
+        let mut planned = Planned::default();
+        for path in self.plans.union(&BTreeSet::from_iter(trace::plan_paths(config, &Disk)?)) {
+            let source = Disk.source(path).with_context(|| format!("cannot read {}", relative(path, &config.root)))?;
+            let keys = PlanKeys::of(&source.into(), config)?;
+            planned.tickets.extend(keys.tickets.iter().filter_map(|key| Key::parse(key)));
+            planned
+                .scenarios
+                .extend(keys.scenarios.iter().flat_map(|(keys, _)| keys).filter_map(|key| Key::parse(key)));
+        }
+        Ok(planned)
     }
 }
 

@@ -96,7 +96,7 @@ impl<'a> Shelves<'a> {
         format!("In {} it looked for tickets in {tickets} and for plans in {plans}.", self.config.root.display())
     }
 
-    fn walk(&self) -> anyhow::Result<Vec<PathBuf>> {
+    pub fn walk(&self) -> anyhow::Result<Vec<PathBuf>> {
         let root = &self.config.root;
         let keep =
             |path: &Path, kind| (kind == EntryKind::Folder || is_document(path)) && !self.config.excludes(path, kind);

@@ -10,6 +10,7 @@ mod documents;
 mod judge;
 mod library;
 mod links;
+mod outside;
 mod project;
 mod prose;
 mod rules;
@@ -18,21 +19,20 @@ mod values;
 mod view;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub use approvals::FILE_NAME as APPROVALS_FILE;
+pub use outside::{PlanKeys, plan_paths, plans_named_by};
 pub use project::NothingToTrace;
 pub use rules::RULES;
 
-use crate::check::{Job, Scan};
-use crate::config::Config;
+use crate::check::Job;
 use crate::finding::Outcome;
 use crate::report::{Extras, Format};
-use crate::source::{Files, Source, Span, relative};
+use crate::source::relative;
 use approvals::Approvals;
 use coverage::Coverage;
 use judge::Judgement;
@@ -123,29 +123,4 @@ pub fn approve(job: Job, paths: &[PathBuf]) -> anyhow::Result<Vec<Approved>> {
     }
     approvals.save(job)?;
     Ok(approved)
-}
-
-/// The Jira keys in one plan.
-pub struct PlanReferences {
-    pub source: Arc<Source>,
-    /// Those that it gives as its ticket's.
-    pub tickets: Vec<String>,
-    /// Those of its scenarios, each with the whole scenario.
-    pub scenarios: Vec<(String, Span)>,
-}
-
-/// Reads the plans in the usual or configured places, and no tests.
-pub fn plan_references(config: &Config, files: &dyn Files) -> anyhow::Result<Vec<PlanReferences>> {
-    Scan::new(Job { files, config, folder: &config.root, paths: &[] });
-    let library = Library::read(&Shelves::new(config, files)?)?;
-    ensure!(library.failures.is_empty(), "{}", library.failures.join("\n"));
-    let references = |plan: &documents::Plan| {
-        let keys = plan
-            .scenarios
-            .iter()
-            .flat_map(|it| it.ids.iter().filter(|id| id.is_key()).map(|id| (id.written.clone(), it.extent)));
-        let tickets = links::named_tickets(plan).into_iter().map(|it| it.written).collect();
-        PlanReferences { source: Arc::clone(plan.document.source()), tickets, scenarios: keys.collect() }
-    };
-    Ok(library.plans.iter().filter(|it| !it.is_record).map(references).collect())
 }

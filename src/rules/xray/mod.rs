@@ -1,8 +1,10 @@
 //! Rules that hold keys against Jira, Xray and the reporter.
 
+mod planned_folders;
 mod reporters;
 mod unknown_xray_key;
 mod unreported_xray_key;
+mod valid_xray_folder;
 
 use super::{Context, Rule};
 use crate::facts::Node;
@@ -10,7 +12,7 @@ use crate::finding::Finding;
 use crate::model::{Carrier, Key, Model, Test};
 use crate::sync::record::Record;
 
-pub static RULES: &[&Rule] = &[&unknown_xray_key::RULE, &unreported_xray_key::RULE];
+pub static RULES: &[&Rule] = &[&unknown_xray_key::RULE, &valid_xray_folder::RULE, &unreported_xray_key::RULE];
 
 /// `None` where nothing was synced, or this file has no use for it. A record that cannot be read fails the run.
 fn record<'a>(model: &Model<'a>, cx: &mut Context) -> Option<&'a Record> {

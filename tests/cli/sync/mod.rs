@@ -8,6 +8,7 @@ mod site;
 mod tickets;
 #[cfg(target_os = "linux")]
 mod tls;
+mod trace;
 mod xray;
 
 use std::collections::BTreeMap;

@@ -113,7 +113,7 @@ impl<'a> Model<'a> {
             call.node().arguments().filter(|it| !it.kind().is_literal() && !it.is(Kind::Function)).peekable();
         variable.peek()?;
         let helper = call.function()?.function.node;
-        (variable.any(|argument| self.holds_answer(self.value(argument), 2)) && self.guards_by_parameter(helper))
+        (self.guards_by_parameter(helper) && variable.any(|argument| self.holds_answer(self.value(argument), 2)))
             .then_some(())?;
         let given = self.guarded_in(self.called_body(call)?);
         given.first()?;
@@ -128,9 +128,11 @@ impl<'a> Model<'a> {
     fn holds_answer(&self, value: Value<'a>, depth: usize) -> bool {
         let in_members =
             || self.entries(value).is_some_and(|all| all.iter().any(|entry| self.holds_answer(entry.1, depth - 1)));
-        // A large literal is a table of constants.
+        // A large literal, or one from another file, is a table of test data.
         value.reads_application()
-            || depth > 0 && matches!(value, Value::Object(literal) if literal.node.child(16).is_none()) && in_members()
+            || depth > 0
+                && matches!(value, Value::Object(literal) if self.owns(literal.node) && literal.node.child(16).is_none())
+                && in_members()
     }
 
     fn guarded_in(&self, body: Expr<'a>) -> Vec<(Node<'a>, Guard<'a>)> {

@@ -72,8 +72,10 @@ impl<'a> Model<'a> {
         self.handovers[sink as usize].get_or_init(|| {
             let (mut handovers, mut arrivals) = (Vec::new(), Vec::new());
             // Wrappers of `describe.configure` are rare, and looking for them is not worth it in every file.
-            let has_wrappers =
-                sink != Sink::Mode || ["erial", "ERIAL"].iter().any(|it| self.file.source.text().contains(it));
+            let has_wrappers = sink != Sink::Mode
+                || ["'serial'", "\"serial\"", "SERIAL", ".Serial"]
+                    .iter()
+                    .any(|it| self.file.source.text().contains(it));
             let matters = |node: Node<'a>| match node.kind() {
                 Kind::Text => sink.may_object_to(node.name()),
                 Kind::Spread => true,
@@ -118,6 +120,7 @@ impl<'a> Model<'a> {
             |&candidate: &Node<'a>| candidate.contains(origin) || self.carries(self.value(candidate), origin, 3);
         let at = match handover.through {
             None => handover.arrival,
+            Some(_) if handover.arrival.function().is_some_and(|wrapper| wrapper.contains(origin)) => return None,
             Some(class) if class.is(Kind::Class) => supplied_by(class).find(carries)?,
             Some(call) => call.arguments().map(|it| if it.is(Kind::Spread) { it.first() } else { it }).find(carries)?,
         };
@@ -269,7 +272,12 @@ impl<'a> Model<'a> {
                 if call.api().is_some() || call.runner().is_some() || self.hands_on(&call, sink) && passes_input() {
                     self.arrivals(&call, sink, 0, &mut arrivals);
                 }
-                arrivals.iter().any(|arrival| arrival.value.reads().intersects(wanted))
+                let is_open = |form: Value| {
+                    form.text().is_none_or(|text| sink != Sink::Selector || selector::has_open_hole(text.value))
+                };
+                arrivals
+                    .iter()
+                    .any(|Arrival { value, .. }| value.reads().intersects(wanted) && value.forms().any(is_open))
             };
             owner.calls().filter(hands_on).collect()
         })

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Detail, Flow, Model, Test};
+use super::{Detail, Flow, Model, Summary, Test};
 use crate::facts::Node;
 use crate::playwright::Type;
 use crate::playwright::selector::HOLE;
@@ -121,13 +121,23 @@ impl<'a> Model<'a> {
                     let pushed = self.arguments(reached.call.expr).iter().flat_map(|it| it.forms());
                     annotations.extend(pushed.map(|it| self.annotation(it)));
                 }
-                // Of other files' helpers, only those that mention annotations or merely delegate are worth entering.
-                let is_worth = |callee: Node| callee.code().contains("nnotat") || callee.calls().len() <= 3;
-                let callee = reached.call.function().map(|closure| closure.function.node);
-                if callee.is_none_or(|callee| is_worth(callee) || self.owns(callee)) { Flow::Enter } else { Flow::Pass }
+                if reached.call.function().is_none_or(|callee| self.annotates(callee.function.node)) {
+                    Flow::Enter
+                } else {
+                    Flow::Pass
+                }
             });
         }
         annotations
+    }
+
+    fn annotates(&self, function: Node<'a>) -> bool {
+        let is_push = |call: Node<'a>| call.receiver().is_some_and(|list| list.name() == "annotations");
+        let leads_there =
+            |call: Node<'a>| self.call(call).function().is_some_and(|it| self.annotates(it.function.node));
+        let first = || function.calls().find(|&call| is_push(call) || leads_there(call)).into_iter().collect();
+        self.suite.touches(function.file(), Topic::Annotations)
+            && !self.summary(Summary::Annotates, function, first).is_empty()
     }
 
     fn annotation(&self, object: Value<'a>) -> Annotation<'a> {

@@ -19,6 +19,8 @@ pub enum Summary {
     Asserts,
     /// A call that leads to an assertion which a parameter guards.
     GuardsByParameter,
+    /// A call that leads to the push of an annotation.
+    Annotates,
     /// For a model file's own question, under a name of its own.
     Other(&'static str),
 }

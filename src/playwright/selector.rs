@@ -153,6 +153,13 @@ pub fn may_have_features(piece: &str) -> bool {
         || ["class", "CLASS", "nth", "xpath"].iter().any(|it| piece.contains(it))
 }
 
+/// Whether what fills a hole can add a feature. Inside quotes, text or XPath, it cannot.
+pub fn has_open_hole(selector: &str) -> bool {
+    let probe = format!("a .{HOLE}");
+    let classes = |selector: &str| features(selector).iter().filter(|found| found.feature == Feature::Class).count();
+    classes(&selector.replace(HOLE, &probe)) > classes(selector) || selector.trim_start_matches('(').starts_with(HOLE)
+}
+
 pub fn features(selector: &str) -> Vec<Found<'_>> {
     let (mut found, is_suspect) = (Vec::new(), may_have_features(selector));
     for part in parts(selector).take_while(|_| is_suspect) {

@@ -103,9 +103,14 @@ impl<'a> Resolver<'a> {
     }
 
     fn replace(&self, text: &'a Text<'a>, is_global: bool, call: Expr<'a>) -> Option<Value<'a>> {
+        // Neither `$1` nor a function is worked out.
+        let replacement =
+            Some(self.argument(call, 1)).filter(|it| it.text().is_none_or(|text| !text.value.contains('$')))?;
         let count = |is_global| if is_global { usize::MAX } else { 1 };
         let matches: Vec<_> = match self.argument(call, 0) {
-            Value::Regex(&(source, flags)) if source.is_complete() && text.value.len() <= 512 => {
+            Value::Regex(&(source, flags))
+                if source.is_complete() && text.has_known_part() && text.value.len() <= 512 =>
+            {
                 self.spend(1_000);
                 let regex = regress::Regex::with_flags(source.value, flags).ok()?;
                 regex.find_iter(text.value).take(count(flags.contains('g'))).map(|found| found.range).collect()
@@ -115,9 +120,6 @@ impl<'a> Resolver<'a> {
                 found.map(|(at, found)| at..at + found.len()).collect()
             }
         };
-        // Neither `$1` nor a function is worked out.
-        let replacement =
-            Some(self.argument(call, 1)).filter(|it| it.text().is_none_or(|text| !text.value.contains('$')))?;
         let (mut parts, mut from) = (Vec::new(), 0);
         for found in matches {
             parts.extend([self.substring(text, from..found.start), replacement]);

@@ -3,7 +3,6 @@
 use super::{Expr, Origin, Question, Reads, Resolver, Value};
 use crate::facts::{File, Flags, Kind, Node};
 use crate::playwright::PackageKind;
-use crate::suite::Imported;
 
 impl<'a> Resolver<'a> {
     pub(super) fn package(&self, specifier: &'a str) -> Value<'a> {
@@ -16,23 +15,27 @@ impl<'a> Resolver<'a> {
         Value::Unknown(reads, Some(self.keep(Origin::Package(specifier))))
     }
 
-    fn module(&self, importer: &'a File, specifier: &'a str) -> Value<'a> {
-        match self.suite.import(importer, specifier) {
-            Imported::File(file) => Value::Module(self.keep(file.root())),
-            Imported::Known(_) | Imported::Unknown => self.package(specifier),
-        }
+    fn module(&self, file: Option<&'a File>, specifier: &'a str) -> Value<'a> {
+        file.map_or_else(|| self.package(specifier), |file| Value::Module(self.keep(file.root())))
     }
 
     /// The module that the string of an `import` or `export` names.
     fn module_named(&self, specifier: Node<'a>) -> Value<'a> {
-        self.remember(specifier.into(), Question::Value, || self.module(specifier.file(), specifier.name()))
+        self.module(self.suite.import(specifier), specifier.name())
     }
 
     pub(super) fn require(&self, require: Expr<'a>) -> Value<'a> {
         let is_dynamic_import = require.node.code().starts_with("import");
         self.map_forms(self.value(require.at(require.node.first())), |specifier| {
             let Some(specifier) = specifier.as_str() else { return Value::UNKNOWN };
-            match self.module(require.node.file(), specifier) {
+            let file = match require.node.first() {
+                written if written.is(Kind::Text) => self.suite.import(written),
+                _ => self
+                    .suite
+                    .resolve(require.node.file().path(), specifier)
+                    .and_then(|path| self.suite.file(path).ok()),
+            };
+            match self.module(file, specifier) {
                 module if is_dynamic_import => module,
                 module @ Value::Module(root) => root.file().whole_export().map_or(module, |whole| {
                     // `module.exports = main; module.exports.extra = …` has both.
@@ -92,21 +95,11 @@ impl<'a> Resolver<'a> {
             None if name == "default" => return Some(Value::Module(self.keep(module))),
             None => {}
         }
-        let mut unopened = None;
-        for specifier in file.star_exports() {
-            match self.module_named(specifier) {
-                Value::Module(&inner) => match self.export(inner, name) {
-                    Some(value @ Value::Unknown(..)) => unopened = unopened.or(Some(value)),
-                    None => {}
-                    found => return found,
-                },
-                package => match self.member(package, name) {
-                    value @ Value::Unknown(..) => unopened = unopened.or(Some(value)),
-                    found => return Some(found),
-                },
-            }
-        }
-        unopened
+        file.star_exports().next()?;
+        let providers = self.suite.providers(file, name);
+        let mut candidates = providers.iter().map(|&specifier| self.member(self.module_named(specifier), name));
+        let first = candidates.next()?;
+        Some(std::iter::once(first).chain(candidates).find(|it| !it.is_unknown() && !it.is_nullish()).unwrap_or(first))
     }
 
     /// An exported variable is read by other modules at any time, so after any of its assignments.

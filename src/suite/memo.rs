@@ -23,10 +23,24 @@ impl<K: Hash + Eq, V> Memo<K, V> {
         K: Borrow<Q>,
         Q: ToOwned<Owned = K> + Hash + Eq + ?Sized,
     {
+        self.at(self.slot(key, compute))
+    }
+
+    /// The same, but gives a number that other values can hold in place of a reference.
+    pub(super) fn slot<Q>(&self, key: &Q, compute: impl FnOnce() -> V) -> usize
+    where
+        K: Borrow<Q>,
+        Q: ToOwned<Owned = K> + Hash + Eq + ?Sized,
+    {
         let known = self.slots.read().unwrap().get(key).copied();
         let slot = known.unwrap_or_else(|| {
             *self.slots.write().unwrap().entry(key.to_owned()).or_insert_with(|| self.values.push(OnceLock::new()))
         });
-        self.values[slot].get_or_init(compute)
+        self.values[slot].get_or_init(compute);
+        slot
+    }
+
+    pub(super) fn at(&self, slot: usize) -> &V {
+        self.values[slot].get().expect("a slot is handed out once it is filled")
     }
 }

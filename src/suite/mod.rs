@@ -11,7 +11,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use memchr::memmem;
+use rustc_hash::FxHashSet;
 
 pub use self::memo::Memo;
 use crate::facts::{File, Node};
@@ -33,7 +33,7 @@ impl Topic {
             Topic::Playwright => {
                 &["playwright", "page", "Page", "ocator", ".getBy", ".waitFor", "test(", "test.", "patchright"]
             }
-            Topic::Annotations => &["annotations"],
+            Topic::Annotations => &["annotations.push", "annotations.unshift"],
         }
     }
 
@@ -48,6 +48,10 @@ impl Topic {
 pub struct Suite<'f> {
     pub files: &'f dyn Files,
     loaded: Memo<OsString, io::Result<Loaded>>,
+    /// The slot in `loaded` that a specifier's node leads to, by the address of its file and its id.
+    links: Memo<(usize, u32), Option<usize>>,
+    /// By the address of a barrel and a name.
+    providers: Memo<(usize, String), Vec<Provider>>,
     /// By the path that a relative specifier spells, or by folder and specifier.
     resolved: Memo<OsString, Option<PathBuf>>,
     aliases: Memo<OsString, tsconfig::Aliases>,
@@ -61,58 +65,79 @@ struct Loaded {
     touches: [[OnceLock<bool>; MAX_REACH + 1]; 2],
 }
 
-/// What a specifier leads to.
-#[derive(Clone, Copy)]
-pub enum Imported<'s> {
-    File(&'s File),
-    Known(PackageKind),
-    /// A missing file, or a package that is not installed or not worth opening.
-    Unknown,
+/// An `export * from`, by the slot of its file and the id of its specifier.
+struct Provider {
+    slot: usize,
+    specifier: u32,
 }
 
 impl<'f> Suite<'f> {
     pub fn new(files: &'f dyn Files) -> Self {
-        let (loaded, resolved, aliases, manifests, shared) = Default::default();
-        Self { files, loaded, resolved, aliases, manifests, shared }
+        let (loaded, links, providers, resolved, aliases, manifests, shared) = Default::default();
+        Self { files, loaded, links, providers, resolved, aliases, manifests, shared }
     }
 
-    fn loaded(&self, path: &Path) -> Result<&Loaded, &io::Error> {
+    fn slot(&self, path: &Path) -> usize {
         let load = || Ok(Loaded { file: File::parse(self.files.source(path)?), touches: Default::default() });
-        self.loaded.get(path.as_os_str(), load).as_ref()
+        self.loaded.slot(path.as_os_str(), load)
     }
 
     pub fn file(&self, path: &Path) -> Result<&File, &io::Error> {
-        self.loaded(path).map(|loaded| &loaded.file)
+        self.loaded.at(self.slot(path)).as_ref().map(|loaded| &loaded.file)
     }
 
-    /// Follows `specifier` as it would be from `importer`.
-    pub fn import(&self, importer: &File, specifier: &str) -> Imported<'_> {
-        if let Some(kind) = PackageKind::of(specifier).filter(|kind| kind.is_playwright()) {
-            return Imported::Known(kind);
-        }
-        match self.resolve(importer.path(), specifier).and_then(|path| self.file(path).ok()) {
-            Some(file) if file.unreadable.is_none() => Imported::File(file),
-            _ => PackageKind::of(specifier).map_or(Imported::Unknown, Imported::Known),
-        }
+    fn readable(&self, slot: usize) -> Option<&Loaded> {
+        self.loaded.at(slot).as_ref().ok().filter(|loaded| loaded.file.unreadable.is_none())
+    }
+
+    fn link(&self, specifier: Node) -> Option<usize> {
+        let find = || self.resolve(specifier.file().path(), specifier.name()).map(|path| self.slot(path));
+        *self.links.get(&(std::ptr::from_ref(specifier.file()).addr(), specifier.id()), find)
+    }
+
+    /// The file that a specifier's string leads to. A package that is not opened, and a broken file, give none.
+    pub fn import(&self, specifier: Node) -> Option<&File> {
+        Some(&self.readable(self.link(specifier)?)?.file)
+    }
+
+    /// The specifiers of `export * from`, in `barrel` or behind it, that may give `name`: that of the file which
+    /// exports it, or else those whose exports cannot be listed.
+    pub fn providers(&self, barrel: &File, name: &str) -> Vec<Node<'_>> {
+        let search = || {
+            let (mut unlisted, mut seen) = (Vec::new(), FxHashSet::default());
+            let mut waiting = vec![self.slot(barrel.path())];
+            while let Some(slot) = waiting.pop() {
+                for specifier in self.readable(slot).into_iter().flat_map(|loaded| loaded.file.star_exports()) {
+                    let provider = Provider { slot, specifier: specifier.id() };
+                    match self.link(specifier).and_then(|inner| Some((inner, &self.readable(inner)?.file))) {
+                        Some((_, file)) if file.root().exported(name).next().is_some() => return vec![provider],
+                        Some((inner, file)) if file.whole_export().is_none() => {
+                            waiting.extend(seen.insert(inner).then_some(inner))
+                        }
+                        _ => unlisted.push(provider),
+                    }
+                }
+            }
+            unlisted
+        };
+        let providers = self.providers.get(&(std::ptr::from_ref(barrel).addr(), name.to_owned()), search);
+        providers.iter().filter_map(|it| Some(self.readable(it.slot)?.file.node(it.specifier))).collect()
     }
 
     /// Whether the file, or one that it imports within a few steps, has a word of the topic.
     /// If none has, the analysis of that topic can be left out.
     pub fn touches(&self, file: &File, topic: Topic) -> bool {
-        self.touches_within(file.path(), topic, topic.reach())
+        self.touches_within(self.slot(file.path()), topic, topic.reach())
     }
 
-    fn touches_within(&self, path: &Path, topic: Topic, imports: usize) -> bool {
-        let Ok(Loaded { file, touches }) = self.loaded(path) else { return false };
+    fn touches_within(&self, slot: usize, topic: Topic, imports: usize) -> bool {
+        let Some(Loaded { file, touches }) = self.readable(slot) else { return false };
         *touches[topic as usize][imports].get_or_init(|| {
             let Some(fewer) = imports.checked_sub(1) else {
-                return topic
-                    .words()
-                    .iter()
-                    .any(|word| memmem::find(file.source.text().as_bytes(), word.as_bytes()).is_some());
+                return topic.words().iter().any(|word| file.source.text().contains(word));
             };
-            let mut imported = file.specifiers().filter_map(|specifier| self.resolve(path, specifier.name()));
-            self.touches_within(path, topic, 0) || imported.any(|path| self.touches_within(path, topic, fewer))
+            let mut imported = file.specifiers().filter_map(|specifier| self.link(specifier));
+            self.touches_within(slot, topic, 0) || imported.any(|inner| self.touches_within(inner, topic, fewer))
         })
     }
 

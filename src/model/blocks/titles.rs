@@ -4,8 +4,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Block, BlockKind};
 use crate::facts::{Flags, Kind, Node};
-use crate::model::{Group, Model};
-use crate::resolve::{Expr, Text, Value};
+use crate::model::{Group, Model, Summary};
+use crate::playwright::Type;
+use crate::resolve::{Expr, Reads, Text, Value};
 
 /// What one run of a block gives Playwright before the callback.
 #[derive(Clone, Copy)]
@@ -80,6 +81,35 @@ impl<'a> Model<'a> {
             &[title, details, _] if kind != BlockKind::Step => (title, details, None),
             &[title, ..] => (title, Value::Undefined, None),
         }
+    }
+
+    /// Whether the file's tests, their helpers or their fixtures would behave differently under other titles.
+    pub fn depends_on_titles(&self) -> bool {
+        let mut extensions = self.outline().tests.iter().flat_map(|test| test.runner.extensions);
+        self.uses_title(self.file.root()) || extensions.any(|extension| self.uses_title(extension.node))
+    }
+
+    /// A snapshot's file is named after its test, and a path template may put the title into that of a named one.
+    fn uses_title(&self, code: Node<'a>) -> bool {
+        let takes_snapshot = |&node: &Node<'a>| {
+            let call = self.call(node);
+            call.assertion().is_some_and(|it| it.matcher.ends_with("Snapshot") || it.matcher.ends_with("Screenshot"))
+                || call
+                    .function()
+                    .is_some_and(|it| !code.contains(it.function.node) && self.uses_title(it.function.node))
+        };
+        let reads_title = |node: &Node<'a>| match node.kind() {
+            Kind::Member | Kind::Property if !matches!(node.name(), "title" | "titlePath" | "testId") => false,
+            Kind::Member => self.value(node.first()).is_a(Type::TestInfo),
+            Kind::Property if node.parent_of_kind(Kind::ObjectPattern).is_some() => {
+                let mut reads = node.second().binding().into_iter().flat_map(|variable| variable.reads());
+                reads.next().is_some_and(|read| self.value(read).reads().contains(Reads::SETTINGS))
+            }
+            _ => false,
+        };
+        let first =
+            || code.subtree().find(reads_title).or_else(|| code.calls().find(takes_snapshot)).into_iter().collect();
+        !self.summary(Summary::Other("uses title"), code, first).is_empty()
     }
 
     /// A wrapper may take its title in any position.

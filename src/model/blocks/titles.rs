@@ -83,10 +83,23 @@ impl<'a> Model<'a> {
         }
     }
 
-    /// Whether the file's tests, their helpers or their fixtures would behave differently under other titles.
+    /// Whether other titles could change which of the file's tests run, or what they, their helpers or their fixtures do.
     pub fn depends_on_titles(&self) -> bool {
         let mut extensions = self.outline().tests.iter().flat_map(|test| test.runner.extensions);
-        self.uses_title(self.file.root()) || extensions.any(|extension| self.uses_title(extension.node))
+        self.selects_by_title()
+            || self.uses_title(self.file.root())
+            || extensions.any(|extension| self.uses_title(extension.node))
+    }
+
+    /// Whether Playwright's configuration has a `grep` or a `grepInvert` for anything but tags.
+    fn selects_by_title(&self) -> bool {
+        let Some(config) = self.playwright_config() else { return false };
+        let levels = self.one_or_many(self.member(config, "projects")).chain([config]).filter(|it| !it.is_unknown());
+        let mut filters = levels
+            .flat_map(|level| ["grep", "grepInvert"].map(|key| self.member(level, key)))
+            .flat_map(|it| self.one_or_many(it));
+        let is_of_tags = |source: &str| source.split('|').all(|choice| choice.contains('@') && !choice.contains(' '));
+        filters.any(|filter| !matches!(filter, Value::Regex(&(source, _)) if is_of_tags(source.value)))
     }
 
     /// A snapshot's file is named after its test, and a path template may put the title into that of a named one.

@@ -5,7 +5,8 @@ use std::cell::OnceCell;
 use rustc_hash::FxHashMap;
 
 use crate::model::Model;
-use crate::model::blocks::Title;
+use crate::model::blocks::{BlockKind, Title};
+use crate::resolve::Role;
 
 /// Worked out once for a file, when the first fix asks.
 pub struct Renaming<'m, 'a> {
@@ -34,7 +35,10 @@ impl<'m, 'a> Renaming<'m, 'a> {
             }
             spellings
         });
-        title.texts().all(|text| spellings[&plain(text.value)].is_some())
+        // The other titles and the hooks of a helper's callers cannot be seen from here.
+        let is_in_helper = || self.model.placements(title.block.site).any(|around| around.role == Some(Role::Helper));
+        (title.block.kind == BlockKind::Step || !is_in_helper())
+            && title.texts().all(|text| spellings[&plain(text.value)].is_some())
             && !self.depends_on_titles.get_or_init(|| self.model.depends_on_titles())
     }
 }

@@ -51,7 +51,7 @@ pub fn plan(folder: &Path, agent: bool) -> anyhow::Result<Plan> {
     let (checked, traced) = (with_job(&config, check::run)?, with_job(&config, survey::traced)?);
     ensure!(checked.failures.is_empty(), "{}", checked.failures.join("\n"));
     plan.traces = traced.is_some();
-    plan.findings = checked.findings.len() + traced.map_or(0, |outcome| outcome.findings.len());
+    plan.findings = checked.findings.len() + traced.map_or(0, |trace| trace.outcome.findings.len());
     if checked.files.is_empty() {
         plan.advice.push("No Playwright code is here yet. `pwlint check` fails until there is some.".into());
     }

@@ -1,5 +1,6 @@
 //! `pwlint init`.
 
+mod documents;
 mod survey;
 mod wiring;
 

@@ -8,7 +8,7 @@ use crate::project::Project;
 const PAGE_OBJECT: &str = "import type { Page } from '@playwright/test';
 export const open = (page: Page) => page.getByRole('link').click();\n";
 
-fn configuration(project: &Project) -> Value {
+pub fn configuration(project: &Project) -> Value {
     init(project, &[]);
     jsonc_parser::parse_to_serde_value(&project.read("pwlint.json"), &Default::default()).unwrap()
 }

@@ -1,0 +1,53 @@
+//! Tickets and plans: where `init` finds them, and the trace that it wires for them.
+
+use serde_json::{Value, json};
+
+use super::survey::configuration;
+use super::{XPATH, init, repository};
+
+const TICKET: &str = "# LIB-1 Shelves\n\n## Acceptance criteria\n\n1. The shelf shows \"Three books\".\n";
+const PLAN: &str =
+    "# Shelves\n\n#### 1.1. The shelf opens\n\n**Steps:**\n1. Open it\n   - expect: \"Three books\" is shown\n";
+
+#[test]
+fn tickets_and_plans_are_found_and_traced_everywhere() {
+    let project = repository(&[
+        ("tests/shelf.spec.ts", &format!("// spec: notes/shelf.md\n{XPATH}")),
+        ("notes/shelf.md", PLAN),
+        ("docs/user-stories/LIB-1.md", TICKET),
+        ("specs/LIB-1.md", PLAN),
+    ]);
+    let expected = json!({ "tickets": ["docs/user-stories"], "plans": ["notes/shelf.md", "specs"] });
+    assert_eq!(configuration(&project)["trace"], expected);
+    for path in ["package.json", ".husky/pre-commit", ".github/workflows/pwlint.yml"] {
+        assert!(project.read(path).contains("pwlint check --trace"), "{path}");
+    }
+    init(&project, &["--yes"]);
+    assert_eq!(project.run(&["check", "--trace"]).status, 0);
+}
+
+#[test]
+fn folders_that_only_share_the_name_are_not_traced() {
+    let project = repository(&[
+        ("specs/shelf.spec.ts", XPATH),
+        ("specs/README.md", "# Specs\n\nPlans go here.\n"),
+        ("requirements/base.txt", "django==5.0\n"),
+        ("docs/plans/roadmap.md", "# Roadmap\n\n## Spring\n\nMove to the new host.\n"),
+    ]);
+    assert_eq!(configuration(&project)["trace"], Value::Null);
+    assert!(!project.read("package.json").contains("--trace"));
+}
+
+#[test]
+fn a_later_run_adds_the_trace_once_there_are_tickets() {
+    let project = repository(&[("tests/shelf.spec.ts", XPATH)]);
+    init(&project, &[]);
+    let wired = ["package.json", ".husky/pre-commit", ".github/workflows/pwlint.yml"];
+    let before = wired.map(|path| project.read(path));
+    project.write("tickets/LIB-1.md", TICKET);
+    init(&project, &[]);
+    assert_eq!(
+        wired.map(|path| project.read(path)),
+        before.map(|it| it.replace("pwlint check", "pwlint check --trace"))
+    );
+}

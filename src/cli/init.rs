@@ -72,6 +72,12 @@ fn offer_baseline(args: &Args, plan: &Plan) -> anyhow::Result<bool> {
     } else {
         say(&format!("To do: Run `pwlint {}` to record today's {offer}.", command.join(" ")))?;
     }
+    if plan.trace_errors > 0 {
+        let errors = plural(plan.trace_errors, "error");
+        say(&format!(
+            "To do: Read the {errors} of `pwlint trace --no-baseline`. A contradicted ticket may be a real bug."
+        ))?;
+    }
     Ok(true)
 }
 

@@ -14,6 +14,7 @@ pub use wiring::Activation;
 
 use crate::check::{self, Job};
 use crate::config::{self, Config};
+use crate::finding::Severity;
 use crate::source::{Disk, Source};
 use draft::Draft;
 use survey::Project;
@@ -34,6 +35,8 @@ pub struct Plan {
     pub traces: bool,
     /// How many findings the gate would report without a baseline.
     pub findings: usize,
+    /// How many of those are errors of the provenance pass.
+    pub trace_errors: usize,
 }
 
 pub fn plan(folder: &Path, agent: bool) -> anyhow::Result<Plan> {
@@ -51,7 +54,9 @@ pub fn plan(folder: &Path, agent: bool) -> anyhow::Result<Plan> {
     let (checked, traced) = (with_job(&config, check::run)?, with_job(&config, survey::traced)?);
     ensure!(checked.failures.is_empty(), "{}", checked.failures.join("\n"));
     plan.traces = traced.is_some();
-    plan.findings = checked.findings.len() + traced.map_or(0, |trace| trace.outcome.findings.len());
+    let traced = traced.map(|trace| trace.outcome.findings).unwrap_or_default();
+    plan.findings = checked.findings.len() + traced.len();
+    plan.trace_errors = traced.iter().filter(|finding| finding.severity == Severity::Error).count();
     if checked.files.is_empty() {
         plan.advice.push("No Playwright code is here yet. `pwlint check` fails until there is some.".into());
     }

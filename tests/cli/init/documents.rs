@@ -51,3 +51,12 @@ fn a_later_run_adds_the_trace_once_there_are_tickets() {
         before.map(|it| it.replace("pwlint check", "pwlint check --trace"))
     );
 }
+
+#[test]
+fn errors_of_the_trace_are_not_baselined_in_silence() {
+    let broken_link = format!("// spec: specs/gone.md\n{XPATH}");
+    let project =
+        repository(&[("tests/shelf.spec.ts", &broken_link), ("specs/LIB-1.md", PLAN), ("tickets/LIB-1.md", TICKET)]);
+    assert!(init(&project, &["--yes"]).contains("Read the 1 error of `pwlint trace --no-baseline`"));
+    assert_eq!(project.run(&["check", "--trace"]).status, 0);
+}

@@ -55,10 +55,6 @@ impl<'a> Session<'a> {
         Job { files: &*self.files, config: &self.config, folder: &self.folder, paths: &self.paths }
     }
 
-    pub fn format(&self) -> Format {
-        self.args.format
-    }
-
     /// Runs the `check` pass on the paths, or on what changed under them.
     pub fn check(&self) -> anyhow::Result<Outcome> {
         let Some(changes) = &self.changes else {

@@ -7,7 +7,7 @@ use super::{Status, output};
 use crate::report::{plural, printable};
 use crate::source::{normalize, relative};
 use crate::suppress::Pass;
-use crate::trace::{self, NothingToTrace};
+use crate::trace;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -50,13 +50,8 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     if !args.approve.is_empty() {
         return approve(&session, &args.approve);
     }
-    match trace::run(session.job(), session.format()) {
-        Err(error) if error.is::<NothingToTrace>() && args.run.staged => {
-            session.finish(Default::default(), Default::default())
-        }
-        Err(error) => Err(error),
-        Ok(traced) => session.finish(traced.outcome, traced.extras),
-    }
+    let (outcome, extras) = session.trace()?;
+    session.finish(outcome, extras)
 }
 
 fn approve(session: &Session, named: &[PathBuf]) -> anyhow::Result<Status> {

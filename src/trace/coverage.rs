@@ -44,7 +44,7 @@ pub struct Coverage {
     /// For each plan, the tests of each scenario.
     pub scenarios: Vec<Vec<Vec<(usize, By)>>>,
     /// For each plan, its tests.
-    pub plans: Vec<Vec<usize>>,
+    pub plans: Vec<Vec<(usize, By)>>,
     /// With the test that shows it.
     proofs: FxHashMap<*const Value, (Proof, usize)>,
     contradicted: FxHashSet<*const Value>,
@@ -77,7 +77,7 @@ impl Coverage {
         let (mut proofs, mut contradicted) = (FxHashMap::<_, (Proof, usize)>::default(), FxHashSet::default());
         for (test, linked) in links.tests.iter().enumerate() {
             linked.scenarios.iter().for_each(|&((plan, at), by)| scenarios[plan][at].push((test, by)));
-            linked.plans.iter().for_each(|&plan| plans[plan].push(test));
+            linked.plans.iter().for_each(|&(plan, by)| plans[plan].push((test, by)));
             for &((ticket, criterion), by) in &linked.cover.criteria {
                 tickets[ticket].criteria[criterion].tests.push((test, by));
             }

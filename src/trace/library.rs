@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::documents::{Plan, Ticket, Unreadable, stem};
+use super::values::words::{has_any, normal};
 use super::{PLAN_FOLDERS, TICKET_FOLDERS};
 use crate::config::{Config, Globs};
 use crate::source::{EntryKind, Files, Source, normalize, relative};
@@ -60,16 +61,32 @@ impl<'a> Shelves<'a> {
         }
         let name = stem(path).to_ascii_lowercase();
         let is_guide = name == "readme" || name.trim_matches('_') == "template" || name.ends_with("-template");
-        let named = |globs: &Option<Globs>| globs.as_ref().is_some_and(|it| it.matches(path));
+        let named = |globs: &Option<Globs>| {
+            globs.as_ref().is_some_and(|it| it.matches(path)) && (!is_guide || self.is_spelled_out(path))
+        };
         let usual = |globs: &Option<Globs>, folders| globs.is_none() && !is_guide && self.is_below(path, folders);
-        let is_synced =
-            || self.tickets.is_none() && !is_guide && path.starts_with(self.config.jira.folder_in(&self.config.root));
+        let is_synced = || {
+            !is_guide
+                && path.starts_with(self.config.jira.folder_in(&self.config.root))
+                && (self.tickets.is_none() || self.is_synced(path))
+        };
         match () {
             () if named(&self.tickets) => Some(Shelf::Tickets),
             () if named(&self.plans) => Some(Shelf::Plans),
             () if usual(&self.tickets, TICKET_FOLDERS) || is_synced() => Some(Shelf::Tickets),
             () => usual(&self.plans, PLAN_FOLDERS).then_some(Shelf::Plans),
         }
+    }
+
+    /// What `sync` has fetched is a ticket wherever the others are said to be.
+    fn is_synced(&self, path: &Path) -> bool {
+        self.files.source(path).is_ok_and(|it| it.text().lines().take(3).any(|line| line == "generator: pwlint sync"))
+    }
+
+    /// Whether a pattern ends in the file's own name.
+    fn is_spelled_out(&self, path: &Path) -> bool {
+        let mut patterns = self.config.trace.tickets.iter().chain(&self.config.trace.plans).flatten();
+        patterns.any(|it| Path::new(it).file_name() == path.file_name())
     }
 
     /// Whether the path is in one of these folders, at the root or beside a Playwright configuration.
@@ -124,6 +141,13 @@ impl<'a> Shelves<'a> {
         paths.dedup();
         Ok(paths)
     }
+}
+
+/// A record of a run repeats the scenarios of its plan, and often lies beside it.
+fn is_log(plan: &Plan) -> bool {
+    let title = normal(&plan.document.title);
+    has_any(&title, "testing results|test results|execution results|execution report|execution log")
+        && !has_any(&title, "plan")
 }
 
 fn is_document(path: &Path) -> bool {
@@ -182,6 +206,7 @@ impl Library {
         for document in paths.par_iter().map(read).collect::<Vec<_>>() {
             match document {
                 Ok(Read::Ticket(ticket)) => self.tickets.push(ticket),
+                Ok(Read::Plan(plan)) if is_log(&plan) => {}
                 Ok(Read::Plan(plan)) => self.plans.push(plan),
                 Err(failure) => self.failures.push(failure),
             }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::blocks::{Block, Shape};
 use super::ids::{self, Id};
 use super::labels::{self, Keyword, Label};
@@ -51,6 +53,7 @@ struct Reader<'a> {
     source: &'a Arc<Source>,
     sections: Vec<(u8, Option<Label>)>,
     drafts: Vec<Draft<'a>>,
+    ids: FxHashSet<Id>,
     /// Whether the last draft may go on.
     is_open: bool,
     voice: Voice,
@@ -62,8 +65,19 @@ struct Reader<'a> {
 /// The criteria, and the values outside them.
 pub fn read(blocks: &[Block], key: Option<&Id>, scope: Scope, source: &Arc<Source>) -> (Vec<Criterion>, Vec<Value>) {
     let (sections, drafts, asides, voice) = (Vec::new(), Vec::new(), Vec::new(), Voice::Requirement);
-    let mut reader =
-        Reader { blocks, key, scope, source, sections, drafts, is_open: false, voice, inline: None, asides };
+    let mut reader = Reader {
+        blocks,
+        key,
+        scope,
+        source,
+        sections,
+        drafts,
+        ids: FxHashSet::default(),
+        is_open: false,
+        voice,
+        inline: None,
+        asides,
+    };
     (0..blocks.len()).for_each(|index| reader.take(index));
     reader.finish()
 }
@@ -95,11 +109,21 @@ impl<'a> Reader<'a> {
             _ => None,
         };
         let id = self.id(block);
+        // A later section may go through the criteria again, with notes on each.
+        let is_repeat = id.as_ref().is_some_and(|id| id.is_criterion() && !self.ids.insert(id.clone()))
+            && self.scope == Scope::Ticket;
         match level {
             Some(level) => self.enter(level, label.filter(|_| id.is_none()), id.is_some()),
             None if id.is_some() => drop(self.sections.pop_if(|it| it.0 == BARE && is_within_criterion(it.1))),
             None if label == Some(Label::Criteria) && block.depth == 0 => self.enter(BARE, label, false),
             None => self.inline = self.inline.or(label.map(|it| (block.depth, it))),
+        }
+        if is_repeat && !self.is_in_criteria() {
+            self.is_open = false;
+            match self.sections.last_mut().filter(|_| level.is_some()) {
+                Some(own) => own.1 = Some(Label::Aside),
+                None => self.inline = Some((block.depth, Label::Aside)),
+            }
         }
         let section = self.section();
         let is_silent = matches!(section, Some(Label::Excluded | Label::Today | Label::Aside));

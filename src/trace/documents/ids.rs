@@ -199,7 +199,9 @@ pub fn outline_number(title: &str) -> (Option<&str>, &str) {
         return (None, title);
     }
     let number = Some(number.trim_end_matches('.')).filter(|it| !it.is_empty());
-    (number, rest.trim_start_matches([' ', ')', ':', '-', '–', '—']))
+    let rest = rest.trim_start_matches([' ', ')', ':', '-', '–', '—']);
+    // Some generators write the number twice.
+    (number, number.and_then(|it| rest.strip_prefix(it)?.strip_prefix(". ")).unwrap_or(rest))
 }
 
 /// What a `Covers:` lists, with ranges and bare numbers spelled out: `AC-1, 2, 4–6`.

@@ -45,7 +45,7 @@ pub fn exact(name: &str) -> Option<Label> {
         "note" | "notes" | "technical notes" | "background" | "context" | "example" | "examples" | "test data"
         | "data" | "evidence" | "comments" | "comment" | "open questions" | "questions" | "assumptions" | "links"
         | "definition of done" | "dependencies" | "references" | "attachments" | "design" | "history" | "risks"
-        | "priority" | "seed" | "tags" | "type" | "layer" | "browser" | "device" | "edge cases" | "environment"
+        | "priority" | "seed" | "tags" | "type" | "layer" | "browser" | "device" | "environment"
         | "failure conditions" | "failure criteria" | "postconditions" | "cleanup" | "locators" | "selectors"
         | "test credentials" | "credentials" | "changelog" | "rationale" | "備 考" => Label::Aside,
         "description" | "summary" | "user story" | "story description" | "overview" | "details" | "scope"
@@ -80,7 +80,7 @@ pub fn of_heading(text: &str) -> Option<Label> {
         ("business rules|validation rules|field definitions|field validation", Label::Rules),
         ("notes|test data|credentials|prerequisites|open questions|assumptions", Label::Aside),
     ];
-    let is_titled = ids::leading(text).is_some() || name.split(' ').count() > 6;
+    let is_titled = ids::leading(ids::outline_number(text).1).is_some() || name.split(' ').count() > 6;
     exact(&name).or_else(|| loose.iter().find(|it| !is_titled && has_any(&name, it.0)).map(|it| it.1))
 }
 

@@ -171,7 +171,14 @@ impl Reader<'_> {
             matches!(labels::of(it), Some((Label::Steps | Label::Expected | Label::Covers | Label::File, _)))
         });
         match block.shape {
-            Shape::Heading(level) if is_field && level > current.level && current.level > 1 => None,
+            Shape::Heading(level)
+                if is_field
+                    && level > current.level
+                    && current.level > 1
+                    && (label != Some(Label::Aside) || current.has_fields || !current.scenario.ids.is_empty()) =>
+            {
+                None
+            }
             Shape::Heading(level) => Some(level),
             Shape::Line | Shape::Item if block.depth > 0 => None,
             Shape::Line if matches!(label, Some(Label::Scenarios | Label::Excluded)) => Some(BARE),
@@ -215,7 +222,12 @@ impl Reader<'_> {
                 has_fields && !has_children && (level > 1 || self.scenarios.is_empty() && scenario.has_results());
             let is_scenario =
                 label.is_none() && (is_described || !has_children && is_named || scenario.has_results() && level > 1);
-            if is_scenario && !self.is_under(&[Label::Excluded, Label::Aside, Label::Today]) {
+            // A feature may be called "Notes" or "History" too.
+            let is_evident = has_fields && level > 1 && scenario.has_results() && label != Some(Label::Excluded);
+            if !self.is_under(&[Label::Excluded])
+                && (is_evident && label != Some(Label::Expected)
+                    || is_scenario && !self.is_under(&[Label::Aside, Label::Today]))
+            {
                 let last = self.blocks.get(blocks.end - 1).map(|it| it.prose.span().end);
                 scenario.extent.end = scenario.extent.end.max(last.unwrap_or(0));
                 self.is_taken.iter_mut().take(blocks.end).skip(blocks.start).for_each(|it| *it = true);

@@ -109,7 +109,9 @@ impl Hearing<'_> {
             }
             Relation::Different => {
                 let is_alike = match fit {
-                    _ if shared >= 2 && likeness >= 0.6 || is_misspelt(wanted, stated) => true,
+                    _ if is_misspelt(wanted, stated) => true,
+                    Fit::Loose => shared >= 2 && likeness >= if is_aimed { 0.6 } else { 0.85 },
+                    _ if shared >= 2 && likeness >= 0.6 => true,
                     Fit::Same if is_aimed => likeness >= 0.4,
                     Fit::Unknown if is_aimed => likeness >= 0.5 && (shared >= 2 || is_outcome),
                     _ => false,
@@ -189,8 +191,11 @@ impl Hearing<'_> {
         let is_pathless = stated.forms.iter().all(|it| matches!(it, Form::Route(route) if route.is_pathless()));
         let is_final = stated.moment == Moment::Outcome;
         let is_new = standing != Standing::Borrowed;
+        let is_journey = || self.demands.iter().any(|it| it.aim == Aim::Named && it.owner > demand.owner);
         let (change, is_sure) = match (relate(wanted, stated), demand.aim) {
-            (Relation::Wider, aim) => (Change::Widened, aim <= Aim::Inferred || is_final),
+            (Relation::Wider, aim) => {
+                (Change::Widened, is_final || aim == Aim::Named && (wanted.moment == Moment::Midway || is_journey()))
+            }
             (Relation::Fragment, aim) => {
                 (Change::Truncated, is_new && !is_pathless && (aim <= Aim::Inferred || is_final && likeness >= 0.5))
             }
@@ -199,11 +204,10 @@ impl Hearing<'_> {
             }
             (_, Aim::Whole) => (Change::Replaced, standing == Standing::Outdated),
             (_, aim) => {
-                let is_journey = self.demands.iter().any(|it| it.aim == Aim::Named && it.owner > demand.owner);
                 let is_placed = if wanted.moment == Moment::Midway {
                     !is_final || likeness > 0.0
                 } else {
-                    is_final || is_journey && is_new
+                    is_final || is_journey() && is_new
                 };
                 (Change::Replaced, is_placed && (is_new || aim == Aim::Named) && (likeness >= 0.5 || !has_met_kin()))
             }
@@ -248,7 +252,9 @@ impl Hearing<'_> {
         let is_listing = |it: &Value| it.subject.has_any(ITEMS);
         let is_kin = match wanted.element {
             Element::Count => {
-                is_listing(stated) && (is_listing(wanted) || stated.subject.without(&Topic::of(ITEMS)).len() <= 1)
+                stated.forms != [Form::Range(0.0, 0.0)]
+                    && is_listing(stated)
+                    && (is_listing(wanted) || stated.subject.without(&Topic::of(ITEMS)).len() <= 1)
             }
             Element::Amount => demand.aim == Aim::Named,
             // A title that only resembles the criterion needs the page to say that this is its message.
@@ -282,6 +288,7 @@ fn fit(wanted: &Value, stated: &Value) -> Fit {
     match (wanted.element, stated.element) {
         (Unknown, Unknown | Message) | (_, Unknown) => Fit::Unknown,
         (left, right) if left == right => Fit::Same,
+        (Unknown, Element::Control | Element::Field) if is_message(wanted) => Fit::Clash,
         (Unknown, _) | (Message | Title, Heading) | (Heading, Message | Title) => Fit::Loose,
         _ => Fit::Clash,
     }

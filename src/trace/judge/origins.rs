@@ -6,6 +6,7 @@ use super::hearing::is_equal;
 use super::{Fate, Verdicts};
 use crate::trace::Evidence;
 use crate::trace::documents::Ticket;
+use crate::trace::links::By;
 use crate::trace::project::Project;
 use crate::trace::values::words::{HOLE, fixed_parts, has_phrase};
 use crate::trace::values::{Element, Kind, Relation, Stance, Value, relate};
@@ -48,8 +49,9 @@ impl<'a> Origins<'a> {
         let Evidence { project, judgement, .. } = evidence;
         let (linked, verdicts) = (&project.links.tests[test], &judgement.tests[test]);
         let is_typed = |it: &Value| it.element != Element::Control && is_equal(it, value);
-        let in_plan =
-            |&plan: &usize| value.kind == Kind::Text && is_in(project.library.plans[plan].document.words(), value);
+        let in_plan = |&(plan, _): &(usize, By)| {
+            value.kind == Kind::Text && is_in(project.library.plans[plan].document.words(), value)
+        };
         let in_ticket = linked.cover.tickets.iter().flat_map(|it| project.library.tickets[it.0].values());
         match self.judged(&verdicts.of_tickets, value) {
             Some(origin) => origin,

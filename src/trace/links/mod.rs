@@ -40,6 +40,7 @@ pub enum By {
     Tag,
     Folder,
     Comment,
+    Neighbours,
     Plan,
     Test,
 }
@@ -66,6 +67,7 @@ impl By {
             Self::Tag => "tag",
             Self::Folder => "key in path",
             Self::Comment => "comment",
+            Self::Neighbours => "the other tests of its file",
             Self::Plan => "plan",
             Self::Test => "test",
         }
@@ -93,7 +95,7 @@ pub struct PlanLinks {
 
 #[derive(Default)]
 pub struct TestLinks {
-    pub plans: Vec<usize>,
+    pub plans: Vec<(usize, By)>,
     pub scenarios: Vec<(Part, By)>,
     pub cover: Cover,
 }

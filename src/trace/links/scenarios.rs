@@ -14,6 +14,7 @@ use crate::trace::values::words::{Topic, normal};
 
 /// A word in more titles than this tells none of them apart.
 const COMMON: usize = 64;
+const MAX_DRIFT: usize = 6;
 
 pub struct Index<'a> {
     plans: &'a [Plan],
@@ -37,6 +38,7 @@ pub struct Clues<'a> {
     pub named: &'a [usize],
     /// The plans of its tickets, and those with its file's name.
     pub likely: &'a [usize],
+    pub has_ticket: bool,
     pub is_alone_in_file: bool,
 }
 
@@ -118,8 +120,11 @@ impl<'a> Index<'a> {
         let topic = Topic::of_normal(&title);
         let mut found = Vec::new();
         for id in clues.ids {
-            let (manual, written): (Vec<Part>, Vec<Part>) =
-                self.by_id.near(id, clues, id.is_key()).into_iter().partition(|it| self.plans[it.0].is_record);
+            let (manual, written): (Vec<Part>, Vec<Part>) = self
+                .by_id
+                .near(id, clues, id.is_key() || clues.named.is_empty() && !clues.has_ticket)
+                .into_iter()
+                .partition(|it| self.plans[it.0].is_record);
             let manual = if manual.is_empty() { self.manual(id) } else { manual };
             let is_sure = |&part: &Part| {
                 let is_near = clues.named.contains(&part.0) || clues.likely.contains(&part.0);
@@ -129,13 +134,30 @@ impl<'a> Index<'a> {
                     || self.likeness(part, &topic) > 0.0
                     || self.by_id.all(id).len() == 1
             };
-            let chosen = self.pick(&written, &topic, clues).filter(is_sure).into_iter().chain(manual);
-            found.extend(chosen.map(|it| (it, By::Key)).filter(|it| !found.contains(it)).collect::<Vec<_>>());
+            let renumbered = |part| self.renumbered(part, &topic).filter(|_| !id.is_key() || id.written.contains("-0"));
+            let chosen = self.pick(&written, &topic, clues).filter(is_sure);
+            let chosen = chosen.map(|part| renumbered(part).map_or((part, By::Key), |it| (it, By::SimilarTitle)));
+            found.extend(
+                chosen
+                    .into_iter()
+                    .chain(manual.into_iter().map(|it| (it, By::Key)))
+                    .filter(|it| !found.contains(it))
+                    .collect::<Vec<_>>(),
+            );
         }
         if found.iter().all(|it| self.plans[it.0.0].is_record) {
             found.extend(self.by_titles(&title, &topic, clues));
         }
         found
+    }
+
+    /// Numbers such as `TC-12` drift apart when a plan gains a scenario. The title then points at a near neighbour.
+    fn renumbered(&self, (plan, at): Part, topic: &Topic) -> Option<Part> {
+        let neighbours =
+            (at.saturating_sub(MAX_DRIFT)..self.topics[plan].len().min(at + MAX_DRIFT + 1)).map(|it| (plan, it));
+        let least = (self.likeness((plan, at), topic) + 0.15).max(0.4);
+        self.most_alike(neighbours, topic, least)
+            .filter(|&it| self.likeness(it, topic) < 1.0 && self.scenario((plan, at)).covers.is_empty())
     }
 
     fn manual(&self, id: &Id) -> Vec<Part> {
@@ -144,8 +166,9 @@ impl<'a> Index<'a> {
 
     fn by_titles(&self, title: &String, topic: &Topic, clues: &Clues) -> Option<(Part, By)> {
         let path = clues.test.place.source.path();
-        let in_file = self.by_file.near(&file_name(&path.to_string_lossy()), clues, false);
-        let equal = if title.is_empty() { Vec::new() } else { self.by_title.near(title, clues, false) };
+        let in_file = self.by_file.near(&file_name(&path.to_string_lossy()), clues, clues.named.is_empty());
+        let equal =
+            if title.is_empty() { Vec::new() } else { self.by_title.near(title, clues, clues.named.is_empty()) };
         let number = ids::outline_number(&clues.test.title).0;
         let by = |part: Part| match () {
             () if clues.named.contains(&part.0) => By::SpecComment,
@@ -173,10 +196,10 @@ impl<'a> Index<'a> {
         candidates.retain(|&it| {
             clues.ids.iter().all(|id| self.scenario(it).ids.iter().all(|own| own.family() != id.family()))
         });
-        let least = if is_placed { 0.55 } else { 0.7 };
+        let least = if is_placed { 0.5 } else { 0.7 };
         let of_group = || {
             let (group, _) = clues.test.groups.last().filter(|_| clues.is_alone_in_file)?;
-            self.most_alike(candidates.iter().copied(), &Topic::of(group), 0.55)
+            self.most_alike(candidates.iter().copied(), &Topic::of(group), least)
         };
         Some((self.most_alike(candidates.iter().copied(), topic, least).or_else(of_group)?, By::SimilarTitle))
     }

@@ -12,7 +12,7 @@ use crate::source::Files;
 use crate::trace::documents::ids::{self, Id};
 use crate::trace::library::{Library, Located};
 use crate::trace::suite::{Spec, Suite, Test, document_path};
-use crate::trace::values::words::Topic;
+use crate::trace::values::words::{Topic, has_any, normal};
 
 struct Linker<'a> {
     library: &'a Library,
@@ -32,6 +32,8 @@ struct Header {
     /// Each plan that a `// spec:` names, with the comment's offset.
     named: Vec<(u32, usize)>,
     likely: Vec<usize>,
+    /// The plan that the file as a whole belongs to.
+    plan: Option<(usize, By)>,
     cover: Cover,
     by_stem: Option<usize>,
 }
@@ -66,8 +68,22 @@ impl Linker<'_> {
     fn file(&self, tests: &[Test]) -> (Vec<TestLinks>, Broken) {
         let mut broken = Vec::new();
         let spec = self.suite.spec_of(&tests[0].place);
-        let header = spec.map(|spec| self.header(spec, &tests[0], &mut broken)).unwrap_or_default();
-        let links = tests.iter().map(|test| self.test(test, spec, &header, tests.len() == 1, &mut broken)).collect();
+        let mut header = spec.map(|spec| self.header(spec, &tests[0], &mut broken)).unwrap_or_default();
+        let mut links: Vec<TestLinks> =
+            tests.iter().map(|test| self.test(test, spec, &header, tests.len() == 1, &mut broken)).collect();
+        // Where most of a file is written from one plan, so is the rest.
+        let plans: Vec<usize> =
+            links.iter().filter_map(|it| Some(it.scenarios.iter().find(|it| it.1 != By::SimilarTitle)?.0.0)).collect();
+        if plans.len() >= 3
+            && plans.len() * 2 > tests.len()
+            && plans.iter().all(|&it| it == plans[0] && !self.library.plans[it].is_record)
+        {
+            header.likely.push(plans[0]);
+            header.plan = Some((plans[0], By::Neighbours));
+            for (test, linked) in tests.iter().zip(&mut links).filter(|it| !it.1.is_linked()) {
+                *linked = self.test(test, spec, &header, false, &mut Vec::new());
+            }
+        }
         (links, broken)
     }
 
@@ -91,7 +107,12 @@ impl Linker<'_> {
         for comment in spec.comments.iter().take_while(|it| it.start < opening).map(|&it| spec.comment_text(it)) {
             for written in comment.split([' ', '\n', '(', '`']).filter_map(document_path) {
                 let located = self.library.locate(self.files, written, path);
-                header.likely.extend(located.path().and_then(|it| self.plan_at.get(&**it)));
+                let plan = located.path().and_then(|it| self.plan_at.get(&**it)).copied();
+                header.likely.extend(plan);
+                let is_stated =
+                    has_any(&normal(comment), "implements|companion|covers|plan for|test plan|from|based on")
+                        || comment.to_ascii_lowercase().starts_with("plan");
+                header.plan = header.plan.or(plan.filter(|_| is_stated).map(|it| (it, By::Comment)));
             }
             let is_labelled = ["Ticket", "Story", "Jira", "Issue", "Requirement", "User Story"]
                 .iter()
@@ -100,7 +121,14 @@ impl Linker<'_> {
             named.for_each(|it| header.cover.add_ticket(it, By::Comment));
         }
         self.tickets.by_path_key(path).into_iter().for_each(|it| header.cover.add_ticket(it, By::Folder));
-        header.likely.extend(self.scenarios.plans_like(path));
+        let namesakes = path
+            .ancestors()
+            .take(3)
+            .map(|it| self.scenarios.plans_like(it))
+            .find(|it| !it.is_empty())
+            .unwrap_or_default();
+        header.likely.extend(namesakes);
+        header.plan = header.plan.or(namesakes.first().filter(|_| namesakes.len() == 1).map(|&it| (it, By::Stem)));
         header
     }
 
@@ -137,11 +165,22 @@ impl Linker<'_> {
         let ids: Vec<Id> = own.iter().chain(in_group.iter().filter(|_| own.is_empty())).cloned().collect();
         let scenarios = match test.made_from {
             Some(part) => vec![(part, By::Steps)],
-            None => self.scenarios.find(&Clues { test, ids: &ids, named: &named, likely: &likely, is_alone_in_file }),
+            None => self.scenarios.find(&Clues {
+                test,
+                ids: &ids,
+                named: &named,
+                likely: &likely,
+                has_ticket: !cover.tickets.is_empty(),
+                is_alone_in_file,
+            }),
         };
-        let mut plans: Vec<usize> = scenarios.iter().map(|it| it.0.0).collect();
-        if plans.iter().all(|&it| self.library.plans[it].is_record) {
-            plans.extend(&named);
+        let mut plans: Vec<(usize, By)> = scenarios.iter().map(|it| (it.0.0, it.1)).collect();
+        plans.dedup_by_key(|it| it.0);
+        if plans.iter().all(|it| self.library.plans[it.0].is_record) {
+            plans.extend(named.iter().map(|&it| (it, By::SpecComment)));
+            let is_free =
+                named.is_empty() && cover.tickets.is_empty() && header.by_stem.is_none() && !self.names_ticket(test);
+            plans.extend(header.plan.filter(|_| is_free));
         }
         for &((plan, at), by) in &scenarios {
             let of_scenario = &self.plans[plan].scenarios[at];
@@ -150,7 +189,7 @@ impl Linker<'_> {
             of_scenario.criteria.iter().for_each(|it| cover.add_criterion(it.0, inherited(it.1)));
         }
         if cover.tickets.is_empty() {
-            plans.iter().flat_map(|&it| &self.plans[it].tickets).for_each(|it| cover.add_ticket(it.0, By::Plan));
+            plans.iter().flat_map(|it| &self.plans[it.0].tickets).for_each(|it| cover.add_ticket(it.0, By::Plan));
         }
         self.criteria_of(test, &own, header, &mut cover);
         if cover.tickets.is_empty() && plans.is_empty() {
@@ -177,6 +216,12 @@ impl Linker<'_> {
         cover
     }
 
+    /// Whether the test says which its ticket is, though that may not be there.
+    fn names_ticket(&self, test: &Test) -> bool {
+        test.requirements.iter().any(|it| it.id.is_key())
+            || test.groups.iter().flat_map(|it| ids::keys(&it.0)).any(|it| self.tickets.looks_like_ticket(&it))
+    }
+
     /// The criteria that the test names itself, or else that its title speaks of.
     fn criteria_of(&self, test: &Test, own: &[Id], header: &Header, cover: &mut Cover) {
         let mut named = ids::all(&test.title);
@@ -191,9 +236,7 @@ impl Linker<'_> {
                     .unwrap_or_default(),
             );
         }
-        let names_ticket = test.requirements.iter().any(|it| it.id.is_key())
-            || test.groups.iter().flat_map(|it| ids::keys(&it.0)).any(|it| self.tickets.looks_like_ticket(&it));
-        if cover.tickets.is_empty() && !names_ticket {
+        if cover.tickets.is_empty() && !self.names_ticket(test) {
             let only =
                 self.tickets.only().filter(|&it| named.iter().any(|id| self.tickets.criteria(it, id).next().is_some()));
             cover.tickets.extend(header.by_stem.map(|it| (it, By::Stem)).or(only.map(|it| (it, By::OnlyTicket))));

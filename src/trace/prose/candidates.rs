@@ -23,7 +23,9 @@ impl Reader<'_> {
                     let low = f64::from(class - b'0') * 100.0;
                     self.range(index, Kind::Status, low, low + 99.0)
                 }
-                _ => self.number(index, cues::number_word(token.word)?).filter(|it| it.element == Element::Count)?,
+                _ => self
+                    .number(index, cues::number_word(token.word)?)
+                    .filter(|it| it.element == Element::Count && self.word(index + 1) != "elements")?,
             },
             Sort::Mark => return None,
         };
@@ -64,7 +66,7 @@ impl Reader<'_> {
             | ("maximum" | "minimum" | "limit", "of" | "is")
             | (_, ">" | "<" | "≥" | "≤" | "~")
             | (">" | "<", "=")
-                if value.kind == Kind::Number =>
+                if matches!(value.kind, Kind::Number | Kind::Status) =>
             {
                 Stance::Mentioned
             }
@@ -207,7 +209,7 @@ impl Reader<'_> {
         let (element, stance) = match nouns.first() {
             _ if is_open || is_spelled_one || previous == "by" => (Element::Unknown, Stance::Mentioned),
             Some(unit) if cues::is_unit(unit) => (Element::Unknown, Stance::Implied),
-            Some(_) if is_stated && !matches!(previous, "with" | "for" | "of" | "to") => {
+            Some(_) if is_stated && !matches!(previous, "with" | "for" | "of" | "to" | "the" | "first" | "last") => {
                 (Element::Count, Stance::Expected)
             }
             Some(_) => (Element::Count, Stance::Implied),
@@ -219,11 +221,12 @@ impl Reader<'_> {
             }
             None => (Element::Unknown, Stance::Mentioned),
         };
+        let head = nouns.iter().find(|it| it.ends_with('s') || cues::is_unit(it)).or(nouns.last()).unwrap_or(&"");
         let shown = match nouns.len() {
             0 => value.shown.clone(),
             count => self.prose.text[self.tokens[index].range.start..self.tokens[index + count].range.end].to_owned(),
         };
-        Some(Value { element, stance, shown, subject: Topic::of(&nouns.join(" ")), ..value })
+        Some(Value { element, stance, shown, subject: Topic::of(head), ..value })
     }
 
     fn predicate_after(&self, index: usize) -> bool {

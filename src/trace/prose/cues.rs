@@ -46,7 +46,7 @@ pub fn cue(word: &str) -> Cue {
         "see" | "sees" | "show" | "shows" | "shown" | "showing" | "display" | "displays" | "displayed" | "displaying"
         | "appear" | "appears" | "read" | "reads" | "reading" | "say" | "says" | "saying" | "stating" | "return"
         | "returns" | "respond" | "responds" | "answers" | "replies" | "contain" | "contains" | "containing"
-        | "include" | "includes" | "lists" | "gets" | "receive" | "receives" | "gives" | "yields" | "becomes"
+        | "matching" | "labelled" | "labeled" | "include" | "includes" | "lists" | "gets" | "receive" | "receives" | "gives" | "yields" | "becomes"
         | "equals" | "told" | "renders" | "reports" | "produces" | "rejected" | "refused" | "fails" | "changes"
         | "updates" | "defaults" | "triggers" | "raises" | "offers" | "finds" | "leaves" => Cue::Display,
         "then" | "should" | "must" | "shall" | "expect" | "expected" | "verify" | "assert" | "ensure" | "→" | "⇒"
@@ -60,7 +60,7 @@ pub fn cue(word: &str) -> Cue {
         }
         _ if word.ends_with("n't") || word.ends_with("n’t") => Cue::Negation,
         "a" | "an" | "the" | "any" | "be" | "to" | "ever" | "longer" | "more" | "have" | "text" | "status" | "http"
-        | "with" | "on" | "just" => Cue::Filler,
+        | "with" | "on" | "just" | "element" | "elements" | "paragraph" | "of" | "form" | "other" => Cue::Filler,
         _ => Cue::Other,
     }
 }

@@ -133,6 +133,7 @@ impl<'a> Reader<'a> {
             (_, "at", "present", _) | (_, "right", "now", _) | (_, _, "used", "to") | (_, "the", "moment", _) => {
                 Cue::Today
             }
+            (_, "", "zero", "elements") => Cue::Negation,
             (_, _, "current", _) if Element::named(next).is_some() || matches!(next, "text" | "wording") => Cue::Today,
             (Cue::Today, ..) if self.clause.is_display || word == "currently" && next.ends_with("ed") => Cue::Other,
             (Cue::Demand, _, "then", _)

@@ -42,7 +42,7 @@ pub(super) fn check(evidence: &Evidence, findings: &mut Findings) {
                     remedy()
                 );
                 if let Some(finding) = findings.add(&UNAPPROVED_PLAN, place, message) {
-                    finding.relate(project.suite.tests[tests[0]].place.clone(), "a test of this plan");
+                    finding.relate(project.suite.tests[tests[0].0].place.clone(), "a test of this plan");
                 }
             }
             Standing::Stale { is_plan_changed, criteria } => {

@@ -204,6 +204,13 @@ impl Run {
         {
             value.moment = Moment::Midway;
         }
+        // A helper that logs in waits for whichever page comes next.
+        let logs_in = |call: &model::Call| {
+            ["login", "signin"].iter().any(|it| call.node().first().name().to_ascii_lowercase().starts_with(it))
+        };
+        if reached.call.assertion().is_none() && reached.trail.iter().any(logs_in) {
+            values.iter_mut().for_each(|it| it.moment = Moment::SetUp);
+        }
         if !values.is_empty() && std::mem::take(&mut self.has_acted) {
             self.before_outcome = self.assertions.len();
         }

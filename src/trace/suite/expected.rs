@@ -309,7 +309,9 @@ pub fn values<'a>(model: &Model<'a>, given: Known<'a>, at: Node<'a>, sort: Sort)
                 ..value
             }),
             None if given.as_str().is_some() => {}
-            None if given.reads().intersects(Reads::APPLICATION | Reads::LIBRARY) => {
+            None if given.reads().intersects(Reads::APPLICATION | Reads::LIBRARY)
+                && !given.reads().contains(Reads::SETTINGS) =>
+            {
                 unknown = unknown.or(Some(Unknown::Computed))
             }
             None => unknown = Some(Unknown::Unresolved),

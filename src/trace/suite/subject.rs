@@ -34,9 +34,7 @@ impl Subject {
     pub fn of<'a>(model: &Model<'a>, expr: Expr<'a>) -> Self {
         let mut subject = Self::default();
         subject.follow(model, expr, 0);
-        let is_name = |node: &Node| {
-            matches!(node.kind(), Kind::Ident | Kind::Member) && node.called().is_none_or(|_| !is_plumbing(node.name()))
-        };
+        let is_name = |node: &Node| matches!(node.kind(), Kind::Ident | Kind::Member) && !is_plumbing(node.name());
         let names: Vec<&str> = expr.node.subtree().take(24).filter(is_name).map(Node::name).collect();
         names.iter().for_each(|name| subject.note(name));
         subject.settle()
@@ -137,7 +135,10 @@ impl Subject {
                 || call.method.effect == Effect::Position
                 || call.method.name == "filter";
         }
-        let holder = handle.made_by.and_then(|call| call.expr.node.parent());
+        let holder = handle
+            .made_by
+            .and_then(|call| call.expr.node.parent())
+            .filter(|it| matches!(it.kind(), Kind::Property | Kind::Assign | Kind::Declarator));
         self.note(
             holder.map_or("", |it| if it.is(Kind::Property) { it.name() } else { it.child(0).map_or("", Node::name) }),
         );
@@ -191,7 +192,8 @@ impl Subject {
 }
 
 fn is_plumbing(name: &str) -> bool {
-    name.starts_with("getBy") || matches!(name, "locator" | "filter" | "first" | "last" | "nth" | "trim" | "inputValue")
+    name.starts_with("getBy")
+        || matches!(name, "page" | "locators" | "locator" | "filter" | "first" | "last" | "nth" | "trim" | "inputValue")
 }
 
 /// The texts that a CSS or XPath selector asks for, and the selector without them.

@@ -87,7 +87,9 @@ impl Route {
         while stated.open_end && wanted.len() > given.len() && wanted.last().is_some_and(is_parameter) {
             wanted = &wanted[..wanted.len() - 1];
         }
-        while stated.open_start && wanted.len() > given.len() && (is_parameter(&wanted[0]) || is_locale(&wanted[0])) {
+        while wanted.len() > given.len()
+            && (is_parameter(&wanted[0]) && wanted.len() > 1 || stated.open_start && is_locale(&wanted[0]))
+        {
             wanted = &wanted[1..];
         }
         if wanted.len() == given.len() && wanted.iter().zip(given).all(|(wanted, given)| fits(wanted, given)) {

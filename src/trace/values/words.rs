@@ -114,10 +114,18 @@ impl Topic {
         let mut stems = Vec::new();
         let mut previous = "";
         for word in text.split(' ') {
-            if word.starts_with(is_unspaced) {
+            let is_katakana = |it: &str| it.starts_with(|it| ('\u{30A1}'..='\u{30FC}').contains(&it));
+            if is_katakana(word) {
+                // A run of katakana is one word, known by its start.
+                stems.extend(
+                    (!is_katakana(previous))
+                        .then(|| hash(&text[word.as_ptr().addr() - text.as_ptr().addr()..].get(..7))),
+                );
+                previous = word;
+            } else if word.starts_with(is_unspaced) {
                 // Pairs of characters stand in for words. Hiragana is mostly grammar.
                 let is_grammar = word.starts_with(|it| ('\u{3041}'..='\u{309F}').contains(&it));
-                if !previous.is_empty() && !is_grammar {
+                if !previous.is_empty() && !is_grammar && !is_katakana(previous) {
                     stems.push(hash(&(previous, word)));
                 }
                 previous = if is_grammar { "" } else { word };

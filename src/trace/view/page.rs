@@ -145,9 +145,9 @@ fn of_plan<'a>(view: &'a View, plan: &'a Plan) -> Option<Section<'a>> {
     let loose = plan
         .tests
         .iter()
-        .map(|&it| &view.tests[it])
-        .filter(|it| it.links.iter().all(|it| it.scenario.is_none() && it.ticket.is_none()));
-    rows.extend(loose.map(|test| row(None, vec![(test, Some(By::SpecComment))])));
+        .map(|&(test, by)| (&view.tests[test], Some(by)))
+        .filter(|it| it.0.links.iter().all(|it| it.scenario.is_none() && it.ticket.is_none()));
+    rows.extend(loose.map(|test| row(None, vec![test])));
     let tested = plan.scenarios.iter().filter(|it| !it.tests.is_empty()).count();
     let mut remarks =
         vec![format!("{tested} of {} scenarios have a test", plan.scenarios.len()), "No ticket".to_owned()];

@@ -103,7 +103,7 @@ pub struct Plan {
     pub links: Vec<Link>,
     pub scenarios: Vec<Scenario>,
     #[serde(skip)]
-    pub tests: Vec<usize>,
+    pub tests: Vec<(usize, By)>,
 }
 
 #[derive(Serialize)]
@@ -270,8 +270,8 @@ impl Builder<'_> {
             scenario: Some(at),
             ..Link::by(by)
         });
-        let plans = linked.plans.iter().filter(|&&plan| linked.scenarios.iter().all(|it| it.0.0 != plan));
-        let plans = plans.map(|&plan| Link { plan: Some(plan), ..Link::by(By::SpecComment) });
+        let plans = linked.plans.iter().filter(|&&(plan, _)| linked.scenarios.iter().all(|it| it.0.0 != plan));
+        let plans = plans.map(|&(plan, by)| Link { plan: Some(plan), ..Link::by(by) });
         Test {
             title: test.title.clone(),
             at: self.at(&test.place),

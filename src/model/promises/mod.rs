@@ -1,5 +1,11 @@
 //! Which expressions give a promise. The resolver sees through promises, so values cannot say.
 
+mod fate;
+mod lost;
+
+pub use fate::Fate;
+pub use lost::{LostPromise, Promiser};
+
 use super::{Assertion, Call, Model};
 use crate::facts::{Flags, Kind, Node};
 use crate::playwright::{Matcher, Traits};

@@ -1,0 +1,217 @@
+//! Whether a test checks anything.
+
+use rustc_hash::FxHashSet;
+
+use crate::facts::{Kind, Node};
+use crate::model::{Call, Detail, Flow, Model, SkipForm, Summary, Test};
+use crate::playwright::{Effect, PackageKind, builtin_fixture};
+use crate::resolve::{Expr, Hook, Modifiers, Origin, Reads, Role, Value, Verb, branches};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Proof {
+    None,
+    /// Something that cannot be followed might assert.
+    Possible,
+    Asserted,
+}
+
+const MAX_HELPERS: usize = 32;
+
+const STANDARD_GLOBALS: &str = "Array BigInt Blob Boolean Buffer Date Error File FormData Intl JSON Map Math Number \
+    Object Promise RegExp Set String Symbol TextDecoder TextEncoder URL URLSearchParams atob btoa clearInterval \
+    clearTimeout console crypto decodeURI decodeURIComponent encodeURI encodeURIComponent fetch isNaN parseFloat \
+    parseInt performance process setInterval setTimeout structuredClone";
+
+/// Methods of JavaScript's strings, numbers, arrays, dates and promises.
+const STANDARD_METHODS: &str = "at catch charAt concat endsWith entries every filter finally find findIndex flat \
+    flatMap forEach getTime includes indexOf join keys lastIndexOf map match padEnd padStart pop push reduce replace \
+    replaceAll reverse shift slice some sort splice split startsWith substring then toFixed toISOString \
+    toLocaleString toLowerCase toString toUpperCase trim unshift values";
+
+fn is_among(names: &str, name: &str) -> bool {
+    names.split(' ').any(|it| it == name)
+}
+
+impl<'a> Model<'a> {
+    /// Tells whether a test is skipped or marked fixme on every run.
+    pub fn parked(&self) -> impl Fn(&Test<'a>) -> bool {
+        let root = self.file.root();
+        let scope = |skip: Node<'a>| match skip.function() {
+            Some(hook) if matches!(self.role(hook), Role::Hook(_)) => hook.function().unwrap_or(root),
+            function => function.unwrap_or(root),
+        };
+        let skips = self.skips().iter().filter(|it| it.form == SkipForm::Unconditional && it.hidden.is_none());
+        let scopes: FxHashSet<_> = skips.map(|skip| scope(skip.node)).collect();
+        move |test| {
+            let mut around = test.body.map(|body| body.function.node).into_iter().chain(test.entry.ancestors());
+            test.modifiers().intersects(Modifiers::SKIP | Modifiers::FIXME)
+                || !scopes.is_empty() && around.any(|node| scopes.contains(&node))
+        }
+    }
+
+    /// What the test's body proves, with what its hooks and fixtures assert once it has ended. What they assert
+    /// before it is about the set-up. `counts` names more calls that are to count as assertions.
+    pub fn proof(&self, test: &Test<'a>, counts: &dyn Fn(&Call<'a>) -> bool) -> Proof {
+        let Some(body) = test.body else { return Proof::Possible };
+        let function = body.function.node;
+        if self.owns(function) && self.has_matcher(function) || self.last_check(function).is_some() {
+            return Proof::Asserted;
+        }
+        let own = self.proof_in(self.body_of(body), counts, Proof::Possible);
+        let asserts = |code: Expr<'a>| self.proof_in(code, counts, Proof::Asserted) == Proof::Asserted;
+        if own == Proof::None && self.epilogues(test, function).any(asserts) { Proof::Asserted } else { own }
+    }
+
+    /// Each `try` in a test's own body whose `finally` does more than log, with that block.
+    pub fn cleanups_in_tests(&self) -> impl Iterator<Item = (Node<'a>, Node<'a>)> {
+        let is_work = |node: Node<'a>| {
+            let call = self.call(node);
+            let is_record =
+                call.api().is_some_and(|it| matches!(it.method.name, "screenshot" | "attach" | "outputPath"));
+            !is_record && !matches!(call.callee, Value::Expect(_)) && !matches!(call.external(), Some(("console", _)))
+        };
+        let attempts = self.file.root().subtree().filter(|node| node.is(Kind::Try));
+        attempts.filter_map(|attempt| Some((attempt, attempt.child(2)?))).filter(move |&(attempt, finalizer)| {
+            self.owner(attempt).is_some_and(|it| self.role(it) == Role::Test) && finalizer.calls().any(is_work)
+        })
+    }
+
+    fn has_matcher(&self, region: Node<'a>) -> bool {
+        let from = self.assertions.partition_point(|it| it.node().id() < region.id());
+        self.assertions.get(from).is_some_and(|it| region.contains(it.node()))
+    }
+
+    /// The last assertion that a function makes whatever it is given, itself or through helpers.
+    pub(super) fn last_check(&self, function: Node<'a>) -> Option<Call<'a>> {
+        let first = self.call(self.last_checking_call(function)?);
+        let inner = |call: &Call<'a>| Some(self.call(self.checking_call_behind(call)?));
+        std::iter::successors(Some(first), inner).take(MAX_HELPERS).find(Call::is_assertion)
+    }
+
+    fn last_checking_call(&self, function: Node<'a>) -> Option<Node<'a>> {
+        let exit = function.jumps().find(|jump| jump.is(Kind::Return) && jump.function() == Some(function));
+        let end = exit.map_or(u32::MAX, |exit| exit.span().end);
+        let mut calls =
+            function.calls().rev().filter(|&node| node.span().start < end && branches(node).next().is_none());
+        calls.find(|&node| {
+            let call = self.call(node);
+            call.is_assertion() || self.checking_call_behind(&call).is_some()
+        })
+    }
+
+    fn checking_call_behind(&self, call: &Call<'a>) -> Option<Node<'a>> {
+        let helper = call.function()?.function.node;
+        let find = || Vec::from_iter(self.last_checking_call(helper));
+        self.summary(Summary::Other("last checking call"), helper, find).first().copied()
+    }
+
+    /// The `afterEach` hooks, and what follows `use` in the suite's own fixtures that the test asks for.
+    fn epilogues(&self, test: &Test<'a>, function: Node<'a>) -> impl Iterator<Item = Expr<'a>> {
+        let hooks = self.hooks_of(test).filter(|it| it.hook == Hook::AfterEach).filter_map(|it| it.body);
+        let wanted = function.parameters().take(1).flat_map(Node::children).map(Node::name);
+        let own = wanted.filter(|name| builtin_fixture(name).is_none());
+        let teardowns = own.filter_map(|name| self.fixture_function(test.runner, name)).flat_map(|fixture| {
+            let body = self.body_of(fixture);
+            let provide = fixture.function.node.parameters().nth(1).and_then(Node::binding);
+            let provided = provide.and_then(|it| it.reads().next()).map_or(u32::MAX, |it| it.span().end);
+            body.node.calls().filter(move |it| it.span().start >= provided).map(move |it| body.at(it))
+        });
+        hooks.map(|hook| self.body_of(hook)).chain(teardowns)
+    }
+
+    /// Looks no further once the proof is `enough`.
+    fn proof_in(&self, code: Expr<'a>, counts: &dyn Fn(&Call<'a>) -> bool, enough: Proof) -> Proof {
+        let mut proof = if self.throws_on_answer(code, true) { Proof::Possible } else { Proof::None };
+        // Checks come last, so the search starts there.
+        let parts: Vec<_> = if code.node.is(Kind::Block) { code.node.children().collect() } else { vec![code.node] };
+        for part in parts.into_iter().rev() {
+            if proof >= enough {
+                break;
+            }
+            let is_complete = self.reach(code.at(part), Detail::Every, |reached| {
+                let call = &reached.call;
+                proof = proof.max(if counts(call) { Proof::Asserted } else { self.proof_of(call) });
+                if proof >= enough { Flow::Stop } else { Flow::Enter }
+            });
+            proof = proof.max(if is_complete { Proof::None } else { Proof::Possible });
+        }
+        proof
+    }
+
+    /// What a call proves by itself, apart from the calls that it leads to.
+    pub(super) fn proof_of(&self, call: &Call<'a>) -> Proof {
+        if call.is_assertion() {
+            return Proof::Asserted;
+        }
+        let is_unread = |index| {
+            let callback = self.argument(call.expr, index);
+            callback.closure().is_none() && !callback.reads().contains(Reads::LIBRARY)
+        };
+        let might = match call.callee {
+            Value::Function(closure) => {
+                let body = closure.function.node.body();
+                let throws = || self.called_body(call).is_some_and(|body| self.throws_on_answer(body, false));
+                call.is_chosen || body.is(Kind::Missing) || body.jumps().any(|it| it.is(Kind::Throw)) && throws()
+            }
+            Value::Method(&(_, method)) => {
+                method.effect == Effect::Evaluate && call.node().jumps().any(|jump| jump.is(Kind::Throw))
+            }
+            Value::Runner(runner) => runner.verb == Verb::Abort || runner.verb == Verb::Step && is_unread(1),
+            Value::Expect(_) | Value::Class(_) => false,
+            _ if call.node().is(Kind::New) => false,
+            _ if matches!(call.node().first().name(), "forEach" | "map" | "then") => is_unread(0),
+            _ => !is_plain_library_call(call) && !self.only_computes(call) && !self.is_resolve(call.node().first()),
+        };
+        if might { Proof::Possible } else { Proof::None }
+    }
+
+    /// Whether a package's function is called for its result at once, with nothing of the application's.
+    fn only_computes(&self, call: &Call<'a>) -> bool {
+        let is_used =
+            |parent: Node| matches!(parent.kind(), Kind::Declarator | Kind::Assign | Kind::Template | Kind::Property);
+        let is_own_data =
+            |value: &Value| !value.reads_application() && value.handle().is_none() && value.closure().is_none();
+        matches!(call.callee.origin().map(Origin::root), Some(Origin::Package(_)))
+            && call.node().parent().is_some_and(is_used)
+            && self.arguments(call.expr).iter().all(is_own_data)
+    }
+
+    /// The first parameter of the function given to `new Promise`.
+    fn is_resolve(&self, callee: Node<'a>) -> bool {
+        let parameter = callee.binding().map(|it| it.declaration()).filter(|it| it.is_first_child());
+        parameter.and_then(|it| it.parent_of_kind(Kind::Function)).is_some_and(|it| self.role(it) == Role::Executor)
+    }
+
+    /// Whether the code has a check written by hand: a `throw` that the application may cause. In a helper, a `catch`
+    /// that throws after an action only rewords its failure.
+    fn throws_on_answer(&self, code: Expr<'a>, is_test: bool) -> bool {
+        let is_check = |throw: Node<'a>| {
+            if let Some(handler) = branches(throw).find(|branch| branch.fork.is(Kind::Try)) {
+                return is_test || !self.acts(code.at(handler.fork.first()));
+            }
+            let about_setup = Reads::SETTINGS | Reads::CONSTRUCTION;
+            match self.are_taken(branches(throw), code) {
+                Ok(is_taken) => is_taken && self.can_run(code.at(throw)),
+                Err(reads) => reads.contains(Reads::APPLICATION) || !reads.intersects(about_setup),
+            }
+        };
+        code.node.jumps().filter(|jump| jump.is(Kind::Throw)).any(is_check)
+    }
+}
+
+/// Whether a callee that is not the suite's own is known to assert nothing.
+fn is_plain_library_call(call: &Call) -> bool {
+    let name = call.node().first().name();
+    match call.callee.origin().map(Origin::root) {
+        _ if name == "expect" || name == "assert" => false,
+        Some(Origin::Global(global)) => is_among(STANDARD_GLOBALS, global),
+        Some(Origin::Package(package)) => PackageKind::of(package).is_some_and(|kind| kind != PackageKind::Rival),
+        Some(_) => true,
+        // A schema's `parse` throws at what does not fit.
+        None if name == "parse" => false,
+        None => {
+            call.callee.reads().intersects(Reads::LIBRARY | Reads::NOT_PLAYWRIGHT)
+                || call.node().receiver().is_some() && is_among(STANDARD_METHODS, name)
+        }
+    }
+}

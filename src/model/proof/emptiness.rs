@@ -1,0 +1,187 @@
+//! Whether anything would fail if a collection were empty.
+
+use super::collections::Collection;
+use super::{method_name, words, written_value};
+use crate::facts::{Kind, Node, Operator};
+use crate::model::{Assertion, Call, Claims, Detail, Flow, Model};
+use crate::playwright::{Effect, Matcher, Type};
+use crate::resolve::{Expr, Handle, Value, compare};
+
+/// What an assertion's subject is of a collection.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Aspect {
+    Whole,
+    Size,
+    /// An item, or something that needs one.
+    Item,
+}
+
+impl<'a> Model<'a> {
+    /// Looks at all that the test or helper around `each` does outside it, before or after, and at the hooks above it.
+    /// In doubt, the collection counts as proved.
+    pub(super) fn is_proved_filled(&self, collection: &Collection<'a>, place: Expr<'a>) -> bool {
+        let (each, claims) = (place.node, self.claims_before(place));
+        let is_claimed = |name: &String| {
+            claims.is_positive(&format!("{name}.length")) || name.ends_with(".count()") && claims.is_positive(name)
+        };
+        if collection.names.iter().any(is_claimed) {
+            return true;
+        }
+        let scope = self.owner(each).map_or(self.file.root(), Node::body);
+        let applies = |hook: Node<'a>| self.owns(hook) && hook.function().is_none_or(|group| group.contains(each));
+        let hooks = self.outline().hooks.iter().filter(|it| applies(it.call.node)).filter_map(|it| it.body);
+        std::iter::once(place.at(scope)).chain(hooks.map(|hook| self.body_of(hook))).any(|code| {
+            let mut is_proved = false;
+            self.reach(code, Detail::Any, |reached| {
+                if each.contains(reached.call.node()) {
+                    return Flow::Pass;
+                }
+                is_proved = self.needs_an_item(&reached.call, collection)
+                    && !reached.path().any(|call| self.is_per_item(call.expr))
+                    && !(self.owns(reached.call.node()) && self.tautology(&reached.call).is_some());
+                if is_proved { Flow::Stop } else { Flow::Enter }
+            });
+            is_proved
+        })
+    }
+
+    fn needs_an_item(&self, call: &Call<'a>, collection: &Collection<'a>) -> bool {
+        let node = call.node();
+        if let Some(assertion) = call.assertion() {
+            return assertion.subject().is_some_and(|subject| self.refuses_empty(&assertion, subject, collection));
+        } else if let Some(api) = call.api() {
+            let state = || self.member(self.arguments(call.expr).last().copied().unwrap_or(Value::Undefined), "state");
+            let waits = api.method.effect == Effect::Wait && !matches!(state().as_str(), Some("hidden" | "detached"));
+            return match (api.method.name, collection.locator.and_then(|it| it.made_by)) {
+                ("waitForSelector", made_by) if waits => {
+                    let selector = self.argument(call.expr, 0).as_str();
+                    let is_made_of = |node: Node| selector.is_some_and(|it| node.code().contains(it));
+                    made_by.is_some_and(|it| self.argument(it.expr, 0).as_str() == selector || is_made_of(it.expr.node))
+                        || collection.names.iter().any(|name| selector.is_some_and(|it| name.contains(it)))
+                }
+                _ => (waits || api.method.effect == Effect::Act) && self.is_among(api.receiver, collection),
+            };
+        }
+        // A helper that is handed the collection, or Node's `assert`, may check anything of it.
+        let mentions = |argument: Node<'a>| self.aspect(call.expr.at(argument), collection).is_some();
+        let is_measured = |argument: Node<'a>| argument.is(Kind::Binary) && mentions(argument.first());
+        let may_check = || call.is_assertion() || self.first_assertion(call.expr).is_some();
+        node.arguments().any(|it| mentions(it) || is_measured(it)) && may_check()
+    }
+
+    fn refuses_empty(&self, assertion: &Assertion<'a>, mut subject: Expr<'a>, collection: &Collection<'a>) -> bool {
+        if subject.node.is(Kind::Function) {
+            let Some(result) = crate::model::promises::results(subject.node).last() else { return false };
+            subject = subject.at(result);
+        }
+        let holds = !assertion.expect.is_negated;
+        let expected = assertion.expected().map_or(Value::Undefined, |it| self.value(it));
+        // Whether a size of 0 fails the comparison, or may.
+        let refuses_zero = |operator, bound| compare(operator, Value::Number(0.0), bound) != Some(holds);
+        let condition = written_value(subject.node);
+        if condition.is(Kind::Binary) && assertion.affirms() {
+            let is_size = self.aspect(subject.at(condition.first()), collection) == Some(Aspect::Size);
+            let bound = self.value(subject.at(condition.second()));
+            return is_size && compare(condition.operator(), Value::Number(0.0), bound) != Some(true);
+        }
+        let expects_size = || assertion.expected().and_then(|it| self.aspect(it, collection)) == Some(Aspect::Size);
+        // Rows that are counted have their cells.
+        let is_around = || {
+            self.value(subject)
+                .handle()
+                .zip(collection.locator)
+                .is_some_and(|(rows, cells)| self.is_within(cells, rows))
+        };
+        if assertion.matcher == "toHaveCount" && is_around() {
+            return refuses_zero(Operator::StrictEqual, expected);
+        }
+        let Some(aspect) = self.aspect(subject, collection) else {
+            return holds
+                && matches!(assertion.matcher, "toBe" | "toEqual" | "toHaveCount" | "toHaveLength")
+                && expects_size();
+        };
+        match (aspect, assertion.matcher) {
+            (Aspect::Whole, "toHaveLength" | "toHaveCount") | (Aspect::Size, "toBe" | "toEqual" | "toStrictEqual") => {
+                refuses_zero(Operator::StrictEqual, expected)
+            }
+            (Aspect::Size, "toBeGreaterThan") => refuses_zero(Operator::Greater, expected),
+            (Aspect::Size, "toBeGreaterThanOrEqual") => refuses_zero(Operator::GreaterOrEqual, expected),
+            (Aspect::Size, _) => assertion.affirms(),
+            (Aspect::Whole, "toEqual" | "toStrictEqual" | "toMatchObject" | "toHaveText") => {
+                expected.as_list().is_some_and(<[_]>::is_empty) != holds
+            }
+            (Aspect::Whole, "toContain" | "toContainEqual" | "toHaveProperty") => holds,
+            (_, "toBeHidden" | "toBeUndefined" | "toBeFalsy") => !holds,
+            (_, "toBeEmpty") => true,
+            (Aspect::Whole, _) => holds && assertion.kind() != Matcher::Generic,
+            (Aspect::Item, "toHaveCount") => refuses_zero(Operator::StrictEqual, expected),
+            (Aspect::Item, _) => holds || !matches!(assertion.matcher, "toBeVisible" | "toBeAttached"),
+        }
+    }
+
+    fn aspect(&self, subject: Expr<'a>, collection: &Collection<'a>) -> Option<Aspect> {
+        let value = self.value(subject);
+        if let Some(locator) = value.handle().filter(|it| it.kind == Type::Locator && self.is_among(it, collection)) {
+            let is_all = collection.locator.is_some_and(|all| steps(all).count() == steps(locator).count());
+            return Some(if is_all { Aspect::Whole } else { Aspect::Item });
+        }
+        let node = written_value(subject.node);
+        let is_size = node.is(Kind::Member) && matches!(node.name(), "length" | "size")
+            || value.origin().and_then(super::collections::answered_locator).is_some() && !is_list_read(value);
+        let is_same = self.supplied(subject).is_some_and(|other| {
+            other.names.iter().any(|name| collection.names.contains(name))
+                || other.locator.is_some_and(|it| self.is_among(it, collection))
+        });
+        if is_same {
+            return Some(if is_size { Aspect::Size } else { Aspect::Whole });
+        }
+        // `body.total` beside `body.items`.
+        let is_total = node.is(Kind::Member) && words(node.name()).any(|word| word == "total" || word == "count");
+        let owner = is_total.then(|| Claims::names_of(node.first()).next()).flatten();
+        if owner.is_some_and(|owner| collection.names.iter().any(|name| name.starts_with(&format!("{owner}.")))) {
+            return Some(Aspect::Size);
+        }
+        let picks = node.is(Kind::Index) || matches!(method_name(node), "at" | "find" | "some" | "includes" | "filter");
+        let inner = match node.kind() {
+            Kind::Member | Kind::Index => node.first(),
+            Kind::Call => node.receiver()?,
+            _ => return None,
+        };
+        match self.step(node, || self.aspect(subject.at(inner), collection))?? {
+            Aspect::Whole if is_size => Some(Aspect::Size),
+            Aspect::Whole if method_name(node) == "filter" => Some(Aspect::Whole),
+            Aspect::Whole => picks.then_some(Aspect::Item),
+            aspect => Some(aspect),
+        }
+    }
+
+    /// Whether a locator finds the collection's elements, some of them, or something inside them.
+    fn is_among(&self, locator: &'a Handle<'a>, collection: &Collection<'a>) -> bool {
+        collection.locator.is_some_and(|all| self.is_within(locator, all))
+    }
+
+    /// Whether `inner` is made by the steps that make `outer`, with options or steps added.
+    fn is_within(&self, inner: &'a Handle<'a>, outer: &'a Handle<'a>) -> bool {
+        let spelt = |call: Expr<'a>, index| match self.argument(call, index).as_str() {
+            Some(text) => Some(text.to_owned()),
+            None => Claims::names_of(call.node.argument(index)?).next(),
+        };
+        let is_narrower = |(own, other): (&Expr<'a>, &Expr<'a>)| {
+            own.node.first().name() == other.node.first().name()
+                && spelt(*own, 0) == spelt(*other, 0)
+                && spelt(*other, 1).is_none_or(|options| Some(options) == spelt(*own, 1))
+        };
+        let [own, other] = [inner, outer].map(|locator| steps(locator).collect::<Vec<_>>());
+        (1..=own.len()).contains(&other.len()) && own.iter().rev().zip(other.iter().rev()).all(is_narrower)
+    }
+}
+
+/// The calls that make a locator, the last one first.
+fn steps<'a>(locator: &'a Handle<'a>) -> impl Iterator<Item = Expr<'a>> {
+    let calls = std::iter::successors(locator.made_by, |call| call.receiver.made_by);
+    calls.take_while(|call| matches!(call.method.effect, Effect::Locate | Effect::Position)).map(|call| call.expr)
+}
+
+fn is_list_read(value: Value) -> bool {
+    matches!(value.origin(), Some(crate::resolve::Origin::Answer(call)) if call.method.name != "count")
+}

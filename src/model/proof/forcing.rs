@@ -1,0 +1,85 @@
+//! Actions that are told to skip Playwright's checks.
+
+use memchr::memmem;
+
+use crate::facts::{Kind, Node};
+use crate::model::{Call, Detail, Flow, Model};
+use crate::playwright::{Effect, Method, Type};
+use crate::resolve::{Reads, Value};
+
+pub struct Forced<'a> {
+    /// The call in this file: the action, or a wrapper that hands the option on.
+    pub call: Node<'a>,
+    /// The `force` property if it is written in that call, and otherwise the argument that carries it.
+    pub at: Node<'a>,
+    /// The `force` property, wherever it is written.
+    pub property: Option<Node<'a>>,
+    pub action: Node<'a>,
+}
+
+fn force_property(options: Value<'_>) -> Option<Node<'_>> {
+    options.forms().find_map(|form| match form {
+        Value::Object(literal) => literal.node.members("force").next_back(),
+        _ => None,
+    })
+}
+
+fn is_action(call: &Call) -> bool {
+    match call.callee {
+        Value::Method(&(_, method)) => method.effect == Effect::Act,
+        // On a receiver of unknown origin, an action's name and this option together are evidence enough.
+        Value::Unknown(reads, _) if !reads.intersects(Reads::NOT_PLAYWRIGHT | Reads::LIBRARY) => {
+            let method = Method::of(Type::Locator, super::method_name(call.node()));
+            method.is_some_and(|it| it.effect == Effect::Act && !matches!(it.name, "clear" | "drop"))
+        }
+        _ => false,
+    }
+}
+
+impl<'a> Model<'a> {
+    pub fn forced_actions(&self) -> impl Iterator<Item = Forced<'a>> {
+        self.calls.iter().filter_map(|call| {
+            let (argument, action) = match call.function() {
+                Some(_) => self.forced_by_argument(call)?,
+                None => (call.node().arguments().last().filter(|_| self.is_forced(call))?, call.node()),
+            };
+            let property = force_property(self.value(argument));
+            let at = property.filter(|&it| argument.contains(it)).unwrap_or(argument);
+            Some(Forced { call: call.node(), at, property, action })
+        })
+    }
+
+    fn is_forced(&self, call: &Call<'a>) -> bool {
+        let options = call.node().arguments().last().filter(|it| !it.kind().is_literal() && is_action(call));
+        options.is_some_and(|options| self.says_force(self.value(call.expr.at(options))))
+    }
+
+    fn says_force(&self, options: Value<'a>) -> bool {
+        self.member(options, "force").forms().any(|form| matches!(form, Value::Bool(true)))
+    }
+
+    /// The argument that makes a wrapper force an action which it does not force by itself, and that action.
+    fn forced_by_argument(&self, call: &Call<'a>) -> Option<(Node<'a>, Node<'a>)> {
+        let wrapper = call.function()?.function.node;
+        let is_flag = |index: usize| {
+            let name = wrapper.parameters().nth(index).map_or("", Node::code);
+            memmem::find(name.as_bytes(), b"orce").is_some()
+        };
+        let (_, argument) = call.node().arguments().enumerate().find(|&(index, argument)| match argument.kind() {
+            Kind::True => is_flag(index),
+            Kind::Object => argument.members("force").next().is_some() && self.says_force(self.value(argument)),
+            Kind::Ident | Kind::Member => {
+                super::words(argument.name()).any(|word| word.starts_with("force") || word.starts_with("opt"))
+                    && self.says_force(self.value(argument))
+            }
+            _ => false,
+        })?;
+        let mut action = None;
+        self.reach(self.called_body(call)?, Detail::Any, |reached| {
+            let node = reached.call.node();
+            action = (self.is_forced(&reached.call) && !self.is_forced(&self.call(node))).then_some(node);
+            if action.is_some() { Flow::Stop } else { Flow::Enter }
+        });
+        Some((argument, action?))
+    }
+}

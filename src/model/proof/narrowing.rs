@@ -1,0 +1,157 @@
+//! Tests that filter, search or sort, and whether they then look at the results.
+
+use super::{Proof, words, written_value};
+use crate::facts::{Kind, Node};
+use crate::model::{Assertion, Detail, Flow, Model, Reached, Test};
+use crate::playwright::{Effect, Type};
+use crate::resolve::{ApiCall, Expr, Origin, Value};
+
+const NARROWING: [&str; 14] = [
+    "filter",
+    "filters",
+    "filtered",
+    "filtering",
+    "facet",
+    "search",
+    "searches",
+    "searching",
+    "searchbox",
+    "sort",
+    "sorts",
+    "sorted",
+    "sorting",
+    "columnheader",
+];
+/// Words of an action that sends off what was entered.
+const CONFIRMING: [&str; 6] = ["apply", "enter", "find", "go", "option", "submit"];
+/// Words of a helper or a control that only has to do with narrowing, as `openSearchPage` and `Clear filters` have.
+const OTHER_PURPOSES: [&str; 15] = [
+    "clear", "close", "delete", "goto", "link", "menuitem", "navigate", "open", "reset", "result", "results", "save",
+    "saved", "tab", "visit",
+];
+const QUERY_KEYS: [&str; 9] = ["sortby", "q", "query", "search", "keyword", "filter", "sort", "order", "orderby"];
+
+fn has_any(words: &[String], wanted: &[&str]) -> bool {
+    words.iter().any(|word| wanted.contains(&&**word))
+}
+
+/// What a test has done since it began to narrow a list.
+struct Narrowed<'a> {
+    /// The call in the test.
+    action: Node<'a>,
+    /// False until the title or the URL shows that an unnamed action narrows.
+    is_certain: bool,
+    /// The last action was no mere click, which may have followed a link.
+    is_input: bool,
+    url_check: Option<Node<'a>>,
+}
+
+impl<'a> Model<'a> {
+    /// Where a test filters, searches or sorts, and the assertion of the URL, if it checks nothing else after that.
+    pub fn url_only_check(&self, test: &Test<'a>) -> Option<(Node<'a>, Node<'a>)> {
+        let body = self.body_of(test.body?);
+        // This spares most tests the full walk.
+        self.last_check(test.body?.function.node)?.assertion().filter(|last| self.is_about_url(last))?;
+        let title_narrows = has_any(&words(&test.title_text()).collect::<Vec<_>>(), &NARROWING);
+        let (mut narrowed, mut looks) = (None::<Narrowed>, false);
+        let is_complete = self.reach(body, Detail::Any, |reached| {
+            let (call, site) = (reached.call, reached.site_in(body.node).unwrap_or(body.node));
+            match (call.api(), call.assertion(), &mut narrowed) {
+                (Some(api), ..) if api.method.effect == Effect::Act => {
+                    narrowed = self.after_action(narrowed.take(), api, reached, site);
+                }
+                (Some(api), ..) if api.method.effect == Effect::Navigate && api.method.name == "goto" => {
+                    narrowed = None
+                }
+                (_, _, None) => {}
+                (_, Some(assertion), Some(state)) if self.is_about_url(&assertion) => {
+                    state.is_certain |= self.shows_narrowing(&assertion, title_narrows, state.is_input);
+                    state.url_check = Some(site);
+                }
+                (Some(api), _, Some(state)) if matches!(api.method.name, "waitFor" | "waitForSelector") => {
+                    looks = state.is_certain;
+                    narrowed = None;
+                }
+                (_, _, Some(state)) if self.proof_of(&call) != Proof::None => {
+                    looks = state.is_certain;
+                    narrowed = None;
+                }
+                _ => {}
+            }
+            if looks { Flow::Stop } else { Flow::Enter }
+        });
+        let narrowed = narrowed.filter(|it| it.is_certain && is_complete)?;
+        Some((narrowed.action, narrowed.url_check?))
+    }
+
+    fn after_action(
+        &self,
+        earlier: Option<Narrowed<'a>>,
+        action: ApiCall<'a>,
+        reached: &Reached<'_, 'a>,
+        site: Node<'a>,
+    ) -> Option<Narrowed<'a>> {
+        let target = self.words_of_target(action);
+        let names_narrowing = |words: &[String]| has_any(words, &NARROWING) && !has_any(words, &OTHER_PURPOSES);
+        let helpers = reached.trail.iter().filter(|call| call.function().is_some());
+        let is_in_helper =
+            helpers.into_iter().any(|it| names_narrowing(&words(it.node().first().name()).collect::<Vec<_>>()));
+        let is_input = !matches!(action.method.name, "click" | "dblclick" | "tap" | "hover" | "focus");
+        // A link named "Sort by price" sorts, where one named "Search" leads to a page.
+        let sorts = has_any(&target, &["sort"]);
+        let is_certain = is_in_helper || sorts || names_narrowing(&target);
+        match earlier {
+            Some(earlier) if earlier.is_certain && (is_certain || is_input || has_any(&target, &CONFIRMING)) => {
+                Some(earlier)
+            }
+            // Opening one of the results shows that there are some.
+            Some(earlier) if earlier.is_certain => None,
+            _ => Some(Narrowed { action: site, is_certain, is_input, url_check: None }),
+        }
+    }
+
+    /// The words by which an action's element is found and named.
+    fn words_of_target(&self, action: ApiCall<'a>) -> Vec<String> {
+        let mut all: Vec<_> = action.expr.node.receiver().into_iter().flat_map(|it| words(it.name())).collect();
+        let chain = std::iter::successors(action.receiver.made_by, |call| call.receiver.made_by);
+        let selects = (action.method.selector_count() > 0).then_some(action);
+        for call in selects.into_iter().chain(chain.filter(|call| call.method.effect == Effect::Locate).take(1)) {
+            let given = [self.argument(call.expr, 0), self.member(self.argument(call.expr, 1), "name")];
+            all.extend(given.into_iter().filter_map(text_of).flat_map(words));
+        }
+        all
+    }
+
+    fn is_about_url(&self, assertion: &Assertion<'a>) -> bool {
+        assertion.matcher == "toHaveURL" || assertion.subject().is_some_and(|subject| self.is_from_url(subject, 6))
+    }
+
+    /// `page.url()`, or a part of it such as `new URL(page.url()).searchParams.get('q')`.
+    fn is_from_url(&self, expr: Expr<'a>, steps: usize) -> bool {
+        if let Some(Origin::Answer(call)) = self.value(expr).origin().map(Origin::root) {
+            return call.method.name == "url" && matches!(call.receiver.kind, Type::Page | Type::Frame);
+        }
+        let node = written_value(expr.node);
+        let source = match node.kind() {
+            Kind::Member | Kind::Index => Some(node.first()),
+            Kind::Call | Kind::New => node.receiver().or(node.argument(0)),
+            Kind::Function => Some(node.body()),
+            _ => None,
+        };
+        source.is_some_and(|source| steps > 0 && self.is_from_url(expr.at(source), steps - 1))
+    }
+
+    /// Whether the expected URL has a parameter: any under a title about narrowing, and a telling one after an input.
+    fn shows_narrowing(&self, assertion: &Assertion<'a>, title_narrows: bool, is_input: bool) -> bool {
+        let expected = assertion.expected().and_then(|it| text_of(self.value(it))).unwrap_or("");
+        let mut keys = expected.rsplit('=').skip(1).filter_map(|before| before.rsplit(['?', '&', ']']).next());
+        keys.any(|key| title_narrows || is_input && QUERY_KEYS.contains(&&*words(key).collect::<String>()))
+    }
+}
+
+fn text_of(value: Value<'_>) -> Option<&str> {
+    value.forms().find_map(|form| match form {
+        Value::Text(text) | Value::Regex(&(text, _)) => Some(text.value),
+        _ => None,
+    })
+}

@@ -75,7 +75,7 @@ impl Type {
             "page" | "newPage" | "popup" | "popupPage" | "newTab" => Some(Page),
             "locator" => Some(Locator),
             "testInfo" => Some(TestInfo),
-            name => name.ends_with("Locator").then_some(Locator),
+            name => (name.ends_with("Locator") && Type::named(name).is_none()).then_some(Locator),
         }
     }
 

@@ -129,6 +129,28 @@ fn ends_with_axis(before: &str) -> bool {
     })
 }
 
+/// The name and value in a selector that is just `[name="value"]` or `//*[@name="value"]`.
+pub fn lone_attribute(selector: &str) -> Option<(String, String)> {
+    let selector = selector.trim();
+    let part = selector
+        .ends_with(']')
+        .then(|| parts(selector).next())?
+        .filter(|it| it.body_offset + it.body.len() == selector.len())?;
+    let test = match part.engine {
+        Engine::Css => part.body.strip_prefix('[')?,
+        // XPath has no escapes, and nothing but quotes makes a string.
+        Engine::XPath if !part.body.contains('\\') && part.body.ends_with("\"]") != part.body.ends_with("']") => {
+            part.body.trim_start_matches('.').strip_prefix("//*[@")?
+        }
+        _ => return None,
+    };
+    let mut parser = Parser::new(test.strip_suffix(']')?);
+    let name = parser.expect_ident().ok()?.to_string();
+    parser.expect_delim('=').ok()?;
+    let value = parser.expect_ident_or_string().ok()?.to_string();
+    (parser.is_exhausted() && !value.is_empty()).then_some((name, value))
+}
+
 /// Something in a selector that a house rule forbids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Feature {

@@ -16,6 +16,8 @@ mod node;
 mod pages;
 mod project;
 mod projects;
+mod robustness;
+mod structure;
 mod suppressions;
 mod sync;
 mod trace;

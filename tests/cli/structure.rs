@@ -1,0 +1,1 @@
+//! Fixes of the rules on structure.

@@ -99,6 +99,15 @@ impl<'a> Model<'a> {
         orphans
     }
 
+    /// For each test of this file, the projects of the near configurations that may run it.
+    pub fn projects_running(&self, root: &Path) -> impl Fn(&Test<'a>) -> Vec<&'a Project> {
+        let offers: Vec<_> = self.configurations_near(root).flat_map(|it| Offer::all(it, self.file.path())).collect();
+        move |test| {
+            let titles = self.titles(test);
+            offers.iter().filter(|offer| offer.runs(&titles).is_ok()).map(|offer| offer.project).collect()
+        }
+    }
+
     /// A package without a configuration can be run with Playwright's defaults.
     fn has_own_package(&self, configuration: &Path) -> bool {
         let mut between = self.file.path().ancestors().skip(1).take_while(|folder| !configuration.starts_with(folder));

@@ -55,7 +55,14 @@ impl<'a> Model<'a> {
         };
         let (not, settle) = (take(&["not"]), take(&["resolves", "rejects"]));
         let subject = assertion.expect_call.node.argument(0).filter(|subject| !subject.is(Kind::Spread))?;
-        let is_replaced = || assertion.expect.custom.iter().any(|&it| self.member(it, assertion.matcher).closure().is_some());
-        (rest == assertion.expect_call.node && !is_replaced()).then_some(Chain { assertion, call, subject, not, settle })
+        let is_replaced =
+            || assertion.expect.custom.iter().any(|&it| self.member(it, assertion.matcher).closure().is_some());
+        (rest == assertion.expect_call.node && !is_replaced()).then_some(Chain {
+            assertion,
+            call,
+            subject,
+            not,
+            settle,
+        })
     }
 }

@@ -30,7 +30,10 @@ impl State {
 pub enum Counterpart {
     /// With what the method answers when the state holds.
     State(&'static State, bool),
-    Text { is_rendered: bool, is_list: bool },
+    Text {
+        is_rendered: bool,
+        is_list: bool,
+    },
     Attribute,
     Value,
 }

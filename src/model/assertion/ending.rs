@@ -48,7 +48,8 @@ impl<'a> Ending<'_, 'a> {
             return code.argument(0).is_some_and(|promises| self.asserts(promises, fewer));
         }
         let is_run = |&callback: &Node<'a>| {
-            callback.is(Kind::Function) && matches!(model.role(code.at(callback)), Role::Step | Role::Each | Role::Then | Role::Callback)
+            callback.is(Kind::Function)
+                && matches!(model.role(code.at(callback)), Role::Step | Role::Each | Role::Then | Role::Callback)
         };
         let callbacks = code.node.arguments().filter(is_run).map(|callback| code.at(callback.body()));
         model.called_body(&call).into_iter().chain(callbacks).any(|body| self.asserts(body, fewer))

@@ -76,7 +76,9 @@ impl<'a> Model<'a> {
 pub fn is_caught(node: Node) -> bool {
     let is_handled = |call: Node| call.first().name() == "catch";
     node.chained().is_some_and(is_handled)
-        || node.climb().any(|(child, around)| around.is(Kind::Try) && child.is_first_child() && around.child(1).is_some())
+        || node
+            .climb()
+            .any(|(child, around)| around.is(Kind::Try) && child.is_first_child() && around.child(1).is_some())
 }
 
 /// Whether a `?.` in the chain that ends at the node can make all of it `undefined`.

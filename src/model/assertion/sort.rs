@@ -40,7 +40,8 @@ impl Sort {
 
     fn of(value: Value) -> Option<Sort> {
         // The resolver lets `expect.stringContaining('a')` stand for its text.
-        let is_pattern = |text: Node| text.passed_to().is_some_and(|(call, _)| is_asymmetric_matcher(call.first().name()));
+        let is_pattern =
+            |text: Node| text.passed_to().is_some_and(|(call, _)| is_asymmetric_matcher(call.first().name()));
         match value {
             Value::Bool(_) => Some(Sort::Boolean),
             Value::Number(_) => Some(Sort::Number),
@@ -80,7 +81,9 @@ impl<'a> Model<'a> {
             (Kind::Member, _) if node.name() == "length" => Some(Sort::Number),
             (Kind::Template, _) | (Kind::Unary, TypeOf) => Some(Sort::Text),
             (Kind::Unary, Not) => Some(Sort::Boolean),
-            (Kind::Unary, Add) | (Kind::Unary | Kind::Binary, Subtract | Multiply | Divide | Remainder) => Some(Sort::Number),
+            (Kind::Unary, Add) | (Kind::Unary | Kind::Binary, Subtract | Multiply | Divide | Remainder) => {
+                Some(Sort::Number)
+            }
             (Kind::Binary, Add) => match (part(node.first()), part(node.second())) {
                 (Some(Sort::Text), _) | (_, Some(Sort::Text)) => Some(Sort::Text),
                 (left, right) => left.filter(|_| left == right && left == Some(Sort::Number)),
@@ -115,7 +118,9 @@ impl<'a> Model<'a> {
                 _ => (name.starts_with("is") || name == "ok").then_some(Sort::Boolean),
             },
             _ => match (call.external(), name) {
-                (Some(("Number" | "parseInt" | "parseFloat", "") | ("Math", _) | ("Date", "now")), _) => Some(Sort::Number),
+                (Some(("Number" | "parseInt" | "parseFloat", "") | ("Math", _) | ("Date", "now")), _) => {
+                    Some(Sort::Number)
+                }
                 (Some(("String", "")), _) => Some(Sort::Text),
                 (Some(("Boolean", "")), _) => Some(Sort::Boolean),
                 (Some(("Object", "keys" | "values" | "entries") | ("Array", "from")), _) => Some(Sort::Array),

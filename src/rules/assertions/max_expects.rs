@@ -36,7 +36,9 @@ fn check(model: &Model, cx: &mut Context) {
         let count = counts.entry(owner).or_default();
         *count += 1;
         if *count > max {
-            let message = format!("This is assertion {count} where {max} are allowed, and a failure before it hides it. Split the test.");
+            let message = format!(
+                "This is assertion {count} where {max} are allowed, and a failure before it hides it. Split the test."
+            );
             cx.report(call.place_at(call.head_span()), message);
         }
     }

@@ -16,10 +16,10 @@ pub mod prefer_web_first_assertions;
 pub mod require_soft_assertions;
 pub mod require_to_pass_timeout;
 pub mod require_to_throw_message;
-pub mod valid_expect;
-pub mod valid_expect_in_promise;
 mod retrying;
 mod rewrite;
+pub mod valid_expect;
+pub mod valid_expect_in_promise;
 
 use super::Rule;
 

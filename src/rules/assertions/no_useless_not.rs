@@ -32,7 +32,8 @@ fn check(model: &Model, cx: &mut Context) {
         // Options that come from elsewhere may hold the flag too.
         let is_known = options.is_none_or(|options| {
             let mut others = options.children().filter(|&it| Some(it) != flag);
-            options.is(Kind::Object) && others.all(|it| ![state.option, ""].contains(&it.name())) || flag.is_none() && matches!(model.member(model.value(options), state.option), Value::Undefined)
+            options.is(Kind::Object) && others.all(|it| ![state.option, ""].contains(&it.name()))
+                || flag.is_none() && matches!(model.member(model.value(options), state.option), Value::Undefined)
         });
         let fixer = with_matcher(&chain, false, matcher).filter(|_| is_known).map(|fixer| match (options, flag) {
             (Some(options), Some(_)) if options.child(1).is_none() => fixer.remove_item(options),

@@ -35,6 +35,7 @@ fn check(model: &Model, cx: &mut Context) {
             spelt(!holds, matcher)
         );
         let fixer = unfold(&chain, operands, holds, matcher);
-        cx.report(matcher_place(&chain), message).fix = fixer.and_then(|it| it.safe_if(sorts.iter().all(Option::is_some)));
+        cx.report(matcher_place(&chain), message).fix =
+            fixer.and_then(|it| it.safe_if(sorts.iter().all(Option::is_some)));
     }
 }

@@ -12,7 +12,8 @@ pub static RULE: Rule = rule! {
     replaces: &["prefer-strict-equal"],
 };
 
-const MESSAGE: &str = "`toEqual` overlooks undefined properties, holes in arrays and the class of an object. Write `toStrictEqual`.";
+const MESSAGE: &str =
+    "`toEqual` overlooks undefined properties, holes in arrays and the class of an object. Write `toStrictEqual`.";
 
 fn check(model: &Model, cx: &mut Context) {
     for chain in model.chains(|it| it.matcher == "toEqual") {

@@ -29,7 +29,9 @@ fn check(model: &Model, cx: &mut Context) {
         let (old, new) = (spelt(is_negated, written), spelt(stays_negated, matcher));
         let fixer = with_matcher(&chain, stays_negated, matcher);
         let fixer = fixer.map(|it| if matcher == "toBe" { it } else { with_arguments(it, &chain, "") });
-        let message = format!("`{old}` is a roundabout way to check this value. Write `{new}`, which reads and fails more plainly.");
+        let message = format!(
+            "`{old}` is a roundabout way to check this value. Write `{new}`, which reads and fails more plainly."
+        );
         cx.report(matcher_place(&chain), message).fix = fixer.and_then(|fixer| fixer.safe());
     }
 }

@@ -23,14 +23,17 @@ fn check(model: &Model, cx: &mut Context) {
         // The `length` of a parcel is no count, and `toHaveLength` refuses it.
         let is_measure = sort.is_some_and(|sort| sort != Sort::Number)
             || model.value(expected).as_number().is_some_and(|number| number < 0.0 || number.fract() != 0.0);
-        let is_count = || cx.runs(&prefer_to_have_count::RULE) && prefer_to_have_count::counted(model, cx, &chain).is_some();
+        let is_count =
+            || cx.runs(&prefer_to_have_count::RULE) && prefer_to_have_count::counted(model, cx, &chain).is_some();
         if is_measure || is_in_optional_chain(chain.subject) || is_count() {
             continue;
         }
         // `toHaveLength` fails on what has no length, even after `.not`.
-        let is_exact = sort.is_some() && (chain.not.is_none() || matches!(model.sort(list), Some(Sort::Array | Sort::Text)));
+        let is_exact =
+            sort.is_some() && (chain.not.is_none() || matches!(model.sort(list), Some(Sort::Array | Sort::Text)));
         let fixer = with_matcher(&chain, chain.not.is_some(), "toHaveLength");
-        cx.report(matcher_place(&chain), MESSAGE).fix = fixer.and_then(|it| narrow_subject(it, &chain, list)?.safe_if(is_exact));
+        cx.report(matcher_place(&chain), MESSAGE).fix =
+            fixer.and_then(|it| narrow_subject(it, &chain, list)?.safe_if(is_exact));
     }
 }
 

@@ -33,7 +33,12 @@ fn check(model: &Model, cx: &mut Context) {
     }
 }
 
-fn replacement<'a>(model: &Model<'a>, chain: &Chain<'a>, reading: &Reading<'a>, counterpart: Counterpart) -> Option<Retrying> {
+fn replacement<'a>(
+    model: &Model<'a>,
+    chain: &Chain<'a>,
+    reading: &Reading<'a>,
+    counterpart: Counterpart,
+) -> Option<Retrying> {
     let mut given = reading.api.expr.node.arguments().skip(reading.api.method.selector_count());
     let mut arguments = Vec::new();
     if counterpart == Counterpart::Attribute {
@@ -41,7 +46,12 @@ fn replacement<'a>(model: &Model<'a>, chain: &Chain<'a>, reading: &Reading<'a>, 
     }
     let mut options = Vec::from_iter(given.next().map_or(Some(None), |options| timeout(options).map(Some))?);
 
-    let mut new = Retrying { is_negated: chain.not.is_some(), matcher: counterpart.matcher(), arguments: String::new(), is_exact: true };
+    let mut new = Retrying {
+        is_negated: chain.not.is_some(),
+        matcher: counterpart.matcher(),
+        arguments: String::new(),
+        is_exact: true,
+    };
     if let (Counterpart::State(state, reads), Some(truth)) = (counterpart, chain.asserted_truth()) {
         (new.is_negated, new.matcher) = state.matcher_for(truth == reads);
     } else {
@@ -92,6 +102,7 @@ fn state_option(state: &State, reads: bool, expected: Node) -> String {
 }
 
 fn has_odd_spacing(expected: Value) -> bool {
-    let is_odd = |word: &str| word.is_empty() || word.contains(|it: char| it.is_whitespace() || "\u{200b}\u{ad}".contains(it));
+    let is_odd =
+        |word: &str| word.is_empty() || word.contains(|it: char| it.is_whitespace() || "\u{200b}\u{ad}".contains(it));
     expected.text().is_some_and(|text| !text.value.is_empty() && text.value.split(' ').any(is_odd))
 }

@@ -11,7 +11,8 @@ pub static RULE: Rule = rule! {
     replaces: &["require-to-pass-timeout"],
 };
 
-const MESSAGE: &str = "`toPass` has no timeout of its own, so a failure uses up all of the test's time. Pass `{ timeout: … }`.";
+const MESSAGE: &str =
+    "`toPass` has no timeout of its own, so a failure uses up all of the test's time. Pass `{ timeout: … }`.";
 
 fn check(model: &Model, cx: &mut Context) {
     for assertion in model.assertions().iter().filter(|it| it.matcher == "toPass") {

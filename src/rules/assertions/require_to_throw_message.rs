@@ -13,7 +13,9 @@ fn check(model: &Model, cx: &mut Context) {
     for assertion in model.assertions().iter().filter(|it| matches!(it.matcher, "toThrow" | "toThrowError")) {
         if assertion.expected().is_none() && !assertion.expect.is_negated {
             let (call, matcher) = (assertion.node(), assertion.matcher);
-            let message = format!("`{matcher}()` passes on any error, a typing mistake included. Pass the message or the class to expect.");
+            let message = format!(
+                "`{matcher}()` passes on any error, a typing mistake included. Pass the message or the class to expect."
+            );
             cx.report(call.place_at(call.name_span()), message);
         }
     }

@@ -68,7 +68,12 @@ pub fn with_arguments<'a>(fixer: Fixer<'a>, chain: &Chain<'a>, arguments: &str) 
 }
 
 /// Turns an assertion that a test of two operands is true or false into `expect(subject).matcher(expected)`.
-pub fn unfold<'a>(chain: &Chain<'a>, [subject, expected]: [Node<'a>; 2], holds: bool, matcher: &str) -> Option<Fixer<'a>> {
+pub fn unfold<'a>(
+    chain: &Chain<'a>,
+    [subject, expected]: [Node<'a>; 2],
+    holds: bool,
+    matcher: &str,
+) -> Option<Fixer<'a>> {
     let fixer = narrow_subject(with_matcher(chain, !holds, matcher)?, chain, subject)?;
     Some(with_arguments(fixer, chain, argument_code(expected)))
 }

@@ -33,7 +33,9 @@ impl Default for Arguments {
 
 fn check(model: &Model, cx: &mut Context) {
     for (call, expect) in model.expect_calls() {
-        let is_access = |&(object, access): &(Node, Node)| object.is_first_child() && matches!(access.kind(), Kind::Member | Kind::Index);
+        let is_access = |&(object, access): &(Node, Node)| {
+            object.is_first_child() && matches!(access.kind(), Kind::Member | Kind::Index)
+        };
         let links: Vec<_> = call.climb().take_while(is_access).map(|(_, access)| access).collect();
         let names: Vec<_> = links.iter().map(|link| link.name()).collect();
         let modifiers = match names[..] {
@@ -48,10 +50,14 @@ fn check(model: &Model, cx: &mut Context) {
             ["", ..] | [_, "call" | "apply" | "bind"] => {}
             ["to", ..] if expect.is_guess => {}
             [] if last.called().is_some() && modifiers > 0 || is_idle() => {
-                cx.report(call.first(), "No matcher follows this `expect`, so it checks nothing. Call one, such as `toBeVisible()`.");
+                cx.report(
+                    call.first(),
+                    "No matcher follows this `expect`, so it checks nothing. Call one, such as `toBeVisible()`.",
+                );
             }
             [matcher] if is_idle() => {
-                let message = format!("`{}` is not called, so it checks nothing. Add the parentheses.", excerpt(matcher));
+                let message =
+                    format!("`{}` is not called, so it checks nothing. Add the parentheses.", excerpt(matcher));
                 cx.report(last.place_at(last.name_span()), message);
             }
             [stray, _, ..] => {
@@ -94,7 +100,8 @@ fn is_unused<'a>(model: &Model<'a>, unfinished: Node<'a>) -> bool {
     let node = unfinished.ancestors().take_while(is_passed).last().unwrap_or(unfinished);
     let Some(parent) = node.parent() else { return false };
     let is_returned = parent.is(Kind::Return) || parent.is(Kind::Function) && parent.body() == node;
-    let is_gathered = || parent.passed_to().is_some_and(|(call, _)| model.call(call).external() == Some(("Promise", "all")));
+    let is_gathered =
+        || parent.passed_to().is_some_and(|(call, _)| model.call(call).external() == Some(("Promise", "all")));
     matches!(model.fate(node), Fate::Dropped(_) | Fate::Forgotten | Fate::Ignored(_))
         || is_returned && node.function().is_some_and(|it| !matches!(model.role(it), Role::Helper | Role::Callback))
         || parent.is(Kind::Array) && is_gathered()

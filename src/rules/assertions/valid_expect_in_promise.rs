@@ -29,10 +29,13 @@ fn check(model: &Model, cx: &mut Context) {
         if !is_lost {
             continue;
         }
-        let chain: Vec<_> = std::iter::successors(Some(last), |&link| link.receiver().filter(|_| is_link(link))).collect();
+        let chain: Vec<_> =
+            std::iter::successors(Some(last), |&link| link.receiver().filter(|_| is_link(link))).collect();
         let callbacks = chain.iter().filter(|&&link| is_link(link)).flat_map(|link| link.arguments());
         let mut bodies = callbacks.filter_map(|callback| model.value(callback).closure());
-        let Some(assertion) = bodies.find_map(|callback| model.first_assertion(model.body_of(callback))) else { continue };
+        let Some(assertion) = bodies.find_map(|callback| model.first_assertion(model.body_of(callback))) else {
+            continue;
+        };
         let is_left = cx.runs(&missing_playwright_await::RULE) && {
             let lost = || model.lost_promises(|_| false).map(|lost| lost.call.node()).collect::<FxHashSet<_>>();
             reported_elsewhere.get_or_insert_with(lost).contains(&chain[chain.len() - 1])

@@ -21,7 +21,9 @@ fn check(project: &Project, flags: &[&str]) -> Run {
 
 fn git(project: &Project, arguments: &[&str]) -> String {
     let mut command = Command::new("git");
-    let run = Run::from(command.args(["-c", "core.autocrlf=false"]).args(arguments).current_dir(project.root()).output().unwrap());
+    let run = Run::from(
+        command.args(["-c", "core.autocrlf=false"]).args(arguments).current_dir(project.root()).output().unwrap(),
+    );
     assert_eq!(run.status, 0, "{}", run.stderr);
     run.stdout
 }

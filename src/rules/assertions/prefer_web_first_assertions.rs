@@ -75,7 +75,8 @@ fn replacement<'a>(
             }
             Counterpart::Attribute | Counterpart::Value => Sort::Text,
         };
-        if sort.is_some_and(|sort| sort != wanted) {
+        // `textContent()` and `getAttribute()` may give null, which no such matcher takes.
+        if sort.map_or_else(|| model.reading(expected).is_some(), |sort| sort != wanted) {
             return None;
         }
         new.is_exact &= sort.is_some();

@@ -16,12 +16,17 @@ pub fn spelt(is_negated: bool, matcher: &str) -> String {
     format!("{}{matcher}", if is_negated { "not." } else { "" })
 }
 
-/// The span that an expression needs as an argument: with its casts, and without mere parentheses.
+/// The span that an expression needs as an argument: with its casts, and without parentheses around it all.
 pub fn argument_span(node: Node) -> Span {
-    let (inner, outer, source) = (node.span(), node.outer_span(), &node.file().source);
-    let around = [Span::new(outer.start, inner.start), Span::new(inner.end, outer.end)];
-    let is_bare = around.iter().flat_map(|&span| source.slice(span).chars()).all(|it| "() \t\r\n".contains(it));
-    if is_bare && !node.is(Kind::Sequence) { inner } else { outer }
+    let (inner, mut span, source) = (node.span(), node.outer_span(), &node.file().source);
+    loop {
+        let before = source.slice(Span::new(span.start, inner.start)).strip_prefix('(').map(str::trim_start);
+        let after = source.slice(Span::new(inner.end, span.end)).strip_suffix(')').map(str::trim_end);
+        // In `(a) as (T)`, the first and the last parenthesis are no pair. A comment may hold any.
+        let is_pair = |&(_, after): &(&str, &str)| !after.contains(['(', '/']) && !node.is(Kind::Sequence);
+        let Some((before, after)) = before.zip(after).filter(is_pair) else { return span };
+        span = Span::new(inner.start - before.len() as u32, inner.end + after.len() as u32);
+    }
 }
 
 pub fn argument_code(node: Node<'_>) -> &str {

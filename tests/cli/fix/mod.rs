@@ -5,6 +5,10 @@ pub mod police;
 use std::fs;
 use std::process::Command;
 
+use pwlint::source::{Disk, Files, relative};
+use serde_json::json;
+
+use crate::node;
 use crate::project::{Project, Run};
 
 const RULES: &str = "no-useless-not,prefer-to-be,prefer-to-have-length,prefer-strict-equal";
@@ -139,8 +143,8 @@ fn fixing_a_commit_touches_neither_the_index_nor_work_that_is_not_staged() {
     project.write("part.spec.ts", &edited);
     project.write("untracked.spec.ts", spec(WRONG));
 
-    let run = check(&project, &["--fix", "--staged"]);
-    assert_eq!(run.status, 1, "the commit still holds the errors");
+    let run = check(&project, &["--fix", "--staged", "--max-warnings", "0"]);
+    assert_eq!(run.status, 1, "the commit still holds the findings");
     assert!(run.stdout.contains("Did not fix `part.spec.ts`") && run.stdout.contains("`git add`"), "{}", run.stdout);
     let files = ["whole.spec.ts", "part.spec.ts", "untracked.spec.ts"].map(|path| project.read(path));
     assert_eq!(files, [spec(RIGHT), edited, spec(WRONG)]);
@@ -158,4 +162,31 @@ fn unsafe_fixes_of_assertions() {
         prefer-comparison-matcher,prefer-equality-matcher";
     let diff = project.run(&["check", "--only", rules, "--diff", "--unsafe"]).stdout;
     insta::assert_snapshot!(diff.split_inclusive('\n').filter(|line| line.starts_with(['+', '-'])).collect::<String>());
+}
+
+#[test]
+fn the_demo_suite_passes_the_strict_type_check_once_fixed() {
+    let (project, fixtures) = (Project::new(&[]), node::checkout().join("fixtures"));
+    let demo = fixtures.join("demo");
+    for file in Disk.walk(&demo, &|_, _| true).unwrap() {
+        project.write(&relative(&file, &demo), fs::read(&file).unwrap());
+    }
+    let paths = json!({ "@library/*": ["./*"], "@playwright/test": [node::modules().join("@playwright/test")] });
+    let options = json!({ "paths": paths, "typeRoots": [node::modules().join("@types")] });
+    project.write("copy.json", json!({ "extends": "./tsconfig.json", "compilerOptions": options }).to_string());
+    let fix_and_check = |flags: &[&str]| {
+        let report = project.run(&[&["check", "--only", "all", "--format", "json", "--fix"], flags].concat()).json();
+        assert_ne!(report["summary"]["fixed"], 0, "{flags:?} fixed nothing");
+        let mut tsc = node::node();
+        tsc.arg(node::modules().join("typescript/bin/tsc")).args(["--project", "copy.json"]);
+        let run = Run::from(tsc.current_dir(project.root()).output().unwrap());
+        assert_eq!((run.status, &*run.stdout), (0, ""), "after {flags:?}");
+    };
+
+    // The demo has few faults that a safe fix mends, so these cases join it for that run.
+    let cases = ["matchers.spec.ts", "negations.spec.ts", "states.spec.ts", "texts.spec.ts"];
+    cases.iter().for_each(|name| project.write(name, fs::read(fixtures.join("cases/assertions").join(name)).unwrap()));
+    fix_and_check(&[]);
+    cases.iter().for_each(|name| fs::remove_file(project.root().join(name)).unwrap());
+    fix_and_check(&["--unsafe"]);
 }

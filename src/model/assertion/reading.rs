@@ -3,7 +3,7 @@
 use crate::facts::{Kind, Node, Operator};
 use crate::model::Model;
 use crate::playwright::Effect;
-use crate::resolve::ApiCall;
+use crate::resolve::{ApiCall, Value};
 
 /// `await locator.count()` and its kin. What a helper returns is not one: the caller has no locator to assert on.
 #[derive(Clone, Copy)]
@@ -36,5 +36,18 @@ impl<'a> Model<'a> {
         let api = call.api().filter(|api| api.method.effect == Effect::Read)?;
         let is_awaited = node.is(Kind::Await) || source.is(Kind::Await);
         Some(Reading { api, is_awaited, variable, is_certain: !api.receiver.is_guess && !call.is_chosen })
+    }
+
+    /// Whether a selector of the locator names an element whose text `toHaveText` does not see.
+    pub fn reads_unshown_text(&self, reading: &Reading<'a>) -> bool {
+        let calls = std::iter::successors(Some(reading.api), |call| call.receiver.made_by);
+        let selectors = calls.filter(|call| call.method.selector_count() > 0).map(|call| self.argument(call.expr, 0));
+        let mut compounds = selectors
+            .flat_map(Value::forms)
+            .filter_map(Value::text)
+            .flat_map(|it| it.value.split([' ', '>', ',', '/']));
+        compounds.any(|it| {
+            matches!(it.split(['[', '.', '#', ':']).next(), Some("head" | "title" | "script" | "noscript" | "style"))
+        })
     }
 }

@@ -67,6 +67,7 @@ fn replacement<'a>(
                 new.is_negated = !new.is_negated;
                 Sort::Nullish
             }
+            Counterpart::Text { is_rendered: false, .. } if model.reads_unshown_text(reading) => return None,
             Counterpart::Text { is_rendered, is_list } => {
                 options.extend(is_rendered.then(|| "useInnerText: true".to_owned()));
                 // `toHaveText` ignores differences in white space, which these assertions may be about.

@@ -48,8 +48,13 @@ pub fn fix<'a>(model: &Model<'a>, chain: &Chain<'a>, reading: &Reading<'a>, new:
         false => (had_await || can_await(chain.call)).then(|| fixer.insert_await(chain.call))?,
     };
 
-    // The expected value was worked out after the reading, and now comes before it.
-    let mut awaits = chain.call.arguments().flat_map(Node::subtree).filter(|node| node.is(Kind::Await));
+    // The message and the expected value were worked out after the reading, and now come before it.
+    let mut awaits = chain
+        .subject
+        .later_siblings()
+        .chain(chain.call.arguments())
+        .flat_map(Node::subtree)
+        .filter(|node| node.is(Kind::Await));
     fixer.safe_if(
         new.is_exact
             && reading.is_awaited

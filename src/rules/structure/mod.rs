@@ -15,7 +15,7 @@ mod no_restricted_imports;
 mod no_slowed_test;
 mod no_template_literal_title;
 mod no_test_return_statement;
-mod options;
+pub(super) mod options;
 mod prefer_hooks_in_order;
 mod prefer_hooks_on_top;
 mod prefer_lowercase_title;

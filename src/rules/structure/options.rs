@@ -33,13 +33,13 @@ impl Declarer {
 #[schemars(with = "String", inline)]
 pub struct Regex {
     source: String,
-    compiled: regress::Regex,
+    compiled: Box<regress::Regex>,
 }
 
 impl Regex {
     pub fn new(source: String, flags: &str) -> Result<Self, String> {
         match regress::Regex::with_flags(&source, flags) {
-            Ok(compiled) => Ok(Self { source, compiled }),
+            Ok(compiled) => Ok(Self { source, compiled: Box::new(compiled) }),
             Err(error) => Err(format!("`{source}` is not a regular expression: {error}")),
         }
     }

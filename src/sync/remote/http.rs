@@ -80,7 +80,10 @@ impl Client {
         timeout: Duration,
         progress: ProgressBar,
     ) -> Self {
-        #[expect(deprecated, reason = "for lacking post-quantum key exchange, but it is the provider that we build with")]
+        #[expect(
+            deprecated,
+            reason = "for lacking post-quantum key exchange, but it is the provider that we build with"
+        )]
         let tls = TlsConfig::builder()
             .root_certs(RootCerts::PlatformVerifier)
             .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));

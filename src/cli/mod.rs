@@ -7,6 +7,7 @@ mod fix;
 mod hook;
 mod init;
 mod list;
+mod migrate;
 mod options;
 mod output;
 mod rules;
@@ -71,6 +72,8 @@ enum Command {
     Explain(explain::Args),
     /// Set a repository up
     Init(init::Args),
+    /// Carry the settings of eslint-plugin-playwright over into pwlint.json
+    Migrate(migrate::Args),
     /// Give Claude Code feedback on the file that it has just edited
     #[command(after_help = hook::EXAMPLES)]
     Hook,
@@ -108,6 +111,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<Status> {
         Command::Rules(args) => rules::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Init(args) => init::run(args),
+        Command::Migrate(args) => migrate::run(args),
         Command::Hook => hook::run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -252,10 +252,10 @@ impl<'a> Reader<'_, 'a> {
     }
 }
 
-/// The call that gave the response whose `json()` a value comes from.
+/// The call that gave the response whose `json()` a value comes from, or else that `json()`.
 fn body_of(value: Value<'_>) -> Option<ApiCall<'_>> {
     let Origin::Answer(read) = value.origin()?.root() else { return None };
-    read.receiver.made_by.filter(|_| read.method.name == "json")
+    (read.method.name == "json").then(|| read.receiver.made_by.unwrap_or(*read))
 }
 
 fn statuses<'a>(model: &Model<'a>, code: Node<'a>) -> Statuses<'a> {

@@ -6,7 +6,7 @@ use crate::facts::{Kind, Node, Operator};
 use crate::model::{Assertion, Model};
 use crate::playwright::selector::HOLE;
 use crate::playwright::{Effect, Type};
-use crate::resolve::{ApiCall, Expr, Handle, Origin, Value};
+use crate::resolve::{ApiCall, Branch, Expr, Handle, Origin, Value, branches};
 
 /// What the code says of a request. The URL has holes, and a form for each that it may be.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -18,7 +18,7 @@ pub struct Request {
 }
 
 impl Request {
-    /// Of the call that gave a response.
+    /// Of the call that gave a response or, in a listener, of the `json()` under the conditions that pick one.
     pub fn of<'a>(model: &Model<'a>, call: ApiCall<'a>) -> Option<Self> {
         let target = model.argument(call.expr, 0);
         let sent = |method: &str| {
@@ -38,6 +38,12 @@ impl Request {
             (Effect::Send, method) => sent(method),
             (Effect::Navigate, "goto") => sent("GET"),
             (Effect::Wait, "waitForResponse") => Self::matching(model, target),
+            (Effect::Read, _) => {
+                let mut request = Self::default();
+                let passed = branches(call.expr.node).filter(|branch| branch.wants() == Some(true));
+                passed.filter_map(Branch::test).for_each(|test| request.require(model, call.expr.at(test)));
+                (!request.urls.is_empty()).then_some(request)
+            }
             _ => None,
         }
     }

@@ -70,16 +70,22 @@ impl Schemas {
         let is_given = name == Origin::ITEM
             || name == "length" && all.iter().any(has_length)
             || all.iter().any(|schema| schema.required.iter().any(|it| it == name));
-        let described = all.iter().filter(|it| it.says_anything()).min_by_key(|it| it.properties.is_empty());
-        match described.and_then(|schema| Some((schema, schema.place.as_ref()?))) {
-            Some((schema, place)) if found.is_empty() && !is_given => Err(Lack {
-                names: all.iter().flat_map(|it| it.properties.keys()).map(String::as_str).collect(),
-                kind: schema.kind.as_deref().unwrap_or(if schema.items.is_empty() { "object" } else { "array" }),
-                place,
-            }),
-            _ if found.is_empty() => Ok(vec![ANY]),
-            _ => Ok(found),
+        if !found.is_empty() {
+            return Ok(found);
         }
+        self.lack(choices, &all).filter(|_| !is_given).map_or(Ok(vec![ANY]), Err)
+    }
+
+    /// Described by the first choice, which is the response to a success.
+    fn lack<'s>(&'s self, choices: &[SchemaId], all: &[&'s Schema]) -> Option<Lack<'s>> {
+        let first = self.reached(choices.get(..1)?).into_iter().filter(|it| it.says_anything());
+        let schema = first.min_by_key(|it| it.properties.is_empty())?;
+        let names = all.iter().filter(|_| !schema.properties.is_empty()).flat_map(|it| it.properties.keys());
+        Some(Lack {
+            names: names.map(String::as_str).collect(),
+            kind: schema.kind.as_deref().unwrap_or(if schema.items.is_empty() { "object" } else { "array" }),
+            place: schema.place.as_ref()?,
+        })
     }
 
     /// These schemas, and all that they are made of.

@@ -70,11 +70,16 @@ impl Inventory {
         }) || !id.contains(char::is_alphanumeric)
     }
 
-    /// `${form}-${field}` fits nearly any id, so it counts only for those that start with a string of the source.
+    /// `${menu}-${item}` fits nearly any id. It counts for one that starts with a string of the source, if that
+    /// is more than one word or the rest is such a string too.
     fn vouches(&self, template: &str, id: &str) -> bool {
-        let mut starts = id.match_indices(|it: char| !it.is_alphanumeric()).map(|(at, _)| &id[..at]);
+        let is_known = |part: &str| self.ids.values().any(|it| it.whole.contains(part));
+        let is_composed = |(words, (at, _)): (usize, (usize, &str))| {
+            let rest = &id[at + 1..];
+            is_known(&id[..at]) && (words > 0 || is_known(rest) || !rest.contains(char::is_alphabetic))
+        };
         template.contains(char::is_alphanumeric)
-            || starts.any(|start| self.ids.values().any(|it| it.whole.contains(start)))
+            || id.match_indices(|it: char| it.is_ascii_punctuation()).enumerate().any(is_composed)
     }
 
     pub fn nearest(&self, attributes: &[&str], id: &str) -> Option<&str> {
@@ -104,7 +109,8 @@ impl Inventory {
                 id.insert(0, HOLE);
             }
             id.extend(after.trim_start().starts_with(['+', '~']).then_some(HOLE));
-            self.add(&attribute_before(before.trim_end_matches('{')).unwrap_or_default(), id);
+            let attribute = attribute_before(before.trim_end_matches('{')).or_else(|| key_before(before));
+            self.add(&attribute.unwrap_or_default(), id);
         }
         for at in memchr::memchr_iter(b'=', text.as_bytes()) {
             let Some(attribute) = attribute_before(&text[..=at]).filter(|it| !ATTRIBUTES.contains(&&**it)) else {
@@ -158,6 +164,13 @@ fn attribute_before(text: &str) -> Option<String> {
     let text = text.strip_suffix('=')?.trim_end_matches(']');
     let name = text.rsplit(|it: char| !it.is_ascii_alphanumeric() && it != '-').next()?.to_ascii_lowercase();
     (name.starts_with("data-") || name.starts_with("aria-") || ATTRIBUTES.contains(&&*name)).then_some(name)
+}
+
+/// As in `{ 'data-testid': … }`.
+fn key_before(text: &str) -> Option<String> {
+    let key = text.strip_suffix(':')?.strip_suffix(['"', '\''])?;
+    let name = key[key.ceil_char_boundary(key.len().saturating_sub(MAX_LENGTH))..].rsplit(['"', '\'']).next()?;
+    name.starts_with("data-").then(|| name.to_ascii_lowercase())
 }
 
 /// Without tests, in which a made-up id would vouch for itself.

@@ -149,20 +149,16 @@ impl Scope {
         }
     }
 
+    /// What one scope leaves out, another may still hold: `["tests/**", "!tests/old/**"]` matches every file.
     pub fn union(scopes: impl Iterator<Item = Self>) -> Self {
-        let mut scopes: Vec<_> = scopes.collect();
-        // `["tests/**", "!tests/old/**"]` matches every file, as any one pattern is enough. That is never meant.
-        if scopes.iter().any(|it| it.excluded.is_empty()) {
-            scopes
-                .iter_mut()
-                .filter(|it| !it.excluded.is_empty())
-                .for_each(|it| it.included.retain(|it| it != EVERYTHING));
+        let (mut all, mut taken_back) = (Self::default(), Vec::new());
+        for Self { included, excluded, lost } in scopes {
+            taken_back.extend(included.iter().filter(|_| excluded.is_empty()).map(|it| format!("!{it}")));
+            all.included.extend(included);
+            all.excluded.extend(excluded);
+            all.lost.extend(lost);
         }
-        scopes.into_iter().fold(Self::default(), |mut all, scope| {
-            all.included.extend(scope.included);
-            all.lost.extend(scope.lost);
-            all.without(scope.excluded)
-        })
+        if all.excluded.is_empty() { all } else { all.without(taken_back) }
     }
 
     pub fn without(mut self, patterns: impl IntoIterator<Item = String>) -> Self {

@@ -97,7 +97,14 @@ pub fn settings(root: &Path, folder: &Path, named: Option<&Path>, notes: &mut No
         let place = |block: Block| Block { scope: block.scope.moved(moved).without(taken_over.clone()), ..block };
         found.blocks.extend(reader.blocks.into_iter().map(place));
         let others: Vec<_> = configurations[at + 1..].iter().map(|it| &it.path).collect();
-        found.ignored.extend(worth_ignoring(root, ignored, [&tests, &others], &files, notes));
+        let ignored = worth_ignoring(root, ignored, [&tests, &others], &files, notes);
+        let reaches = Globs::new(root, &ignored)?;
+        found.ignored.extend(ignored);
+        for inner in &taken_over {
+            let within = Globs::new(root, &[inner])?;
+            let hides_a_test = tests.iter().any(|test| within.matches(test) && reaches.matches(test));
+            found.ignored.extend(hides_a_test.then(|| format!("!{}", spelt(inner))));
+        }
         found.sources.push(path.clone());
     }
     Ok(found)

@@ -141,9 +141,10 @@ fn options(rule: &Rule, name: &str, given: &Value, notes: &mut Notes) -> Option<
 /// Says where the result is stricter than ESLint was, and where ESLint's levels weaken a house rule.
 pub fn compare(result: &Config, blocks: &[Block], notes: &mut Notes) {
     let mut ignored = Notes::default();
-    let set: Vec<_> = blocks.iter().flat_map(|block| &block.rules).flat_map(|it| choices(it, &mut ignored)).collect();
+    let applied = || blocks.iter().filter(|block| block.scope.files().is_none_or(|files| !files.is_empty()));
+    let set: Vec<_> = applied().flat_map(|block| &block.rules).flat_map(|it| choices(it, &mut ignored)).collect();
     let names = |rules: BTreeSet<&str>| Vec::from_iter(rules).join("`, `");
-    let is_set = |rule: &Rule| set.iter().any(|it| it.0 == rule);
+    let is_set = |rule: &Rule| blocks.iter().flat_map(|it| &it.rules).any(|it| rule.replaces.contains(&&*it.name));
     let runs = |rule: &Rule| result.base_rules().severity(rule).is_some();
 
     let lowered = set.iter().filter(|(rule, choice)| house::RULES.contains(rule) && choice.level != Level::Error);
@@ -167,7 +168,7 @@ pub fn compare(result: &Config, blocks: &[Block], notes: &mut Notes) {
     if !unmentioned.is_empty() {
         notes.differs(format!("ESLint does not set these, and they stay on: `{}`.", names(unmentioned)));
     }
-    if blocks.iter().any(|block| block.scope.files().is_some()) {
+    if applied().any(|block| block.scope.files().is_some()) {
         notes.differs(
             "Playwright code that no override matches is linted too, at the levels of `rules` or the defaults.".into(),
         );

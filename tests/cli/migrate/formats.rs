@@ -33,7 +33,7 @@ fn every_way_to_name_the_recommended_rules_gives_their_levels() {
         ("package.json", format!(r#"{{ "eslintConfig": {legacy} }}"#)),
     ] {
         let (project, run) = migrate(&[(name, &text), ("e2e/a.spec.ts", SPEC)]);
-        assert!(run.stdout.contains("37 rules") && !run.stdout.contains("Not carried"), "{text}\n{}", run.stdout);
+        assert!(run.stdout.contains("37 rules") && !run.stdout.contains("could not be read"), "{text}\n{}", run.stdout);
         assert!(run.stdout.contains("below `error` for some or all files: `no-fixed-wait`"), "{}", run.stdout);
         let (inside, outside) = ("e2e/a.spec.ts", "other/a.spec.ts");
         expect(&project, &[(inside, "no-fixed-wait", "warn"), (inside, "no-nth", "error"), (outside, "no-fixed-wait", "error")]);
@@ -47,12 +47,12 @@ fn flat_blocks_apply_in_order_with_their_options_and_patterns() {
         import shared from './lint/shared.js';
         export default [
           globalIgnores(['e2e/generated/']),
-          { plugins: { pw }, files: ['e2e/**'], rules: { 'pw/no-nth-methods': 0, 'pw/max-expects': [2, { max: 3 }] } },
+          { plugins: { pw }, files: ['e2e/**'], rules: { 'pw/no-nth-methods': 0, 'pw/max-nested-describe': [2, { max: 3 }] } },
           ...shared,
           { files: ['*.ts', 'api/*', ['e2e/**', '**/*.@(old|slow).ts']], ignores: ['**/keep.*'], rules: { 'pw/no-wait-for-timeout': 'off' } },
         ];";
     let shared = "export default [{ rules: {
-        'playwright/no-nth-methods': 'warn', 'playwright/max-expects': 'warn',
+        'playwright/no-nth-methods': 'warn', 'playwright/max-nested-describe': 'warn',
         'playwright/valid-test-tags': ['error', { allowedTags: ['@a', /^@b/i] }],
     } }];";
     let (project, _) = migrate(&[("eslint.config.js", config), ("lint/shared.js", shared)]);
@@ -60,8 +60,8 @@ fn flat_blocks_apply_in_order_with_their_options_and_patterns() {
         &project,
         &[
             ("e2e/a.ts", "no-nth", "warn"),
-            ("e2e/a.ts", "max-expects", r#"warn {"max":3}"#),
-            ("a.ts", "max-expects", "warn"),
+            ("e2e/a.ts", "max-nested-describe", r#"warn {"max":3}"#),
+            ("a.ts", "max-nested-describe", "warn"),
             ("a.ts", "valid-test-tags", r#"error {"allowedTags":["@a",{"source":"^@b","flags":"i"}]}"#),
             ("a.ts", "no-fixed-wait", "off"),
             ("e2e/a.ts", "no-fixed-wait", "error"),
@@ -117,7 +117,7 @@ fn what_cannot_be_carried_over_is_listed_and_the_rest_is_kept() {
         } }, { files: ['e2e/!(a).ts'], rules: { 'playwright/no-nth-methods': 'off' } }];";
     let (project, run) = migrate(&[("eslint.config.js", config), ("e2e/a.spec.ts", SPEC), ("docs/LIB-1.md", "")]);
     let listed =
-        ["`company` at eslint.config.js:2", "eslint.config.js:3", "no-such-rule", "`colour: 1`", "`e2e/!(a).ts`"];
+        ["`company` at eslint.config.js:1", "eslint.config.js:3", "no-such-rule", "`colour: 1`", "`e2e/!(a).ts`"];
     for part in listed.iter().chain(&["messages", "ignores `e2e/**`", "ignores `docs/**`", "`no-hidden-skip`"]) {
         assert!(run.stdout.contains(part), "{part}\n{}", run.stdout);
     }
@@ -125,4 +125,21 @@ fn what_cannot_be_carried_over_is_listed_and_the_rest_is_kept() {
     let rules =
         [("no-fixed-wait", "error"), ("no-nth", "error"), ("no-hidden-skip", "error"), ("no-skipped-test", skips)];
     expect(&project, &rules.map(|(rule, expected)| ("e2e/b.ts", rule, expected)));
+}
+
+#[test]
+fn a_nested_flat_configuration_replaces_the_outer_one_and_its_ignores() {
+    let outer = "export default [{ ignores: ['**/old/**'] }, { rules: { 'playwright/no-nth-methods': 'off' } }];";
+    let inner = "export default [{ rules: { 'playwright/no-wait-for-timeout': 'warn' } }];";
+    let specs = ["a.spec.ts", "old/a.spec.ts", "e2e/old/a.spec.ts"].map(|path| (path, SPEC));
+    let (project, _) = migrate(&[&[("eslint.config.js", outer), ("e2e/eslint.config.js", inner)], &specs[..]].concat());
+    expect(
+        &project,
+        &[
+            ("a.spec.ts", "no-nth", "off"),
+            ("old/a.spec.ts", "no-nth", "ignored"),
+            ("e2e/old/a.spec.ts", "no-nth", "error"),
+            ("e2e/old/a.spec.ts", "no-fixed-wait", "warn"),
+        ],
+    );
 }

@@ -70,13 +70,15 @@ impl Inventory {
         }) || !id.contains(char::is_alphanumeric)
     }
 
-    /// `${menu}-${item}` fits nearly any id. It counts for one that starts with a string of the source, if that
-    /// is more than one word or the rest is such a string too.
+    /// `${menu}-${item}` fits nearly any id. It counts for one that starts with several words that are a string of
+    /// the source, or with one word that is an attribute's value, before a string of the source or a number.
     fn vouches(&self, template: &str, id: &str) -> bool {
-        let is_known = |part: &str| self.ids.values().any(|it| it.whole.contains(part));
+        let is_among = |part: &str, any: bool| {
+            self.ids.iter().any(|(name, it)| (any || !name.is_empty()) && it.whole.contains(part))
+        };
         let is_composed = |(words, (at, _)): (usize, (usize, &str))| {
             let rest = &id[at + 1..];
-            is_known(&id[..at]) && (words > 0 || is_known(rest) || !rest.contains(char::is_alphabetic))
+            is_among(&id[..at], words > 0) && (words > 0 || is_among(rest, true) || !rest.contains(char::is_alphabetic))
         };
         template.contains(char::is_alphanumeric)
             || id.match_indices(|it: char| it.is_ascii_punctuation()).enumerate().any(is_composed)

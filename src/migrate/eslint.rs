@@ -131,6 +131,8 @@ impl<'r, 's> Reader<'r, 's> {
         }
         let package = package_of(name);
         let local = Some(normalize(&from.with_file_name(name))).filter(|_| package == name);
+        let shown =
+            local.as_ref().filter(|_| name.starts_with('.')).map_or(name.to_owned(), |it| relative(it, self.folder));
         let local = local.filter(|path| self.suite.files.kind(path) == Some(EntryKind::File));
         let found: Option<PathBuf> = local.or_else(|| self.suite.resolve(from, &package).map(Path::to_owned));
         match found {
@@ -144,7 +146,7 @@ impl<'r, 's> Reader<'r, 's> {
                 );
                 self.legacy(&load(self.suite, &path, self.folder)?, &path, scope)?;
             }
-            None => self.own_up([format!("`{name}`, which {} extends,", relative(from, self.folder))]),
+            None => self.own_up([format!("`{shown}` in `extends`")]),
         }
         Ok(())
     }

@@ -63,10 +63,10 @@ pub fn plan(folder: &Path, named: Option<&Path>) -> anyhow::Result<Plan> {
     let mut notes = Notes::default();
     let found = stacker::grow(2 * STACK_BYTES, || survey::settings(&root, folder, named, &mut notes))?;
     let rules = found.blocks.iter().flat_map(|block| &block.rules).map(|it| &it.name).collect::<BTreeSet<_>>().len();
-    if rules == 0 {
+    let layers = translate::layers(&found.blocks, &mut notes);
+    if layers.iter().all(|layer| layer.rules.is_empty()) {
         return Ok(Plan { sources: found.sources, rules, change: None, notes });
     }
-    let layers = translate::layers(&found.blocks, &mut notes);
 
     let draft = Draft::open(root.join(config::FILE_NAME))?;
     let text = merge::merge(&draft, layers, &found.ignored, &mut notes)?;

@@ -92,13 +92,13 @@ fn agrees(question: &str) -> io::Result<bool> {
     Ok(is_answered && matches!(answer.trim().to_lowercase().as_str(), "" | "y" | "yes"))
 }
 
-fn diff(change: &Change, folder: &Path) -> String {
+pub(super) fn diff(change: &Change, folder: &Path) -> String {
     let path = relative(&change.path, folder);
     let (old_name, before) = change.before.as_deref().map_or(("/dev/null", ""), |before| (&path, before));
     format!("\n{}", TextDiff::from_lines(before, &change.after).unified_diff().header(old_name, &path))
 }
 
-fn say(text: &str) -> anyhow::Result<()> {
+pub(super) fn say(text: &str) -> anyhow::Result<()> {
     let shown = |line: &str| line.split('\t').map(printable).collect::<Vec<_>>().join("\t") + "\n";
     output::write(None, &text.lines().map(shown).collect::<Vec<_>>())
 }

@@ -85,7 +85,7 @@ impl Draft {
 }
 
 impl Change {
-    pub(super) fn write(&self) -> io::Result<()> {
+    pub fn write(&self) -> io::Result<()> {
         let mark = if self.byte_order_mark { "\u{feff}" } else { "" };
         write_atomically(&self.path, format!("{mark}{}", self.after).as_bytes())?;
         #[cfg(unix)]

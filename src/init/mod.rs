@@ -9,14 +9,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 
-pub use draft::Change;
+pub use draft::{Change, Draft};
 pub use wiring::Activation;
 
 use crate::check::{self, Job};
 use crate::config::{self, Config};
 use crate::finding::Severity;
 use crate::source::{Disk, Source};
-use draft::Draft;
 use survey::Project;
 use wiring::Gate;
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use serde_path_to_error::Segment;
 
 use super::Notes;
@@ -104,14 +104,17 @@ fn options(rule: &Rule, name: &str, given: &Value, notes: &mut Notes) -> Option<
         }
         return None;
     };
-    let mut kept = match given {
-        Value::Object(members) => members.clone(),
-        // Options are an object in pwlint, so a list goes under the rule's one key.
-        _ => {
-            let schema = (options.schema)(&mut Default::default());
-            let keys = schema.get("properties").and_then(Value::as_object).filter(|keys| keys.len() == 1);
-            Map::from_iter([(keys.and_then(|it| it.keys().next().cloned()).unwrap_or("options".into()), given.clone())])
+    let Some(mut kept) = given.as_object().cloned() else {
+        // A list, such as that of `no-restricted-roles`.
+        let is_valid = |item: &Value| (options.parse)(&json!([item])).is_ok();
+        let listed = given.as_array().map_or(std::slice::from_ref(given), Vec::as_slice);
+        let (valid, others): (Vec<_>, Vec<_>) = listed.iter().cloned().partition(|it| given.is_array() && is_valid(it));
+        for other in others {
+            let shown = unknowns(&other).first().map_or_else(|| format!("`{other}`"), |it| (*it).to_owned());
+            leave(&format!("the option {shown}"), &format!("is not one that `{}` takes", rule.name));
         }
+        return Some(valid.into())
+            .filter(|valid| (options.parse)(valid).is_ok() && (*valid != json!([]) || valid == given));
     };
     kept.retain(|key, value| {
         let spread = if key.starts_with('$') { value[0].as_str() } else { None };

@@ -143,3 +143,17 @@ fn a_nested_flat_configuration_replaces_the_outer_one_and_its_ignores() {
         ],
     );
 }
+
+#[test]
+fn options_of_every_shape_arrive_as_they_are() {
+    let options = [
+        ("no-restricted-roles", r#"["alert",{"message":"Use a link.","role":"button"}]"#),
+        ("no-restricted-matchers", r#"{"not.toBe":"Say what it is.","toBeFalsy":null}"#),
+        ("valid-title", r#"{"mustMatch":{"test":["^LIB-","Start with the key."]}}"#),
+    ];
+    let rules = options.map(|(rule, options)| format!(r#""playwright/{rule}": [1, {options}]"#)).join(",");
+    let (project, _) = migrate(&[(".eslintrc.json", &format!(r#"{{ "rules": {{ {rules} }} }}"#))]);
+    for (rule, options) in options {
+        expect(&project, &[("a.ts", rule, &format!("warn {options}"))]);
+    }
+}

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHasher};
 use super::method_name;
 use crate::facts::{Binding, Flags, Kind, Node, Operator};
 use crate::model::{HookUse, Model, Test};
-use crate::resolve::{Hook, Modifiers, Role, Runner, Verb};
+use crate::resolve::{Closure, Hook, Modifiers, Role, Runner, Value, Verb};
 
 /// The flags that change what a node does.
 const MEANINGFUL: Flags =
@@ -222,12 +222,13 @@ impl<'m, 'a> Fingerprints<'m, 'a> {
             properties.sort_by_key(|property| property.name());
             properties.into_iter().for_each(|property| self.add_node(unit, property));
         } else {
-            node.children().filter(|&child| Some(child) != title).for_each(|child| self.add_node(unit, child));
+            let (model, parts) = (self.model, node.children().filter(|&child| Some(child) != title));
+            model.step(node, || parts.for_each(|child| self.add_node(unit, child)));
         }
         unit.add(u8::MAX);
     }
 
-    /// The title of a step or a hook.
+    /// The title of a step or a hook. A group that is configured as serial is noted on the way.
     fn title_of(&self, unit: &mut Unit<'a>, node: Node<'a>) -> Option<Node<'a>> {
         let name = method_name(node);
         let may_have_one =
@@ -267,6 +268,13 @@ impl<'m, 'a> Fingerprints<'m, 'a> {
         let is_holder = |it: &Node| matches!(it.kind(), Kind::Imported | Kind::Declarator | Kind::Function);
         match declaration.ancestors().find(is_holder) {
             Some(imported) if imported.is(Kind::Imported) => {
+                // A function or a class is the same through any barrel.
+                if let Value::Function(&Closure { function: code, this: None }) | Value::Class(&code) =
+                    self.model.value(declaration)
+                    && code.env.is_none()
+                {
+                    return unit.add(code.node);
+                }
                 let specifier = imported.parent().map_or(imported, Node::first);
                 let folder = specifier.name().starts_with('.').then(|| specifier.file().path().parent());
                 match self.model.suite.import(specifier) {

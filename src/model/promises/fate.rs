@@ -123,7 +123,10 @@ impl<'a> Model<'a> {
 /// `await` on an array waits for none of its elements.
 fn is_forgotten_array(array: Node) -> bool {
     let holder = array.ancestors().find(|it| !it.is(Kind::Await));
-    holder.is_some_and(|holder| holder.is(Kind::Statement))
+    let is_unread = |declarator: Node| {
+        declarator.function().is_some() && declarator.first().binding().is_some_and(|it| it.reads().len() == 0)
+    };
+    holder.is_some_and(|holder| holder.is(Kind::Statement) || holder.is(Kind::Declarator) && is_unread(holder))
 }
 
 /// The reads of a variable that can see what `store` puts in it.

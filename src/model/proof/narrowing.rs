@@ -22,8 +22,8 @@ const NARROWING: [&str; 14] = [
     "sorting",
     "columnheader",
 ];
-/// Words of an action that sends off what was entered.
-const CONFIRMING: [&str; 6] = ["apply", "enter", "find", "go", "option", "submit"];
+/// Words of a control on which a click goes on with the input, or sends it off.
+const CONFIRMING: [&str; 9] = ["apply", "checkbox", "combobox", "enter", "find", "go", "option", "radio", "submit"];
 /// Words of a helper or a control that only has to do with narrowing, as `openSearchPage` and `Clear filters` have.
 const OTHER_PURPOSES: [&str; 15] = [
     "clear", "close", "delete", "goto", "link", "menuitem", "navigate", "open", "reset", "result", "results", "save",
@@ -52,7 +52,7 @@ impl<'a> Model<'a> {
         let body = self.body_of(test.body?);
         // This spares most tests the full walk.
         self.last_check(test.body?.function.node)?.assertion().filter(|last| self.is_about_url(last))?;
-        let title_narrows = has_any(&words(&test.title_text()).collect::<Vec<_>>(), &NARROWING);
+        let title: Vec<_> = words(&test.title_text()).collect();
         let (mut narrowed, mut looks) = (None::<Narrowed>, false);
         let is_complete = self.reach(body, Detail::Any, |reached| {
             let (call, site) = (reached.call, reached.site_in(body.node).unwrap_or(body.node));
@@ -65,7 +65,7 @@ impl<'a> Model<'a> {
                 }
                 (_, _, None) => {}
                 (_, Some(assertion), Some(state)) if self.is_about_url(&assertion) => {
-                    state.is_certain |= self.shows_narrowing(&assertion, title_narrows, state.is_input);
+                    state.is_certain |= self.shows_narrowing(&assertion, &title, state.is_input);
                     state.url_check = Some(site);
                 }
                 (Some(api), _, Some(state)) if matches!(api.method.name, "waitFor" | "waitForSelector") => {
@@ -96,14 +96,13 @@ impl<'a> Model<'a> {
         let helpers = reached.trail.iter().filter(|call| call.function().is_some());
         let is_in_helper =
             helpers.into_iter().any(|it| names_narrowing(&words(it.node().first().name()).collect::<Vec<_>>()));
-        let is_input = !matches!(action.method.name, "click" | "dblclick" | "tap" | "hover" | "focus");
+        let is_input = !matches!(action.method.name, "click" | "dblclick" | "tap" | "hover" | "focus")
+            || has_any(&target, &CONFIRMING);
         // A link named "Sort by price" sorts, where one named "Search" leads to a page.
         let sorts = has_any(&target, &["sort"]);
         let is_certain = is_in_helper || sorts || names_narrowing(&target);
         match earlier {
-            Some(earlier) if earlier.is_certain && (is_certain || is_input || has_any(&target, &CONFIRMING)) => {
-                Some(earlier)
-            }
+            Some(earlier) if earlier.is_certain && (is_certain || is_input) => Some(earlier),
             // Opening one of the results shows that there are some.
             Some(earlier) if earlier.is_certain => None,
             _ => Some(Narrowed { action: site, is_certain, is_input, url_check: None }),
@@ -141,8 +140,13 @@ impl<'a> Model<'a> {
         source.is_some_and(|source| steps > 0 && self.is_from_url(expr.at(source), steps - 1))
     }
 
-    /// Whether the expected URL has a parameter: any under a title about narrowing, and a telling one after an input.
-    fn shows_narrowing(&self, assertion: &Assertion<'a>, title_narrows: bool, is_input: bool) -> bool {
+    /// Two signs together: the title, an input as the last action, and a parameter in the expected URL.
+    fn shows_narrowing(&self, assertion: &Assertion<'a>, title: &[String], is_input: bool) -> bool {
+        let title_narrows = has_any(title, &NARROWING);
+        // "The search page asks for a password" is about no search.
+        if is_input && title_narrows && !has_any(title, &OTHER_PURPOSES) && !has_any(title, &["page"]) {
+            return true;
+        }
         let expected = assertion.expected().and_then(|it| text_of(self.value(it))).unwrap_or("");
         let mut keys = expected.rsplit('=').skip(1).filter_map(|before| before.rsplit(['?', '&', ']']).next());
         keys.any(|key| title_narrows || is_input && QUERY_KEYS.contains(&&*words(key).collect::<String>()))

@@ -4,13 +4,15 @@ use super::{method_name, written_value};
 use crate::facts::{Flags, Kind, Node, Operator};
 use crate::model::{Assertion, Call, Claims, Model};
 use crate::playwright::{Effect, Type};
-use crate::resolve::{ApiCall, Origin, Value, compare};
+use crate::resolve::{ApiCall, Origin, Role, Value, compare};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tautology {
     Constant,
     /// A value is compared with itself.
     Itself,
+    /// An array is compared with its own `sort()`.
+    SortedInPlace,
     /// A locator is truthy whether or not anything matches it.
     Locator,
     /// A method that is named but not called.
@@ -42,6 +44,15 @@ fn is_constant(node: Node, depth: usize) -> bool {
 
 fn is_spelt_alike(left: Node, right: Node) -> bool {
     Claims::names_of(left).next() == Claims::names_of(right).next()
+}
+
+/// Whether `sorted` is `list.sort()`, which is `list` itself.
+fn is_sorted_in_place(list: Node, sorted: Node) -> bool {
+    let sorted = written_value(sorted);
+    let variable = list.binding().filter(|it| it.writes().len() == 0);
+    matches!(method_name(sorted), "sort" | "reverse")
+        && variable.is_some()
+        && sorted.receiver().and_then(Node::binding) == variable
 }
 
 /// Whether it passes for anything that is truthy.
@@ -132,6 +143,8 @@ impl<'a> Model<'a> {
         match self.value(subject) {
             _ if !is_awaited => Some(Tautology::Promise),
             Value::Method(&(receiver, _)) if !receiver.is_guess => Some(Tautology::Method),
+            _ if matches!(node.kind(), Kind::Object | Kind::Array) => Some(Tautology::Constant),
+            Value::Handle(_) if self.is_page_fixture(node) => Some(Tautology::AlwaysDefined),
             Value::Handle(handle) => match handle.made_by?.method.effect {
                 Effect::Locate | Effect::Position => Some(Tautology::Locator),
                 Effect::Send if handle.kind == Type::ApiResponse && self.call_made(node).is_some() => {
@@ -167,6 +180,11 @@ impl<'a> Model<'a> {
             ("toBe" | "toEqual" | "toStrictEqual", _) if subject.operator() == Operator::TypeOf => {
                 admits_all(expected.name() == "boolean" && self.is_yes_or_no(subject.first()))
             }
+            ("toEqual" | "toStrictEqual", _)
+                if is_sorted_in_place(subject, expected) || is_sorted_in_place(expected, subject) =>
+            {
+                Some(Tautology::SortedInPlace)
+            }
             ("toBe" | "toEqual" | "toStrictEqual" | "toMatchObject" | "toBeCloseTo" | "toBeLessThanOrEqual", _) => {
                 same()
             }
@@ -188,6 +206,12 @@ impl<'a> Model<'a> {
         }
     }
 
+    fn is_page_fixture(&self, node: Node<'a>) -> bool {
+        let property = node.binding().and_then(|it| it.declaration().parent_of_kind(Kind::Property));
+        let test = property.filter(|it| it.name() == "page").and_then(|it| it.parent()?.parent_of_kind(Kind::Function));
+        test.is_some_and(|test| self.role(test) == Role::Test)
+    }
+
     /// The call of Playwright that is written at `node`.
     fn call_made(&self, node: Node<'a>) -> Option<ApiCall<'a>> {
         node.is(Kind::Call).then(|| self.call(node).api())?
@@ -203,8 +227,11 @@ impl<'a> Model<'a> {
     fn is_below_any_size(&self, size: Node<'a>, operator: Operator, bound: Node<'a>) -> bool {
         let is_size = || {
             let node = written_value(size);
+            let has_fallback =
+                matches!(node.operator(), Operator::Or | Operator::Nullish) && node.second().is(Kind::Number);
+            let node = if has_fallback { node.first() } else { node };
             let is_count = |origin: &Origin| matches!(origin, Origin::Answer(call) if call.method.name == "count");
-            node.is(Kind::Member) && node.name() == "length" && !node.has(Flags::OPTIONAL)
+            node.is(Kind::Member) && node.name() == "length" && (has_fallback || !node.has(Flags::OPTIONAL))
                 || self.value(size).origin().is_some_and(is_count)
         };
         matches!(operator, Operator::Greater | Operator::GreaterOrEqual)

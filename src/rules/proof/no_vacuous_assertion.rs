@@ -25,6 +25,7 @@ fn check(model: &Model, cx: &mut Context) {
             Tautology::Promise => ("a promise is always truthy", "Await it"),
             Tautology::Constant => ("it is about constants", "Assert something that the application shows or returns"),
             Tautology::Itself => ("it compares a value with itself", "Compare with the value that the ticket asks for"),
+            Tautology::SortedInPlace => ("both sides are one array, which was sorted in place", "Sort a copy"),
             Tautology::Locator => (
                 "a locator is truthy even if nothing matches it",
                 "Use a web-first matcher, such as `await expect(locator).toBeVisible()`",

@@ -182,12 +182,13 @@ impl<'a> Model<'a> {
         parameter.and_then(|it| it.parent_of_kind(Kind::Function)).is_some_and(|it| self.role(it) == Role::Executor)
     }
 
-    /// Whether the code has a check written by hand: a `throw` that the application may cause. In a helper, a `catch`
+    /// Whether the code has a check written by hand: any `throw` in a test, and elsewhere one that the
+    /// application may cause. In a helper, a `catch`
     /// that throws after an action only rewords its failure.
     fn throws_on_answer(&self, code: Expr<'a>, is_test: bool) -> bool {
         let is_check = |throw: Node<'a>| {
             if let Some(handler) = branches(throw).find(|branch| branch.fork.is(Kind::Try)) {
-                return is_test || !self.acts(code.at(handler.fork.first()));
+                return !self.acts(code.at(handler.fork.first()));
             }
             let about_setup = Reads::SETTINGS | Reads::CONSTRUCTION;
             match self.are_taken(branches(throw), code) {
@@ -195,7 +196,7 @@ impl<'a> Model<'a> {
                 Err(reads) => reads.contains(Reads::APPLICATION) || !reads.intersects(about_setup),
             }
         };
-        code.node.jumps().filter(|jump| jump.is(Kind::Throw)).any(is_check)
+        code.node.jumps().filter(|jump| jump.is(Kind::Throw)).any(|throw| is_test || is_check(throw))
     }
 }
 

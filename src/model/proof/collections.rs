@@ -211,6 +211,8 @@ impl<'a> Model<'a> {
                 value => from(value),
             },
             Kind::Member if node.name() == "length" => from(node.child(0)),
+            // A field is filled, and may have been proved, in another method.
+            Kind::Member if node.first().is(Kind::This) => Source::Settled,
             Kind::Binary => from(node.child(0)),
             Kind::Array if node.child(1).is_none() && node.child(0).is_some_and(|it| it.is(Kind::Spread)) => {
                 from(node.first().child(0))

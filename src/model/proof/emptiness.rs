@@ -90,7 +90,7 @@ impl<'a> Model<'a> {
             self.value(subject)
                 .handle()
                 .zip(collection.locator)
-                .is_some_and(|(rows, cells)| self.is_within(cells, rows))
+                .is_some_and(|(rows, cells)| self.is_within(cells, rows) || self.extends_selector(cells, rows))
         };
         if assertion.matcher == "toHaveCount" && is_around() {
             return refuses_zero(Operator::StrictEqual, expected);
@@ -158,6 +158,14 @@ impl<'a> Model<'a> {
     /// Whether a locator finds the collection's elements, some of them, or something inside them.
     fn is_among(&self, locator: &'a Handle<'a>, collection: &Collection<'a>) -> bool {
         collection.locator.is_some_and(|all| self.is_within(locator, all))
+    }
+
+    /// `.item .price` and `.item-price` are parts of `.item`.
+    fn extends_selector(&self, inner: &'a Handle<'a>, outer: &'a Handle<'a>) -> bool {
+        let [own, other] = [inner, outer].map(|locator| self.argument(steps(locator).next()?, 0).as_str());
+        own.zip(other)
+            .and_then(|(own, other)| own.strip_prefix(other.trim_end_matches(['"', '\'', ']'])))
+            .is_some_and(|rest| rest.starts_with([' ', '-', '_', '>']))
     }
 
     /// Whether `inner` is made by the steps that make `outer`, with options or steps added.

@@ -1,11 +1,11 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::regex::Regex;
 use crate::facts::{Kind, Node};
 use crate::model::proof::Proof;
 use crate::model::{Call, Model};
 use crate::resolve::{Modifiers, Value};
+use crate::rules::structure::options::Regex;
 use crate::rules::{Check, Context, Level, Options, Rule, rule};
 
 pub static RULE: Rule = rule! {
@@ -36,7 +36,7 @@ impl Asserting {
         (!self.assert_function_names.is_empty() || !self.assert_function_patterns.is_empty())
             && names.any(|name| {
                 self.assert_function_names.iter().any(|it| it == name)
-                    || self.assert_function_patterns.iter().any(|it| it.is_match(name))
+                    || self.assert_function_patterns.iter().any(|it| it.find(name).is_some())
             })
     }
 }

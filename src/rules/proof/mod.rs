@@ -7,7 +7,7 @@ pub mod no_force_option;
 pub mod no_url_only_test;
 pub mod no_vacuous_assertion;
 pub mod prefer_fixture_teardown;
-mod regex;
+
 pub mod require_annotation_reason;
 
 use super::Rule;

@@ -1,4 +1,8 @@
+use std::cell::LazyCell;
+use std::hash::BuildHasher;
 use std::sync::Arc;
+
+use rustc_hash::FxBuildHasher;
 
 use super::MAX_RELATED;
 use crate::model::Model;
@@ -15,6 +19,8 @@ pub static RULE: Rule = rule! {
 fn mark(model: &Model, cx: &mut Context) {
     let (mut fingerprints, mut last_site) = (Fingerprints::new(model), None);
     let is_parked = model.parked();
+    let root = &cx.config.root;
+    let projects_running = LazyCell::new(|| model.projects_running(root));
     for test in model.authored_tests() {
         let is_another_turn = last_site.replace(test.site) == Some(test.site);
         let does_something = test.body.is_some_and(|body| body.function.node.calls().len() > 0);
@@ -22,7 +28,9 @@ fn mark(model: &Model, cx: &mut Context) {
             continue;
         }
         if let Some(fingerprint) = fingerprints.of_test(test) {
-            cx.mark(format!("{fingerprint:x}"), test.anchor(), test.title_text());
+            // A configuration is evaluated once for a run, so its projects can be told apart by their addresses.
+            let projects: Vec<_> = projects_running(test).into_iter().map(std::ptr::from_ref).collect();
+            cx.mark(format!("{:x}", FxBuildHasher.hash_one((fingerprint, projects))), test.anchor(), test.title_text());
         }
     }
 }

@@ -4,11 +4,11 @@ use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::regex::Regex;
 use crate::facts::{Kind, Node};
 use crate::model::{Call, Model, Test};
 use crate::resolve::{Modifiers, Role, Value, Verb};
-use crate::rules::{Check, Context, Level, Options, Rule, excerpt, rule};
+use crate::rules::structure::options::Regex;
+use crate::rules::{Check, Context, Level, Options, Rule, rule};
 
 pub static RULE: Rule = rule! {
     name: "require-annotation-reason",
@@ -69,11 +69,8 @@ fn check(model: &Model, cx: &mut Context) {
             _ if reasons.is_empty() => format!(
                 "This `{name}` gives no reason, so nobody can tell when to take it off. Say what is wrong and what was tried, in an argument, an annotation or a comment."
             ),
-            Some(pattern) if !reasons.iter().any(|reason| pattern.is_match(reason)) => {
-                format!(
-                    "The reason for this `{name}` does not match `{}`. Add what the team asks for.",
-                    excerpt(&pattern.1)
-                )
+            Some(pattern) if !reasons.iter().any(|reason| pattern.find(reason).is_some()) => {
+                format!("The reason for this `{name}` does not match {pattern}. Add what the team asks for.")
             }
             _ => continue,
         };

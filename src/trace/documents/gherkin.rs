@@ -11,7 +11,7 @@ use super::{Document, Plan, Scenario, Statement, Step, Unreadable, scenarios};
 use crate::finding::Place;
 use crate::source::{Source, Span};
 use crate::trace::prose::{self, Prose, Voice};
-use crate::trace::values::Stance;
+use crate::trace::values::{Stance, Value};
 
 /// The parser's time grows with the square of the number of lines.
 const MAX_LINES: usize = 10_000;
@@ -120,9 +120,7 @@ fn read_step(step: &gherkin::Step, example: &[(&str, Prose)], source: &Arc<Sourc
             Voice::Result => Stance::Expected,
             _ => Stance::Input,
         };
-        statement
-            .values
-            .extend(prose::whole_message(&prose, source).map(|it| crate::trace::values::Value { stance, ..it }));
+        statement.values.extend(prose::whole_message(&prose, source).map(|it| Value { stance, ..it }));
     }
     statement
 }

@@ -20,7 +20,7 @@ use labels::Label;
 
 use super::prose::{self, Prose, Voice};
 use super::values::words::{Topic, normal};
-use super::values::{Stance, Value};
+use super::values::{Moment, Stance, Value};
 use crate::finding::Place;
 use crate::source::{Source, Span};
 
@@ -295,7 +295,7 @@ impl Scenario {
         let last_result = self.statements.iter().rposition(|it| it.voice == Voice::Result).unwrap_or(0);
         let last_action = self.statements[..last_result].iter().rposition(is_action).unwrap_or(0);
         for value in self.statements[..last_action].iter_mut().flat_map(|it| &mut it.values) {
-            value.moment = super::values::Moment::Midway;
+            value.moment = Moment::Midway;
         }
     }
 }

@@ -14,7 +14,7 @@ const ABSENCE: &str = "hide hidden disappear clear dismiss close gone remove bef
 const ITEMS: &str = "row item listitem result entry card list record line cell article element count";
 
 /// A change, and how sure it is.
-type Conflict = Option<(Change, f32)>;
+pub(super) type Conflict = Option<(Change, f32)>;
 
 #[derive(PartialEq, PartialOrd)]
 enum Fit {
@@ -109,6 +109,8 @@ impl Hearing<'_> {
             }
             Relation::Different => {
                 let is_alike = match fit {
+                    // Another case of the same ticket may well show other numbers.
+                    _ if !is_aimed && shared < 3 && differs_in_numbers_only(wanted, stated) => false,
                     _ if is_misspelt(wanted, stated) => true,
                     Fit::Loose => shared >= 2 && likeness >= if is_aimed { 0.6 } else { 0.85 },
                     _ if shared >= 2 && likeness >= 0.6 => true,
@@ -132,110 +134,6 @@ impl Hearing<'_> {
             Aim::Named => is_about_added(&self.circumstances) && added.without(demand.topic).is_empty(),
             _ => is_about_added(&self.title),
         }
-    }
-
-    fn of_statuses(
-        &self,
-        demand: &Demand,
-        claim: &Claim,
-        standing: Standing,
-        has_met_kin: impl Fn() -> bool,
-    ) -> Conflict {
-        let (wanted, stated) = (demand.value, claim.value);
-        let request = is_same_request(demand, claim);
-        let (Form::Range(code, _), Form::Range(given, _)) = (&wanted.forms[0], &stated.forms[0]) else { return None };
-        let is_same_class = (code / 100.0).floor() == (given / 100.0).floor();
-        let is_placed = stated.moment == Moment::Outcome || request == Some(true) || wanted.moment == Moment::Midway;
-        let (change, is_sure) = match (relate(wanted, stated), demand.aim) {
-            _ if request == Some(false) => return None,
-            (Relation::Wider, Aim::Whole) => {
-                let is_listed = stated.forms.contains(&wanted.forms[0]);
-                (
-                    Change::Widened,
-                    is_listed
-                        && (request == Some(true) || demand.topic.shared(&self.title) >= 2)
-                        && !self.is_other_case(demand),
-                )
-            }
-            (Relation::Wider, _) => (Change::Widened, is_placed || stated.forms.len() > 1),
-            (_, Aim::Whole) => {
-                let is_only = self
-                    .demands
-                    .iter()
-                    .filter(|it| it.value.kind == Kind::Status && it.value.stance == Stance::Expected)
-                    .count()
-                    == 1;
-                let is_alike = is_same_class
-                    && request == Some(true)
-                    && standing != Standing::Borrowed
-                    && (*code < 400.0 || is_only);
-                (Change::Replaced, is_alike && !self.is_other_case(demand))
-            }
-            _ => {
-                let is_other =
-                    self.is_other_case(demand) && (!is_same_class || demand.aim == Aim::Inferred && *code >= 400.0);
-                let is_borrowed = standing == Standing::Borrowed && demand.aim == Aim::Inferred;
-                (
-                    Change::Replaced,
-                    is_placed && !is_other && !is_borrowed && (is_same_class && *code >= 400.0 || !has_met_kin()),
-                )
-            }
-        };
-        is_sure
-            .then_some((change, 0.5 + f32::from(u8::from(is_same_class) + u8::from(change == Change::Widened)) / 4.0))
-    }
-
-    fn of_urls(&self, demand: &Demand, stated: &Value, standing: Standing, has_met_kin: impl Fn() -> bool) -> Conflict {
-        let wanted = demand.value;
-        let likeness = wanted.wording.likeness(&stated.wording);
-        let is_pathless = stated.forms.iter().all(|it| matches!(it, Form::Route(route) if route.is_pathless()));
-        let is_final = stated.moment == Moment::Outcome;
-        let is_new = standing != Standing::Borrowed;
-        let is_journey = || self.demands.iter().any(|it| it.aim == Aim::Named && it.owner > demand.owner);
-        let (change, is_sure) = match (relate(wanted, stated), demand.aim) {
-            (Relation::Wider, aim) => {
-                (Change::Widened, is_final || aim == Aim::Named && (wanted.moment == Moment::Midway || is_journey()))
-            }
-            (Relation::Fragment, aim) => {
-                (Change::Truncated, is_new && !is_pathless && (aim <= Aim::Inferred || is_final && likeness >= 0.5))
-            }
-            _ if is_pathless && likeness == 0.0 && !wanted.shown.contains('?') || self.is_other_case(demand) => {
-                return None;
-            }
-            (_, Aim::Whole) => (Change::Replaced, standing == Standing::Outdated),
-            (_, aim) => {
-                let is_placed = if wanted.moment == Moment::Midway {
-                    !is_final || likeness > 0.0
-                } else {
-                    is_final || is_journey() && is_new
-                };
-                (Change::Replaced, is_placed && (is_new || aim == Aim::Named) && (likeness >= 0.5 || !has_met_kin()))
-            }
-        };
-        is_sure.then_some((change, 0.5 + likeness + f32::from(u8::from(is_final)) / 4.0))
-    }
-
-    fn of_numbers(&self, demand: &Demand, stated: &Value) -> Conflict {
-        let wanted = demand.value;
-        if demand.aim > Aim::Inferred || self.is_other_case(demand) || stated.moment < wanted.moment {
-            return None;
-        }
-        let is_sure = match stated.kind {
-            Kind::Text if wanted.element == Element::Amount => {
-                stated.shown.contains(crate::trace::values::is_currency) && same_thing(wanted, stated)
-            }
-            Kind::Text => stated.texts().any(|text| counts(text, &wanted.subject)),
-            _ => {
-                wanted.stance == Stance::Expected
-                    && same_thing(wanted, stated)
-                    && (wanted.element == Element::Amount) == (stated.element == Element::Amount)
-            }
-        };
-        let is_open = relate(wanted, stated) == Relation::Wider
-            || stated.texts().any(|it| it.trim_matches([GAP, ' ']).contains(GAP));
-        // `more than none` on the way to the real check is no claim about how many.
-        let is_passing = is_open && (demand.aim == Aim::Inferred || stated.moment != Moment::Outcome);
-        (is_sure && !is_passing).then_some((if is_open { Change::Widened } else { Change::Replaced }, 0.4))
     }
 
     /// Whether a claim stands where a demanded value should, though nothing in it says so.
@@ -267,7 +165,7 @@ impl Hearing<'_> {
     }
 
     /// Whether the title is about the opposite case from the criterion's, and so rightly expects something else.
-    fn is_other_case(&self, demand: &Demand) -> bool {
+    pub(super) fn is_other_case(&self, demand: &Demand) -> bool {
         let is_failure = demand.topic.has_any(FAILURE)
             || matches!(demand.value.forms[0], Form::Range(code, _) if demand.value.kind == Kind::Status && code >= 400.0);
         match (is_failure, demand.aim) {
@@ -330,11 +228,9 @@ fn is_misspelt(wanted: &Value, stated: &Value) -> bool {
     wanted.texts().any(|left| stated.texts().any(|right| is_near(left, right.trim_matches([GAP, ' ']))))
 }
 
-/// Whether a text holds a number of these things: `21 days`.
-fn counts(text: &str, things: &Topic) -> bool {
-    let words: Vec<&str> = text.split(' ').collect();
-    let is_number = |at: usize| words[at].parse::<f64>().is_ok() || at > 0 && words[at].starts_with(GAP);
-    (1..words.len()).any(|at| is_number(at - 1) && Topic::of_normal(words[at]).shared(things) > 0)
+fn differs_in_numbers_only(wanted: &Value, stated: &Value) -> bool {
+    let letters = |it: &Value| it.shown.to_lowercase().replace(|it: char| !it.is_alphabetic(), "");
+    letters(wanted) == letters(stated)
 }
 
 /// Whether the document uses a text in its own sentences too, as it does the name of a field.
@@ -348,21 +244,4 @@ fn is_prose(demand: &Demand, stated: &Value) -> bool {
         .map(|it| words.matches(it).count() * it.matches(phrase).count())
         .sum();
     words.matches(phrase).count() > quoted
-}
-
-/// Whether the claim is about a request that the criterion names. `None` if either does not say.
-fn is_same_request(demand: &Demand, claim: &Claim) -> Option<bool> {
-    let (method, route) = claim.assertion?.request.as_ref()?;
-    let named = demand
-        .statements
-        .iter()
-        .flat_map(|it| &it.values)
-        .filter(|it| it.kind == Kind::Url && it.stance == Stance::Input);
-    let is_same = |form: &Form| matches!(form, Form::Route(named) if named.is_same_endpoint(route));
-    let is_other_method = !demand.statements.iter().any(|it| it.text.contains(method.as_str()))
-        && demand
-            .statements
-            .iter()
-            .any(|it| ["GET ", "POST ", "PUT ", "PATCH ", "DELETE "].iter().any(|other| it.text.contains(other)));
-    named.flat_map(|it| &it.forms).map(is_same).max().map(|it| it && !is_other_method)
 }

@@ -16,8 +16,8 @@ pub struct Hearing<'a> {
     /// The title without what it quotes, which may only repeat a changed value.
     pub circumstances: Topic,
     pub assertions: &'a [Assertion],
-    /// The demands that the test's scenario keeps. What else that scenario expects is an addition.
-    pub planned: Vec<(&'a Value, &'a Scenario)>,
+    /// What the test's scenarios have made of the demands.
+    pub planned: Vec<(&'a Value, Fate<'a>, &'a Scenario)>,
 }
 
 /// Whether the ticket has a place for a claim.
@@ -42,6 +42,35 @@ impl<'a> Hearing<'a> {
         let unquoted: Vec<&str> = title.split(['"', '“', '”', '`', '「', '」']).step_by(2).collect();
         let (circumstances, title) = (Topic::of(&unquoted.join(" ")), Topic::of(title));
         Self { demands, asides, claims, title, circumstances, assertions: &[], planned: Vec::new() }
+    }
+
+    /// A test is about whatever its scenario is seen to be about, though no criterion is named.
+    pub fn follow(&mut self, scenario: &'a Scenario, verdicts: &Verdicts<'a>) {
+        for &(planned, fate) in verdicts {
+            let is_stated = matches!(fate, Fate::Met(it) | Fate::Changed(it, _) if it.value.stance != Stance::Input);
+            let Some(demand) = self.demands.iter_mut().find(|it| is_stated && std::ptr::eq(it.value, planned.value))
+            else {
+                continue;
+            };
+            if demand.aim == Aim::Whole || demand.aim == Aim::Elsewhere && demand.value.kind == Kind::Text {
+                demand.aim = if demand.aim == Aim::Whole { Aim::Inferred } else { Aim::Whole };
+            }
+            self.planned.push((planned.value, fate, scenario));
+        }
+    }
+
+    /// The change that a test takes over from its scenario.
+    fn inherited(&self, demand: &Demand, claim: &Claim) -> Option<Change> {
+        self.planned.iter().find_map(|&(wanted, fate, _)| match fate {
+            Fate::Changed(own, change)
+                if std::ptr::eq(wanted, demand.value)
+                    && own.value.stance == claim.value.stance
+                    && is_equal(own.value, claim.value) =>
+            {
+                Some(change)
+            }
+            _ => None,
+        })
     }
 
     pub fn decide(self) -> Verdicts<'a> {
@@ -171,6 +200,7 @@ impl<'a> Hearing<'a> {
             for (index, (claim, standing)) in spare.iter().enumerate() {
                 let found =
                     self.conflict(demand, claim, *standing, has_met_kin).filter(|_| !self.is_addition(demand, claim));
+                let found = found.or_else(|| Some((self.inherited(demand, claim)?, 0.5)));
                 pairs.extend(found.map(|(change, score)| {
                     (score - f32::from(demand.aim as u8) + index as f32 / 1e4, at, index, change)
                 }));
@@ -197,11 +227,18 @@ impl<'a> Hearing<'a> {
                 it.stance == Stance::Expected
                     && if element == Element::Message { is_message(it) } else { it.element == element }
             };
-            let is_left = |at: &&usize| {
-                fates[**at].is_none() && self.demands[**at].aim <= Aim::Inferred && is_there(self.demands[**at].value)
-            };
-            let wanted: Vec<usize> = open.iter().filter(is_left).copied().collect();
             let mut stated: Vec<_> = spare.iter().filter(|it| is_there(it.0.value)).collect();
+            let left =
+                || open.iter().copied().filter(|&at| fates[at].is_none() && self.demands[at].aim <= Aim::Inferred);
+            let mut wanted: Vec<usize> = left().filter(|&at| is_there(self.demands[at].value)).collect();
+            // A short text that the ticket does not label is a message if the test finds it in one.
+            if wanted.is_empty() && element == Element::Message && stated.iter().all(|it| it.0.value.element == element)
+            {
+                let is_bare = |it: &Value| {
+                    it.stance == Stance::Expected && it.kind == Kind::Text && it.element == Element::Unknown
+                };
+                wanted.extend(left().filter(|&at| is_bare(self.demands[at].value)));
+            }
             if stated.len() > wanted.len() {
                 stated.retain(|it| it.0.value.moment == Moment::Outcome);
             }
@@ -219,9 +256,12 @@ impl<'a> Hearing<'a> {
         }
     }
 
+    /// What a scenario expects beside a demanded value is no replacement for it.
     fn is_addition(&self, demand: &Demand, claim: &Claim) -> bool {
         let expects = |it: &Value| it.stance == claim.value.stance && is_equal(it, claim.value);
-        self.planned.iter().any(|(kept, scenario)| std::ptr::eq(*kept, demand.value) && scenario.values().any(expects))
+        self.planned.iter().any(|(kept, fate, scenario)| {
+            std::ptr::eq(*kept, demand.value) && matches!(fate, Fate::Met(_)) && scenario.values().any(expects)
+        })
     }
 
     fn doubt(&self, demand: &Demand) -> Option<Fate<'a>> {

@@ -1,6 +1,7 @@
 //! Works from the ticket down: takes each value that is demanded, and asks what became of it.
 
 mod conflict;
+mod figures;
 mod hearing;
 mod origins;
 
@@ -12,8 +13,8 @@ use super::documents::{Criterion, Document, Scenario, Statement};
 use super::library::Library;
 use super::links::{By, Cover, Links, Part, TestLinks};
 use super::suite::{Assertion, Suite, Test};
+use super::values::Value;
 use super::values::words::Topic;
-use super::values::{Stance, Value};
 use hearing::Hearing;
 
 /// How surely a scenario or a test is about a criterion, from surest down.
@@ -118,11 +119,8 @@ fn on_test<'a>(library: &'a Library, plans: &[OnPlan<'a>], test: &'a Test, links
     let scenario = |(plan, at): Part| &library.plans[plan].scenarios[at];
     let mut against_tickets = hearing(library, &links.cover, &test.title, claims());
     against_tickets.assertions = &test.assertions;
-    for &((plan, at), _) in &links.scenarios {
-        let kept = plans[plan].scenarios[at]
-            .iter()
-            .filter(|it| matches!(it.1, Fate::Met(claim) if claim.value.stance != Stance::Input));
-        against_tickets.planned.extend(kept.map(|it| (it.0.value, scenario((plan, at)))));
+    for &((plan, at), _) in links.scenarios.iter().filter(|it| it.1 != By::SimilarTitle) {
+        against_tickets.follow(scenario((plan, at)), &plans[plan].scenarios[at]);
     }
     let of_scenarios = links.scenarios.iter().flat_map(|&(part, by)| {
         let aim = if by == By::SimilarTitle { Aim::Whole } else { Aim::Named };

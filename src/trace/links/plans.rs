@@ -1,6 +1,7 @@
 //! Links each plan to its tickets.
 
 use std::cell::LazyCell;
+use std::hash::Hash;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -9,7 +10,7 @@ use super::{By, Cover, Links, Missing, PlanLinks};
 use crate::finding::Place;
 use crate::source::Files;
 use crate::trace::documents::ids::{self, Id, Mention};
-use crate::trace::documents::{Criterion, Plan, Reference, Scenario};
+use crate::trace::documents::{Criterion, Document, Plan, Reference, Scenario, Ticket};
 use crate::trace::library::{Library, Located};
 use crate::trace::values::words::Topic;
 use crate::trace::values::{Stance, Value};
@@ -19,7 +20,7 @@ const SHARED_MESSAGES: usize = 2;
 
 pub fn link_tickets(links: &mut Links, library: &Library, files: &dyn Files) {
     let index = Index::new(library);
-    let messages = LazyCell::new(|| messages(library));
+    let (messages, codes) = (LazyCell::new(|| messages(library)), LazyCell::new(|| codes(library)));
     for plan in &library.plans {
         let mut cover = Cover::default();
         let known = links.broken.len();
@@ -28,6 +29,8 @@ pub fn link_tickets(links: &mut Links, library: &Library, files: &dyn Files) {
             by_name(plan, &index, &mut cover, &mut links.broken);
         }
         if cover.tickets.is_empty() && links.broken.len() == known && plan.criteria.is_empty() && !plan.is_record {
+            let cited = plan.scenarios.iter().flat_map(|it| &it.mentions).filter_map(|id| *codes.get(id)?);
+            cited.for_each(|ticket| cover.add_ticket(ticket, By::CriterionId));
             by_shared_messages(plan, &messages, &mut cover);
         }
         if cover.tickets.is_empty() && links.broken.len() == known && !plan.is_record {
@@ -114,14 +117,26 @@ fn by_name(plan: &Plan, index: &Index, cover: &mut Cover, broken: &mut Vec<(Miss
 
 /// For each demanded text of several words, the only ticket that demands it.
 fn messages(library: &Library) -> FxHashMap<&str, Option<usize>> {
-    let mut messages = FxHashMap::default();
+    owners(library, |ticket| long_texts(ticket.criteria.iter().flat_map(Criterion::values)))
+}
+
+/// For each id of a team's own making, such as the error code `E104`, the only ticket that has it.
+fn codes(library: &Library) -> FxHashMap<&Id, Option<usize>> {
+    owners(library, |ticket| ticket.criteria.iter().filter_map(|it| it.id.as_ref()).filter(|it| !it.is_criterion()))
+}
+
+fn owners<'a, T: Hash + Eq, I: Iterator<Item = T>>(
+    library: &'a Library,
+    items: impl Fn(&'a Ticket) -> I,
+) -> FxHashMap<T, Option<usize>> {
+    let mut owners = FxHashMap::default();
     for (at, ticket) in library.tickets.iter().enumerate() {
-        for text in long_texts(ticket.criteria.iter().flat_map(Criterion::values)) {
-            let owner = messages.entry(text).or_insert(Some(at));
+        for item in items(ticket) {
+            let owner = owners.entry(item).or_insert(Some(at));
             *owner = owner.filter(|&it| it == at);
         }
     }
-    messages
+    owners
 }
 
 fn long_texts<'a>(values: impl Iterator<Item = &'a Value>) -> impl Iterator<Item = &'a str> {
@@ -133,13 +148,13 @@ fn by_shared_messages(plan: &Plan, messages: &FxHashMap<&str, Option<usize>>, co
     let mut owners: Vec<usize> = texts.into_iter().filter_map(|text| *messages.get(text)?).collect();
     owners.sort_unstable();
     let sources = owners.chunk_by(usize::eq).filter(|it| it.len() >= SHARED_MESSAGES);
-    cover.tickets.extend(sources.map(|it| (it[0], By::SharedValues)));
+    sources.for_each(|it| cover.add_ticket(it[0], By::SharedValues));
 }
 
 /// Whether a plan that names no ticket shows that it is about this one.
 fn is_written_from(plan: &Plan, index: &Index, ticket: usize) -> bool {
     let original = &index.tickets[ticket];
-    let name = |it: &crate::trace::documents::Document| Topic::of(&format!("{} {}", it.title, it.stem()));
+    let name = |it: &Document| Topic::of(&format!("{} {}", it.title, it.stem()));
     let shared = name(&plan.document).without(&Topic::of("plan story user e2e ui")).shared(&name(&original.document));
     if !plan.criteria.is_empty() {
         let is_copy = |own: &Criterion| original.criteria.iter().any(|it| it.topic.likeness(&own.topic) >= 0.5);

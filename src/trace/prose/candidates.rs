@@ -2,7 +2,7 @@
 
 use super::cues::{self, Cue, cue};
 use super::reader::{Reader, Voice};
-use super::tokens::{Sort, route};
+use super::tokens::{Sort, quotation, route};
 use super::unquoted::with_gaps;
 use crate::trace::values::words::{Topic, is_unspaced, leading_number};
 use crate::trace::values::{Element, Form, Kind, Route, Stance, Value};
@@ -96,7 +96,9 @@ impl Reader<'_> {
 
     fn quotation(&self, index: usize, text: &str) -> Value {
         let token = &self.tokens[index];
-        if text == "/" || route(text) == Some(text.len()) || text.ends_with(".html") && !text.contains(' ') {
+        let is_query = text.starts_with('?') && text.contains('=');
+        if text == "/" || is_query || route(text) == Some(text.len()) || text.ends_with(".html") && !text.contains(' ')
+        {
             return self.route(index, text);
         }
         if let Some((number, length)) = leading_number(text)
@@ -264,13 +266,16 @@ fn is_code(text: &str) -> bool {
         || is_file && text.starts_with(char::is_alphabetic)
 }
 
-/// The last text field of a piece of JSON: `{ "error": "Not found" }`.
+/// A text field of a piece of JSON, `{ "error": "Not found" }`: the message if it has one, and otherwise the first.
 fn field(text: &str) -> Option<(&str, &str)> {
-    let body = text.trim_end_matches([' ', '}', ',']);
-    let quote = body.chars().next_back().filter(|it| matches!(it, '"' | '\''))?;
-    let (before, content) = body[..body.len() - 1].rsplit_once(quote)?;
-    let name = before.trim_end().strip_suffix(':')?.trim_end_matches(['"', '\'']);
-    let start = name.trim_end_matches(|it: char| it.is_ascii_alphanumeric() || it == '_');
-    (start.is_empty() && name.starts_with(char::is_lowercase) || start.contains(['{', '"']))
-        .then(|| (&name[start.len()..], content))
+    let is_object = text.starts_with(['{', '"']) || text.starts_with(char::is_lowercase) && text.ends_with(['"', '\'']);
+    let fields = text.match_indices(':').filter(|_| is_object).filter_map(|(at, _)| {
+        let rest = text[at + 1..].trim_start();
+        let (content, _) = quotation(rest, false)?;
+        let mut before =
+            text[..at].trim_end_matches(['"', '\'']).rsplitn(2, |it: char| !it.is_ascii_alphanumeric() && it != '_');
+        let name = before.next().filter(|_| before.next().is_none() || text.starts_with(['{', '"']))?;
+        Some((name, &rest[content]))
+    });
+    fields.min_by_key(|(name, _)| Element::named(name) != Some(Element::Message))
 }

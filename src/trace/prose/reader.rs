@@ -143,6 +143,14 @@ impl<'a> Reader<'a> {
             }
             (_, "" | "and", "check" | "confirm", "that" | "the") if is_step && next == "that" => Cue::Demand,
             (Cue::Action, "the" | "a" | "an" | "each", ..) if !word.ends_with("ing") => Cue::Other,
+            (Cue::Demand, "and", "then", _)
+                if self.clause.stance == Stance::Input && self.clause.is_condition && next.is_empty() =>
+            {
+                Cue::Other
+            }
+            (Cue::Display, _, "return" | "returns", _) if (2..5).any(|it| self.word(index + it) == "to") => {
+                Cue::Arrival
+            }
             (Cue::Movement, ..) if self.voice == Voice::Result => Cue::Arrival,
             (Cue::Movement, ..) if index == self.clause.start || cues::is_actor(previous) || is_step => Cue::Action,
             (Cue::Movement, ..) | (Cue::Display, _, "return" | "returns" | "changes", "to") => Cue::Arrival,

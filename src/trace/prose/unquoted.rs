@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::Prose;
+use super::cues::{Cue, cue};
 use super::tokens::{Sort, Token, quotation, split};
 use crate::finding::Place;
 use crate::source::Source;
@@ -28,6 +29,7 @@ pub fn announced(before: &[Token]) -> Option<Element> {
         "show" | "shows" | "display" | "displays" | "see" | "sees" if has_colon => noun.or(Some(Element::Unknown)),
         "text" | "wording" | "copy" if has_colon => noun.or(Some(Element::Message)),
         "message" | "メッセージ" | "エラーメッセージ" if has_colon => Some(Element::Message),
+        "message" if before.iter().rev().take(4).any(|it| cue(it.word) == Cue::Display) => Some(Element::Message),
         _ if has_colon && (is_prefixed || last != "title") && !last.ends_with('s') => text_of(last),
         _ => None,
     }

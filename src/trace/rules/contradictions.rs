@@ -7,8 +7,9 @@ use rustc_hash::FxHashSet;
 use super::Findings;
 use crate::rules::{Check, Level, Rule, rule};
 use crate::trace::Evidence;
+use crate::trace::coverage::Proof;
 use crate::trace::judge::{Aim, Change, Claim, Demand, Fate};
-use crate::trace::values::{Kind, Relation, Stance, Value, relate};
+use crate::trace::values::{Form, Kind, Relation, Stance, Value, relate};
 
 pub static TEST_CONTRADICTS_TICKET: Rule = rule! {
     name: "test-contradicts-ticket",
@@ -88,9 +89,8 @@ fn against_ticket(evidence: &Evidence, findings: &mut Findings, test: usize) {
         let mut verdicts = scenarios.flat_map(|&((plan, at), _)| &evidence.judgement.plans[plan].scenarios[at]);
         let planned = verdicts.find(|it| std::ptr::eq(it.0.value, demand.value)).map(|it| it.1);
         let is_kept = matches!(planned, Some(Fate::Met(_)));
-        let is_other_case = change == Change::Denied
-            && !is_kept
-            && evidence.coverage.proof(demand.value).0 == crate::trace::coverage::Proof::Asserted;
+        let is_other_case =
+            change == Change::Denied && !is_kept && evidence.coverage.proof(demand.value).0 == Proof::Asserted;
         // A value that a Gherkin step hands to its definition is written once, in the plan.
         let is_the_plan = matches!(planned, Some(Fate::Changed(own, _)) if Arc::ptr_eq(&own.value.place.source, &claim.value.place.source));
         if is_other_case || is_the_plan && findings.runs(&PLAN_CONTRADICTS_TICKET, &claim.value.place) {
@@ -150,7 +150,7 @@ fn against_plan(evidence: &Evidence, findings: &mut Findings, test: usize) {
 }
 
 fn has_other_choice(wanted: &Value, stated: &Value) -> bool {
-    let alone = |form: &crate::trace::values::Form| Value { forms: vec![form.clone()], ..stated.clone() };
+    let alone = |form: &Form| Value { forms: vec![form.clone()], ..stated.clone() };
     stated.forms.iter().any(|form| relate(wanted, &alone(form)) == Relation::Different)
 }
 

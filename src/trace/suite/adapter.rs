@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::expected::{self, Expectation};
 use super::steps::Definition;
-use super::{Assertion, Spec, State, Suite, Test, subject};
+use super::{Assertion, Spec, State, Suite, Test, literals, subject};
 use crate::check::{self, Job, Scan};
 use crate::facts::{Kind, Node};
 use crate::finding::{Outcome, Place};
@@ -248,7 +248,7 @@ impl Run {
             _ => return,
         };
         let Some((given, node)) = given else { return };
-        let values = expected::plain(model, given, node, name == "goto").into_iter();
+        let values = literals::plain(model, given, node, name == "goto").into_iter();
         self.inputs.extend(values.map(|it| Value { stance: Stance::Input, element, ..it }));
     }
 

@@ -2,6 +2,7 @@
 
 mod adapter;
 mod expected;
+mod literals;
 pub mod steps;
 mod subject;
 

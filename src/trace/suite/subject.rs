@@ -1,11 +1,11 @@
 //! What an assertion looks at: which element or answer, and the texts by which its locator finds it.
 
 use super::Unknown;
-use super::expected::{self, Sort};
+use super::literals::{self, Sort};
 use crate::facts::{Kind, Node};
 use crate::model::Model;
+use crate::playwright::Effect;
 use crate::playwright::selector::{self, Engine};
-use crate::playwright::{Effect, Type};
 use crate::resolve::{ApiCall, Expr, Handle, Origin, Value as Known};
 use crate::trace::values::words::split_names;
 use crate::trace::values::{Element, Route, Stance, Value};
@@ -95,12 +95,11 @@ impl Subject {
     /// Walks a locator's chain from its last step to its first.
     fn handle<'a>(&mut self, model: &Model<'a>, handle: &Handle<'a>) {
         let chain = std::iter::successors(handle.made_by, |call| call.receiver.made_by).take(32);
-        let mut is_last =
-            self.texts.is_empty() && self.words.is_empty() || handle.kind == Type::Locator && self.texts.is_empty();
+        let mut is_last = self.texts.is_empty();
         for call in chain {
             let (argument, known) = (|index| model.argument(call.expr, index), self.texts.len());
             if call.method.effect == Effect::Send {
-                let route = argument(0).text().map(|it| Route::parse(&expected::with_holes(it.value)));
+                let route = argument(0).text().map(|it| Route::parse(&literals::with_holes(it.value)));
                 self.request = route.map(|it| (call.method.name.to_ascii_uppercase(), it));
             }
             if !matches!(call.method.effect, Effect::Locate | Effect::Position) {
@@ -131,9 +130,7 @@ impl Subject {
                 // A text inside an alert is a message, but one inside a header or a form is not of that sort.
                 self.element = element.or(self.element.filter(|&it| it == Element::Message));
             }
-            is_last &= call.method.name == "filter" && self.texts.len() == known
-                || call.method.effect == Effect::Position
-                || call.method.name == "filter";
+            is_last &= call.method.name == "filter" || call.method.effect == Effect::Position;
         }
         let holder = handle
             .made_by
@@ -164,7 +161,7 @@ impl Subject {
             let (found, rest) =
                 if part.engine == Engine::Text { (vec![part.body], String::new()) } else { quoted_texts(part.body) };
             self.note(&rest);
-            let mut values = found.into_iter().filter_map(|it| expected::of_selector_text(it, place()));
+            let mut values = found.into_iter().filter_map(|it| literals::of_selector_text(it, place()));
             let Some(mut value) = values.next() else { continue };
             for other in values {
                 if rest.contains([',', '|']) && !rest.contains("contains") {
@@ -179,7 +176,7 @@ impl Subject {
     }
 
     fn text<'a>(&mut self, model: &Model<'a>, given: Known<'a>, at: Node<'a>, element: Option<Element>) {
-        let (values, unknown) = expected::values(model, given, at, Sort::Any);
+        let (values, unknown) = literals::values(model, given, at, Sort::Any);
         self.texts.extend(values.into_iter().map(|it| Value { element: element.unwrap_or(it.element), ..it }));
         self.unknown = self.unknown.or(unknown);
     }

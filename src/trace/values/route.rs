@@ -61,7 +61,7 @@ impl Route {
 
     /// How `stated` treats this route.
     pub fn relate(&self, stated: &Route) -> Relation {
-        match self.relate_path(stated) {
+        match if self.is_pathless() { Relation::Same } else { self.relate_path(stated) } {
             Relation::Same => {}
             Relation::Fragment if stated.is_pathless() && !stated.query.is_empty() => {
                 let agrees = |pair: &String| self.query.iter().any(|it| fits(it, pair));

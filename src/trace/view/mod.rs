@@ -107,7 +107,10 @@ fn caveats(Evidence { job, project, coverage, .. }: &Evidence, counts: &Counts) 
     let tickets = || library.tickets.iter().zip(&coverage.tickets);
     let plans = || library.plans.iter().zip(&project.links.plans).filter(|it| !it.0.is_record);
     let is_unused = |it: &super::coverage::OfTicket| it.plans.is_empty() && !it.has_tests;
-    let lists: [(Vec<_>, &str); 5] = [
+    let documents =
+        tickets().filter(|it| !it.0.is_plan).map(|it| &it.0.document).chain(plans().map(|it| &it.0.document));
+    let lists: [(Vec<_>, &str); 6] = [
+        (documents.filter(|it| it.source().is_lossy()).collect(), "Not valid UTF-8, so values may be missed:"),
         (
             tickets().filter(|it| it.0.criteria.is_empty()).map(|it| &it.0.document).collect(),
             "No criteria were recognised in",

@@ -1,0 +1,90 @@
+use super::{PLAN, TICKET, library, trace};
+use crate::project::Project;
+
+const FILE: &str = "pwlint-approvals.json";
+
+/// As the first release writes it. Every later one must take it for the same approval.
+const VERSION_1: &str = r#"{
+  "version": 1,
+  "plans": {
+    "plans/borrow.md": {
+      "plan": "e2af9943dfafdc9414eff760",
+      "criteria": {
+        "LIB-100 AC-1": "cf70e805c44d71ade62bb579"
+      }
+    }
+  }
+}
+"#;
+
+fn approved() -> Project {
+    let project = library();
+    project.write(FILE, VERSION_1);
+    project
+}
+
+fn faults(project: &Project) -> Vec<String> {
+    trace(project, &["--only", "stale-approval,unapproved-plan"]).findings()
+}
+
+#[test]
+fn an_approval_is_written_as_fingerprints() {
+    let project = library();
+    assert_eq!(faults(&project), [""; 0]);
+    let run = project.run(&["trace", "--approve", "plans/borrow.md"]);
+    assert_eq!((run.status, project.read(FILE)), (0, VERSION_1.to_owned()));
+    assert!(run.stderr.contains("1 value against its ticket"), "{}", run.stderr);
+}
+
+#[test]
+fn reformatting_and_moving_are_no_change() {
+    let project = approved();
+    let plan = PLAN.replace("- The", "*   The").replace("**", "__").replace("\"My loans\" is", "“My\n    loans”  is");
+    std::fs::remove_file(project.root().join("plans/borrow.md")).unwrap();
+    project
+        .write("plans/moved.md", format!("\u{feff}---\nowner: qa\n---\n<!-- tidy -->\n{plan}").replace('\n', "\r\n"));
+    project.write("tickets/LIB-100.md", TICKET.replace("- AC-1:", "1. **AC-1:**").replace("return", "renew"));
+    assert_eq!(faults(&project), [""; 0]);
+}
+
+#[test]
+fn a_change_to_the_plan_or_a_covered_criterion_needs_a_new_approval() {
+    for (path, text, changed) in [
+        ("plans/borrow.md", PLAN.replace("My loans", "Your loans"), "changes in the plan."),
+        ("tickets/LIB-100.md", TICKET.replace("After", "Before"), "changes in LIB-100 AC-1."),
+        ("tickets/LIB-100.md", TICKET.replace("AC-1", "AC-3"), "LIB-100 AC-1"),
+    ] {
+        let project = approved();
+        project.write(path, text);
+        assert_eq!(faults(&project), ["plans/borrow.md:1 stale-approval"]);
+        assert!(trace(&project, &[]).stdout.contains(changed), "{changed}");
+        project.run(&["trace", "--approve", "plans/borrow.md"]);
+        assert_eq!(faults(&project), [""; 0]);
+    }
+}
+
+#[test]
+fn a_plan_needs_an_approval_once_it_has_tests() {
+    let project = approved();
+    project.write("plans/holds.md", "# Holds\n\n## LIB-121: Hold\n\nExpected: it is held\n");
+    assert_eq!(faults(&project), [""; 0]);
+    project
+        .write("tests/holds.spec.ts", "import { test } from '@playwright/test';\ntest('LIB-121 | holds', () => {});");
+    assert_eq!(faults(&project), ["plans/holds.md:1 unapproved-plan"]);
+}
+
+#[test]
+fn a_failed_approval_changes_nothing() {
+    for (stored, plan, reason) in [
+        (VERSION_1, "plans/none.md", "there is no plan at"),
+        (VERSION_1, "tickets/LIB-100.md", "is not among the plans"),
+        ("<<<<<<< ours\n{}", "plans/borrow.md", "cannot read pwlint-approvals.json"),
+        (r#"{"version": 2, "signed": []}"#, "plans/borrow.md", "Upgrade pwlint"),
+    ] {
+        let project = library();
+        project.write(FILE, stored);
+        let run = project.run(&["trace", "--approve", "plans/borrow.md", plan]);
+        assert!(run.status == 2 && run.stderr.contains(reason), "{}", run.stderr);
+        assert_eq!(project.read(FILE), stored);
+    }
+}

@@ -1,0 +1,163 @@
+//! `pwlint trace` as a command. What its rules report is in `fixtures/cases/trace`.
+
+mod approvals;
+mod inputs;
+mod page;
+
+use serde_json::{Value, json};
+
+use crate::project::{Project, Run};
+
+const TICKET: &str = "\
+# LIB-100: Borrow a book
+
+## Acceptance criteria
+
+- AC-1: After borrowing, the member sees \"Your loan has been confirmed\".
+- AC-2: A member can return a book.
+";
+
+const PLAN: &str = "\
+# Borrowing
+
+**Source:** LIB-100
+
+## LIB-101: Borrow a book
+
+**Covers:** AC-1
+
+**Expected:**
+
+- The notice reads \"Loan created\"
+- The heading \"My loans\" is shown
+";
+
+const SPEC: &str = "\
+import { expect, test } from '@playwright/test';
+
+test('LIB-101 | borrows a book', async ({ page }) => {
+  await page.getByLabel('Note').fill('For the holidays');
+  await page.getByRole('button').click();
+  await expect(page.getByRole('status')).toHaveText('Loan created');
+  await expect(page.getByRole('heading')).toHaveText('My loans');
+  await expect(page.getByRole('cell')).toHaveText('For the holidays');
+  await expect(page.getByRole('link')).toHaveText('Borrow a book');
+  await expect(page.getByRole('banner')).toHaveText(await page.title());
+  await expect(page.getByRole('contentinfo')).toHaveText('Open on Sundays');
+  await expect(page.getByRole('note')).toHaveText(process.env.BRANCH);
+});
+
+test('stands alone', async () => {});
+";
+
+fn library() -> Project {
+    Project::new(&[("tickets/LIB-100.md", TICKET), ("plans/borrow.md", PLAN), ("tests/borrow.spec.ts", SPEC)])
+}
+
+fn trace(project: &Project, args: &[&str]) -> Run {
+    project.run(&[&["trace", "--format", "json"], args].concat())
+}
+
+fn each(list: &Value, field: impl Fn(&Value) -> Value) -> Value {
+    list.as_array().unwrap().iter().map(field).collect()
+}
+
+#[test]
+fn a_contradiction_quotes_both_values_and_points_at_every_layer() {
+    let run = trace(&library(), &["--only", "test-contradicts-ticket"]);
+    assert_eq!((run.status, run.findings()), (1, vec!["tests/borrow.spec.ts:6 test-contradicts-ticket".to_owned()]));
+    let finding = &run.json()["findings"][0];
+    assert_eq!(
+        finding["message"],
+        "LIB-100 AC-1 demands \"Your loan has been confirmed\", but this test asserts \"Loan created\". \
+         Assert the ticket's value, let the test fail, and report the difference as a possible bug."
+    );
+    assert_eq!(
+        each(&finding["related"], |it| json!([it["path"], it["line"], it["column"]])),
+        json!([["tickets/LIB-100.md", 5, 43], ["plans/borrow.md", 11, 21], ["tests/borrow.spec.ts", 6, 53]])
+    );
+}
+
+#[test]
+fn json_holds_each_link_with_how_it_was_made_and_each_value_with_its_origin() {
+    let report = trace(&library(), &[]).json();
+    assert_eq!(report["plans"][0]["links"], json!([{ "ticket": 0, "by": "source-line" }]));
+    assert_eq!(
+        report["tests"][0]["links"],
+        json!([
+            { "plan": 0, "scenario": 0, "by": "key" },
+            { "ticket": 0, "by": "plan" },
+            { "ticket": 0, "criterion": 0, "by": "covers" },
+        ])
+    );
+    assert_eq!(
+        each(&report["tests"][0]["assertions"], |it| it["values"][0]["origin"].clone()),
+        json!(["against-ticket", "plan-only", "own-input", "ticket", "computed", "nowhere", "unresolved"])
+    );
+    assert_eq!(report["tickets"][0]["criteria"][0]["demands"][0]["proof"], "contradicted");
+}
+
+#[test]
+fn the_summary_says_what_could_not_be_compared() {
+    let project = library();
+    project.write("tickets/LIB-200.md", "# LIB-200: Think about fines\n\nWe talked about it on Monday.\n");
+    project.write("plans/own.md", "# Own\n\n## Acceptance criteria\n\n- It rates\n\n## TC-1 Rate\n\nExpected: stars\n");
+    let text = project.run(&["trace"]).stdout;
+    for note in [
+        "No criteria were recognised in tickets/LIB-200.md.",
+        "Standing as its own source, with criteria but no ticket: plans/own.md.",
+        "1 test could not be linked to a plan or a ticket.",
+    ] {
+        assert!(text.contains(note), "{text}");
+    }
+    let summary = &trace(&project, &[]).json()["summary"];
+    assert_eq!([&summary["ticketsWithoutCriteria"], &summary["unlinkedTests"]], [1, 1]);
+}
+
+#[test]
+fn plans_are_traced_before_any_test_is_written() {
+    let project = Project::new(&[("tickets/LIB-100.md", TICKET), ("plans/borrow.md", PLAN)]);
+    assert_eq!(
+        trace(&project, &[]).findings(),
+        ["plans/borrow.md:11 plan-contradicts-ticket", "tickets/LIB-100.md:6 uncovered-criterion"]
+    );
+}
+
+#[test]
+fn a_named_ticket_is_only_a_warning_while_there_are_none() {
+    let run = trace(&Project::new(&[("plans/borrow.md", PLAN)]), &[]);
+    assert_eq!((run.status, run.findings()), (0, vec!["plans/borrow.md:3 broken-link".to_owned()]));
+    assert!(run.stdout.contains("pwlint sync LIB-100"));
+}
+
+#[test]
+fn a_path_narrows_the_findings_but_not_what_is_read() {
+    let project = library();
+    project.write("tests/other.spec.ts", SPEC);
+    assert_eq!(
+        trace(&project, &["tests/other.spec.ts"]).findings().last().unwrap(),
+        "tests/other.spec.ts:6 test-contradicts-ticket"
+    );
+    assert!(!trace(&project, &["tests/other.spec.ts"]).findings().iter().any(|it| it.starts_with("tests/borrow")));
+}
+
+#[test]
+fn findings_are_suppressed_in_markdown_and_in_code() {
+    let project = library();
+    let comment = "<!-- pwlint-disable-next-line plan-contradicts-ticket -- agreed with the desk -->\n- The notice";
+    project.write("plans/borrow.md", PLAN.replace("- The notice", comment));
+    let comment = "'Loan created'); // pwlint-disable-line test-contradicts-ticket -- agreed with the desk";
+    project.write("tests/borrow.spec.ts", SPEC.replace("'Loan created');", comment));
+    project.write("tickets/LIB-100.md", format!("<!-- pwlint-disable-next-line broken-link -- old -->\n{TICKET}"));
+    assert_eq!(
+        trace(&project, &[]).findings(),
+        ["tickets/LIB-100.md:1 unused-suppression", "tickets/LIB-100.md:7 uncovered-criterion"]
+    );
+}
+
+#[test]
+fn the_demo_has_one_contradiction() {
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_pwlint"));
+    command.args(["trace", "--format", "json"]).current_dir(crate::node::checkout().join("fixtures/demo"));
+    assert_eq!(Run::from(command.output().unwrap()).findings(), ["tests/borrow.spec.ts:8 test-contradicts-ticket"]);
+}

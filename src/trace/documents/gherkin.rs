@@ -44,7 +44,11 @@ pub fn read(source: &Arc<Source>) -> Result<Plan, Unreadable> {
     }
     let feature = Feature::parse(text, GherkinEnv::default()).map_err(|error| {
         let line = error.to_string().split([' ', ':']).find_map(|it| it.parse().ok()).unwrap_or(1);
-        Unreadable { span: line_at(source, line).span(), reason: "this line is not valid Gherkin".to_owned() }
+        let last = source.line(text.trim_end().len() as u32);
+        Unreadable {
+            span: source.line_span(last.min(line)),
+            reason: "the Gherkin is invalid here or just above".to_owned(),
+        }
     })?;
     (document.title, document.place) = (feature.name.clone(), place(source, feature.span));
     let first_scenario = feature.scenarios.first().map_or(text.len(), |it| it.span.start);

@@ -168,7 +168,13 @@ impl Hearing<'_> {
     pub(super) fn is_other_case(&self, demand: &Demand) -> bool {
         let is_failure = demand.topic.has_any(FAILURE)
             || matches!(demand.value.forms[0], Form::Range(code, _) if demand.value.kind == Kind::Status && code >= 400.0);
+        // "Not yet locked" is the other side of "Your account is locked".
+        let wording = &demand.value.wording;
+        let is_denial = self.adds(demand, "not never")
+            && self.circumstances.shared(wording) * 2 >= wording.len().max(1)
+            && self.circumstances.len() <= 4;
         match (is_failure, demand.aim) {
+            _ if is_denial => true,
             (true, Aim::Named) => self.adds(demand, SUCCESS) && !self.circumstances.has_any(FAILURE),
             (true, _) => self.adds(demand, SUCCESS) || self.adds(demand, FAILURE),
             (false, _) => self.adds(demand, FAILURE),

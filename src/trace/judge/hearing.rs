@@ -1,7 +1,7 @@
-//! Pairs the values that are demanded of one scenario or test with those that it states.
+//! Sets the values that are demanded of one scenario or test against those that it states.
 
-use super::conflict::{is_message, is_shortened, same_thing};
-use super::{Aim, Change, Claim, Demand, Fate, Verdicts};
+use super::conflict::{is_shortened, same_thing};
+use super::{Aim, Claim, Demand, Fate, Verdicts};
 use crate::trace::documents::{Scenario, ids};
 use crate::trace::suite::{Assertion, Unknown};
 use crate::trace::values::words::{Topic, normal};
@@ -52,25 +52,15 @@ impl<'a> Hearing<'a> {
             else {
                 continue;
             };
-            if demand.aim == Aim::Whole || demand.aim == Aim::Elsewhere && demand.value.kind == Kind::Text {
-                demand.aim = if demand.aim == Aim::Whole { Aim::Inferred } else { Aim::Whole };
-            }
+            // A status or a number may agree by chance, where a text or a URL does not.
+            demand.aim = demand.aim.min(match (demand.aim, demand.value.kind) {
+                (Aim::Elsewhere, Kind::Text) => Aim::Whole,
+                (Aim::Elsewhere, _) => Aim::Elsewhere,
+                (_, Kind::Text | Kind::Url) => Aim::Named,
+                _ => Aim::Inferred,
+            });
             self.planned.push((planned.value, fate, scenario));
         }
-    }
-
-    /// The change that a test takes over from its scenario.
-    fn inherited(&self, demand: &Demand, claim: &Claim) -> Option<Change> {
-        self.planned.iter().find_map(|&(wanted, fate, _)| match fate {
-            Fate::Changed(own, change)
-                if std::ptr::eq(wanted, demand.value)
-                    && own.value.stance == claim.value.stance
-                    && is_equal(own.value, claim.value) =>
-            {
-                Some(change)
-            }
-            _ => None,
-        })
     }
 
     pub fn decide(self) -> Verdicts<'a> {
@@ -183,85 +173,6 @@ impl<'a> Hearing<'a> {
             }
         }
         standing
-    }
-
-    /// Pairs the demands and claims that show by themselves that they are about the same thing, the surest first.
-    fn pair_by_evidence(&self, open: &[usize], spare: &mut Vec<(Claim<'a>, Standing)>, fates: &mut [Option<Fate<'a>>]) {
-        let mut pairs = Vec::new();
-        for (&at, demand) in open.iter().map(|at| (at, &self.demands[*at])) {
-            let has_met_kin = || {
-                self.demands.iter().zip(&*fates).any(|(it, fate)| {
-                    fate.is_some()
-                        && it.owner == demand.owner
-                        && it.value.kind == demand.value.kind
-                        && it.value.stance == Stance::Expected
-                })
-            };
-            for (index, (claim, standing)) in spare.iter().enumerate() {
-                let found =
-                    self.conflict(demand, claim, *standing, has_met_kin).filter(|_| !self.is_addition(demand, claim));
-                let found = found.or_else(|| Some((self.inherited(demand, claim)?, 0.5)));
-                pairs.extend(found.map(|(change, score)| {
-                    (score - f32::from(demand.aim as u8) + index as f32 / 1e4, at, index, change)
-                }));
-            }
-        }
-        pairs.sort_by(|left, right| right.0.total_cmp(&left.0));
-        let mut is_taken = vec![false; spare.len()];
-        for (_, at, index, change) in pairs {
-            if fates[at].is_none() && !std::mem::replace(&mut is_taken[index], true) {
-                fates[at] = Some(Fate::Changed(spare[index].0, change));
-            }
-        }
-        let mut is_taken = is_taken.into_iter();
-        spare.retain(|_| is_taken.next() == Some(false));
-    }
-
-    /// Where one message is demanded and one other is stated in its place, the wording need not be alike.
-    fn pair_by_place(&self, open: &[usize], spare: &[(Claim<'a>, Standing)], fates: &mut [Option<Fate<'a>>]) {
-        if self.assertions.iter().any(|it| it.unknown == Some(Unknown::Unresolved)) {
-            return;
-        }
-        for element in [Element::Message, Element::Heading, Element::Title, Element::Count, Element::Amount] {
-            let is_there = |it: &Value| {
-                it.stance == Stance::Expected
-                    && if element == Element::Message { is_message(it) } else { it.element == element }
-            };
-            let mut stated: Vec<_> = spare.iter().filter(|it| is_there(it.0.value)).collect();
-            let left =
-                || open.iter().copied().filter(|&at| fates[at].is_none() && self.demands[at].aim <= Aim::Inferred);
-            let mut wanted: Vec<usize> = left().filter(|&at| is_there(self.demands[at].value)).collect();
-            // A short text that the ticket does not label is a message if the test finds it in one.
-            if wanted.is_empty() && element == Element::Message && stated.iter().all(|it| it.0.value.element == element)
-            {
-                let is_bare = |it: &Value| {
-                    it.stance == Stance::Expected && it.kind == Kind::Text && it.element == Element::Unknown
-                };
-                wanted.extend(left().filter(|&at| is_bare(self.demands[at].value)));
-            }
-            if stated.len() > wanted.len() {
-                stated.retain(|it| it.0.value.moment == Moment::Outcome);
-            }
-            if stated.len() > wanted.len() {
-                stated.retain(|it| it.0.value.element == element);
-            }
-            for (&at, (claim, standing)) in wanted.iter().zip(&stated).filter(|_| wanted.len() == stated.len()) {
-                let demand = &self.demands[at];
-                if self.takes_place_of(demand, claim, *standing, wanted.len() > 1) && !self.is_addition(demand, claim) {
-                    let is_open_ended = relate(demand.value, claim.value) == Relation::Wider;
-                    fates[at] =
-                        Some(Fate::Changed(*claim, if is_open_ended { Change::Widened } else { Change::Replaced }));
-                }
-            }
-        }
-    }
-
-    /// What a scenario expects beside a demanded value is no replacement for it.
-    fn is_addition(&self, demand: &Demand, claim: &Claim) -> bool {
-        let expects = |it: &Value| it.stance == claim.value.stance && is_equal(it, claim.value);
-        self.planned.iter().any(|(kept, fate, scenario)| {
-            std::ptr::eq(*kept, demand.value) && matches!(fate, Fate::Met(_)) && scenario.values().any(expects)
-        })
     }
 
     fn doubt(&self, demand: &Demand) -> Option<Fate<'a>> {

@@ -4,6 +4,7 @@ mod conflict;
 mod figures;
 mod hearing;
 mod origins;
+mod pairing;
 
 use rayon::prelude::*;
 

@@ -245,7 +245,7 @@ impl Reader<'_> {
 fn ends_noun(word: &str) -> bool {
     !matches!(cue(word), Cue::Other | Cue::Action)
         || matches!(word, "is" | "are" | "in" | "of" | "per" | "and" | "or" | "at" | "for" | "by" | "from" | "as" | "each"
-            | "that" | "which" | "visible" | "listed" | "again" | "exist" | "but")
+            | "that" | "which" | "visible" | "listed" | "again" | "exist" | "but" | "within" | "under" | "into" | "sorted")
 }
 
 fn is_assigned(previous: &str) -> bool {

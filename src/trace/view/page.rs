@@ -247,6 +247,16 @@ impl<'a> Row<'a> {
     }
 }
 
+impl Criterion {
+    /// Without the id, which the heading shows.
+    fn lines(&self) -> impl Iterator<Item = &str> {
+        let id = self.id.as_deref().unwrap_or_default();
+        self.text
+            .iter()
+            .map(move |line| line.strip_prefix(id).map_or(&**line, |it| it.trim_start_matches([':', ' ', '|', '.'])))
+    }
+}
+
 impl Test {
     fn remark(&self) -> Option<&'static str> {
         match self.state {

@@ -1,5 +1,6 @@
 //! The links and origins as plain data. Links are indexes into these lists.
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use crate::finding::Place;
@@ -272,6 +273,11 @@ impl Builder<'_> {
         });
         let plans = linked.plans.iter().filter(|&&(plan, _)| linked.scenarios.iter().all(|it| it.0.0 != plan));
         let plans = plans.map(|&(plan, by)| Link { plan: Some(plan), ..Link::by(by) });
+        // The turns of a loop say the same, unless their values differ.
+        let mut seen = FxHashSet::default();
+        let is_new = |it: &&suite::Assertion| {
+            seen.insert((it.call.span, it.code.span, it.values.iter().map(|it| it.shown.clone()).collect::<Vec<_>>()))
+        };
         Test {
             title: test.title.clone(),
             at: self.at(&test.place),
@@ -279,7 +285,7 @@ impl Builder<'_> {
             state: test.state,
             is_asked_for: is_asked_for(self.evidence.job, test.place.source.path()),
             links: scenarios.chain(plans).chain(Link::all(&linked.cover)).collect(),
-            assertions: test.assertions.iter().map(|it| self.assertion(index, it)).collect(),
+            assertions: test.assertions.iter().filter(is_new).map(|it| self.assertion(index, it)).collect(),
         }
     }
 

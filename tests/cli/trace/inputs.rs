@@ -1,10 +1,13 @@
-use serde_json::{Value, json};
+use std::collections::BTreeSet;
+
+use serde_json::json;
 
 use super::{PLAN, SPEC, TICKET, each, library, trace};
 use crate::project::Project;
 
-fn messages(project: &Project, args: &[&str]) -> Value {
-    each(&trace(project, args).json()["findings"], |it| it["message"].clone())
+fn messages(project: &Project, args: &[&str]) -> BTreeSet<String> {
+    let report = trace(project, args).json();
+    report["findings"].as_array().unwrap().iter().map(|it| it["message"].to_string()).collect()
 }
 
 #[test]
@@ -70,7 +73,11 @@ fn a_document_past_a_limit_fails_the_run_and_the_others_are_still_traced() {
         ("plans/deep.md", format!("{}x", "> ".repeat(50_000)), "plans/deep.md:1: it nests more than 100 levels"),
         ("plans/huge.md", "word ".repeat(1 << 20), "larger than 4 MiB"),
         ("plans/long.feature", "# note\n".repeat(10_001), "more than 10000 lines"),
-        ("plans/bad.feature", "Feature: A\n  Scenario: B\n    Given c\n    what\n".into(), "bad.feature:4: this line"),
+        (
+            "plans/bad.feature",
+            "Feature: A\n  Scenario: B\n    Given c\n    what\n".into(),
+            "bad.feature:4: the Gherkin",
+        ),
         ("tickets/image.md", "\0\0".into(), "it is not text"),
     ] {
         let project = library();

@@ -46,9 +46,9 @@ test('LIB-101 | borrows a book', async ({ page }) => {
   await expect(page.getByRole('contentinfo')).toHaveText('Open on Sundays');
   await expect(page.getByRole('note')).toHaveText(process.env.BRANCH);
 });
-
-test('stands alone', async () => {});
 ";
+
+const UNLINKED: &str = "import { test } from '@playwright/test';\n\ntest('stands alone', async () => {});\n";
 
 fn library() -> Project {
     Project::new(&[("tickets/LIB-100.md", TICKET), ("plans/borrow.md", PLAN), ("tests/borrow.spec.ts", SPEC)])
@@ -100,6 +100,7 @@ fn json_holds_each_link_with_how_it_was_made_and_each_value_with_its_origin() {
 #[test]
 fn the_summary_says_what_could_not_be_compared() {
     let project = library();
+    project.write("tests/alone.spec.ts", UNLINKED);
     project.write("tickets/LIB-200.md", "# LIB-200: Think about fines\n\nWe talked about it on Monday.\n");
     project.write("plans/own.md", "# Own\n\n## Acceptance criteria\n\n- It rates\n\n## TC-1 Rate\n\nExpected: stars\n");
     let text = project.run(&["trace"]).stdout;

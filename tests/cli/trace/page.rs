@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::{PLAN, SPEC, TICKET, library};
+use super::{PLAN, TICKET, UNLINKED, library};
 use crate::node;
 use crate::project::Run;
 
@@ -29,7 +29,7 @@ fn the_page_shows_problems_first_keeps_text_as_text_and_filters() {
     let project = library();
     project.write("tickets/LIB-100.md", TICKET.replace("return a book", &format!("return `{HOSTILE}`")));
     project.write("plans/borrow.md", PLAN.replace("# Borrowing", &format!("# `{HOSTILE}`")));
-    project.write("tests/borrow.spec.ts", SPEC.replace("stands alone", HOSTILE));
+    project.write("tests/alone.spec.ts", UNLINKED.replace("stands alone", HOSTILE));
     assert_eq!(project.run(&["trace", "--format", "html", "--output", "trace.html"]).status, 1);
 
     let mut command = node::node();

@@ -1,0 +1,124 @@
+//! Decides which claim, if any, stands in the place of each demand that is not met.
+
+use super::conflict::is_message;
+use super::hearing::{Hearing, Standing, is_equal};
+use super::{Aim, Change, Claim, Demand, Fate};
+use crate::trace::suite::Unknown;
+use crate::trace::values::{Element, Kind, Moment, Relation, Stance, Value, relate};
+
+impl<'a> Hearing<'a> {
+    /// Pairs the demands and claims that show by themselves that they are about the same thing, the surest first.
+    pub(super) fn pair_by_evidence(
+        &self,
+        open: &[usize],
+        spare: &mut Vec<(Claim<'a>, Standing)>,
+        fates: &mut [Option<Fate<'a>>],
+    ) {
+        let mut pairs = Vec::new();
+        for (&at, demand) in open.iter().map(|at| (at, &self.demands[*at])) {
+            let has_met_kin = || self.has_met_kin(demand, fates);
+            for (index, (claim, standing)) in spare.iter().enumerate() {
+                let found =
+                    self.conflict(demand, claim, *standing, has_met_kin).filter(|_| !self.is_addition(demand, claim));
+                let found = found.or_else(|| Some((self.inherited(demand, claim)?, 0.5)));
+                pairs.extend(found.map(|(change, score)| {
+                    (score - f32::from(demand.aim as u8) + index as f32 / 1e4, at, index, change)
+                }));
+            }
+        }
+        pairs.sort_by(|left, right| right.0.total_cmp(&left.0));
+        let mut is_taken = vec![false; spare.len()];
+        for (_, at, index, change) in pairs {
+            if fates[at].is_none() && !std::mem::replace(&mut is_taken[index], true) {
+                fates[at] = Some(Fate::Changed(spare[index].0, change));
+            }
+        }
+        let mut is_taken = is_taken.into_iter();
+        spare.retain(|_| is_taken.next() == Some(false));
+    }
+
+    /// Where one message is demanded and one other is stated in its place, the wording need not be alike.
+    pub(super) fn pair_by_place(
+        &self,
+        open: &[usize],
+        spare: &[(Claim<'a>, Standing)],
+        fates: &mut [Option<Fate<'a>>],
+    ) {
+        if self.assertions.iter().any(|it| it.unknown == Some(Unknown::Unresolved)) {
+            return;
+        }
+        for element in [Element::Message, Element::Heading, Element::Title, Element::Count, Element::Amount] {
+            let is_there = |it: &Value| {
+                it.stance == Stance::Expected
+                    && if element == Element::Message { is_message(it) } else { it.element == element }
+            };
+            let mut stated: Vec<_> = spare.iter().filter(|it| is_there(it.0.value)).collect();
+            let left =
+                || open.iter().copied().filter(|&at| fates[at].is_none() && self.demands[at].aim <= Aim::Inferred);
+            let mut wanted: Vec<usize> = left().filter(|&at| is_there(self.demands[at].value)).collect();
+            // A short text that the ticket does not label is a message if the test finds it in one.
+            if wanted.is_empty() && element == Element::Message && stated.iter().all(|it| it.0.value.element == element)
+            {
+                let is_bare = |it: &Value| {
+                    it.stance == Stance::Expected && it.kind == Kind::Text && it.element == Element::Unknown
+                };
+                wanted.extend(left().filter(|&at| is_bare(self.demands[at].value)));
+            }
+            if stated.len() > wanted.len() {
+                stated.retain(|it| it.0.value.moment == Moment::Outcome);
+            }
+            if stated.len() > wanted.len() {
+                stated.retain(|it| it.0.value.element == element);
+            }
+            // Of a criterion's several cases, the title may say which this is.
+            let overlap = |at: usize| {
+                self.demands[at].value.wording.with(&self.demands[at].value.subject).shared(&self.circumstances)
+            };
+            if let (1, Some(most @ 1..)) = (stated.len(), wanted.iter().map(|&at| overlap(at)).max()) {
+                wanted.retain(|&at| overlap(at) == most);
+            }
+            for (&at, (claim, standing)) in wanted.iter().zip(&stated).filter(|_| wanted.len() == stated.len()) {
+                let demand = &self.demands[at];
+                let is_another_case = claim.value.element != element && self.has_met_kin(demand, fates);
+                if self.takes_place_of(demand, claim, *standing, wanted.len() > 1)
+                    && !is_another_case
+                    && !self.is_addition(demand, claim)
+                {
+                    let is_open_ended = relate(demand.value, claim.value) == Relation::Wider;
+                    fates[at] =
+                        Some(Fate::Changed(*claim, if is_open_ended { Change::Widened } else { Change::Replaced }));
+                }
+            }
+        }
+    }
+
+    /// Whether the demand's criterion has another value of its kind that is accounted for.
+    fn has_met_kin(&self, demand: &Demand, fates: &[Option<Fate>]) -> bool {
+        let is_kin = |it: &Demand| {
+            it.owner == demand.owner && it.value.kind == demand.value.kind && it.value.stance == Stance::Expected
+        };
+        self.demands.iter().zip(fates).any(|(it, fate)| fate.is_some() && is_kin(it))
+    }
+
+    /// What a scenario expects beside a demanded value is no replacement for it.
+    fn is_addition(&self, demand: &Demand, claim: &Claim) -> bool {
+        let expects = |it: &Value| it.stance == claim.value.stance && is_equal(it, claim.value);
+        self.planned.iter().any(|(kept, fate, scenario)| {
+            std::ptr::eq(*kept, demand.value) && matches!(fate, Fate::Met(_)) && scenario.values().any(expects)
+        })
+    }
+
+    /// The change that a test takes over from its scenario.
+    fn inherited(&self, demand: &Demand, claim: &Claim) -> Option<Change> {
+        self.planned.iter().find_map(|&(wanted, fate, _)| match fate {
+            Fate::Changed(own, change)
+                if std::ptr::eq(wanted, demand.value)
+                    && own.value.stance == claim.value.stance
+                    && is_equal(own.value, claim.value) =>
+            {
+                Some(change)
+            }
+            _ => None,
+        })
+    }
+}

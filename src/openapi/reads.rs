@@ -70,6 +70,7 @@ impl<'a> Reader<'_, 'a> {
                 _ if helpers > 0 && is_conditional(node) => {}
                 Kind::Member | Kind::Index if !node.name().is_empty() && node.called().is_none() => {
                     if let Some(part) = self.part(self.model.value(code.at(node.first())), expr)
+                        && self.api.schemas.member(&part.schemas, node.name()).is_err()
                         && !self.is_excused(expr)
                     {
                         self.step(&part, node.name(), node, node);

@@ -142,7 +142,7 @@ impl<'a> Model<'a> {
             // One that reports a bad item is meant to have nothing to do.
             Some(it) => {
                 let denies = it.expect.is_negated || matches!(it.matcher, "toBeNull" | "toBeUndefined" | "toBeFalsy");
-                !(is_log && denies) && !self.always_fails(call, None)
+                !(is_log && denies || self.always_fails(call, None))
             }
             None if call.is_assertion() => call.node().chained().is_none() && !self.always_fails(call, None),
             None => self.called_body(call).is_some_and(|body| {

@@ -102,7 +102,11 @@ impl Model<'_> {
         // One that is above an earlier use of the word is about that.
         let is_about = |comment: &&Span| {
             let between = source.slice(Span::new(comment.end, start));
-            source.slice(**comment).to_lowercase().split([' ', '\t', '`', '/', '{', '(']).any(|it| it.starts_with(word))
+            source
+                .slice(**comment)
+                .to_lowercase()
+                .split(|it: char| !it.is_alphabetic() && it != '-')
+                .any(|it| it.starts_with(word))
                 && !between.contains(word)
         };
         Remark::of(source, near.filter(is_about))

@@ -1,12 +1,12 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::facts::{Kind, Node};
+use crate::facts::{Kind, Node, Operator};
 use crate::finding::Fix;
 use crate::fix::{Fixer, can_await};
 use crate::model::Model;
 use crate::model::promises::{Fate, LostPromise, Promiser};
-use crate::playwright::Effect;
+use crate::playwright::{Effect, Method, Returns};
 use crate::rules::{Check, Context, Fixes, Level, Options, Rule, excerpt, rule};
 
 pub static RULE: Rule = rule! {
@@ -40,7 +40,7 @@ fn check(model: &Model, cx: &mut Context) {
     for lost in model.lost_promises(|matcher| options.custom_matchers.iter().any(|it| it == matcher)) {
         if let Promiser::Method(method) = lost.by
             && !options.include_page_locator_methods
-            && !(method.name.starts_with("waitFor") && method.effect != Effect::Sleep)
+            && !is_wait(method)
         {
             continue;
         }
@@ -78,23 +78,29 @@ fn check(model: &Model, cx: &mut Context) {
     }
 }
 
+fn is_wait(method: &Method) -> bool {
+    method.name.starts_with("waitFor") && method.effect != Effect::Sleep
+}
+
 fn fix<'a>(model: &Model<'a>, lost: &LostPromise<'a>) -> Option<Fix> {
     let call = lost.call.node();
-    let promise = match lost.fate {
-        Fate::Dropped(promise) if promise.is(Kind::Call) => promise,
-        // `**` takes no `await` on its left.
-        Fate::Mistaken if call.chained().is_none_or(|it| model.is_promise(it) != Some(true)) => {
-            Some(call).filter(|it| it.parent().is_some_and(|it| it.operator() != crate::facts::Operator::Other))?
+    let method = if let Promiser::Method(method) = lost.by { Some(method) } else { None };
+    // A wait that is started before its cause would never end, and one that is started after it would come too late.
+    let waits_for_event = |code: Node<'a>| !matches!(lost.by, Promiser::Matcher) && model.waits_for_event(code);
+    let may_precede_cause = !matches!(lost.by, Promiser::Step | Promiser::Combination) && waits_for_event(call);
+    let (promise, is_certain) = match lost.fate {
+        Fate::Dropped(promise) if promise.is(Kind::Call) => {
+            let next = promise.ancestors().find(|it| it.is(Kind::Statement)).and_then(|it| it.later_siblings().next());
+            (promise, next.is_none_or(|next| !method.is_some_and(is_wait) && !waits_for_event(next)))
+        }
+        Fate::Mistaken => {
+            let has_result = method.is_none_or(|it| it.returns != Returns::Nothing && !is_wait(it));
+            let is_last_link = call.chained().is_none_or(|next| model.is_promise(next) != Some(true));
+            // `**` takes no `await` on its left.
+            (call, has_result && is_last_link && call.parent().is_some_and(|it| it.operator() != Operator::Other))
         }
         _ => return None,
     };
-    // A wait that is started before its cause would never end, and one that is started after it would come too late.
-    let is_wait = matches!(lost.by, Promiser::Method(method) if method.name.starts_with("waitFor") && method.effect != Effect::Sleep);
-    let next = promise.ancestors().find(|it| it.is(Kind::Statement)).and_then(|it| it.later_siblings().next());
-    let waits_for_event = |code: Node<'a>| !matches!(lost.by, Promiser::Matcher) && model.waits_for_event(code);
-    let may_overlap = is_wait && next.is_some()
-        || !matches!(lost.by, Promiser::Step | Promiser::Combination) && waits_for_event(call)
-        || next.is_some_and(waits_for_event);
-    (can_await(promise) && (lost.fate == Fate::Mistaken || !may_overlap))
+    (is_certain && !may_precede_cause && can_await(promise))
         .then(|| Fixer::new(model.file).insert_await(promise).safe())?
 }

@@ -6,8 +6,11 @@ use swc_common::{BytePos, Span};
 use swc_ecma_ast::EsVersion;
 use swc_ecma_parser::error::Error;
 use swc_ecma_parser::input::Tokens;
-use swc_ecma_parser::unstable::{TokenAndSpan, TokenFlags, TokenValue};
+use swc_ecma_parser::unstable::{Token, TokenAndSpan, TokenFlags, TokenValue};
 use swc_ecma_parser::{Context, Lexer, SyntaxFlags};
+
+/// swc reads a chain of `else if` in a loop, but in quadratic time.
+const MAX_ELSE_IFS: usize = 5_000;
 
 /// The payload with which the parser is unwound. It holds the position that was reached.
 pub struct Exhausted(pub Span);
@@ -18,6 +21,8 @@ pub struct GuardedLexer<'a> {
     stack_floor: usize,
     /// Shared by the parser's copies of the lexer, so that tokens read twice count twice.
     tokens_left: &'a Cell<usize>,
+    previous: Token,
+    else_ifs: usize,
 }
 
 fn stack_address() -> usize {
@@ -27,7 +32,7 @@ fn stack_address() -> usize {
 
 impl<'a> GuardedLexer<'a> {
     pub fn new(lexer: Lexer<'a>, stack_bytes: usize, tokens_left: &'a Cell<usize>) -> Self {
-        Self { lexer, stack_floor: stack_address().saturating_sub(stack_bytes), tokens_left }
+        Self { lexer, stack_floor: stack_address().saturating_sub(stack_bytes), tokens_left, previous: Token::Eof, else_ifs: 0 }
     }
 }
 
@@ -47,7 +52,9 @@ impl<'a> Tokens for GuardedLexer<'a> {
     #[inline]
     fn next_token(&mut self) -> TokenAndSpan {
         let token = self.lexer.next_token();
-        if stack_address() < self.stack_floor || self.tokens_left.get() == 0 {
+        self.else_ifs += usize::from(token.token == Token::If && self.previous == Token::Else);
+        self.previous = token.token;
+        if stack_address() < self.stack_floor || self.else_ifs > MAX_ELSE_IFS || self.tokens_left.get() == 0 {
             std::panic::resume_unwind(Box::new(Exhausted(token.span)));
         }
         self.tokens_left.set(self.tokens_left.get() - 1);

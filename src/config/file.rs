@@ -172,7 +172,7 @@ impl Reader<'_> {
             Value::Array(array) => array.elements.as_slice(),
             level => std::slice::from_ref(level),
         };
-        let ([Value::StringLit(word)] | [Value::StringLit(word), Value::Object(_)]) = parts else {
+        let ([Value::StringLit(word)] | [Value::StringLit(word), Value::Object(_) | Value::Array(_)]) = parts else {
             let message = r#"Expected "off", "warn" or "error", or a level with options, as in ["error", { … }]."#;
             return Err(self.document.invalid(&property.value, message));
         };

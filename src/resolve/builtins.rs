@@ -32,6 +32,11 @@ impl<'a> Resolver<'a> {
             (Value::Number(_) | Value::Bool(_), "toString") => Some(self.concatenate(&[receiver], call.node)),
             (Value::Text(text), _) => self.string_method(text, name, call),
             (Value::List(_) | Value::Many(_), _) => self.array_method(receiver, name, call),
+            (Value::Unknown(_, Some(_)), "sort" | "toSorted" | "reverse" | "toReversed")
+                if receiver.reads_application() =>
+            {
+                Some(receiver)
+            }
             (Value::Unknown(..), "map" | "filter" | "find" | "at" | "slice") if call.node.argument(0).is_some() => {
                 let is_array_call = !ITERATING.contains(&name) || argument(0).closure().is_some();
                 self.array_method(receiver, name, call).filter(|_| is_array_call)

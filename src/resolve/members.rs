@@ -144,6 +144,10 @@ impl<'a> Resolver<'a> {
 
     /// Any element of a collection.
     pub fn element(&self, list: Value<'a>) -> Value<'a> {
+        // The fallback in `body.items ?? []` has no element to add.
+        if let Value::OneOf(&(&[Value::List(&([], _)), other @ Value::Unknown(..)], reads)) = list {
+            return self.depending_on(self.element(other), reads);
+        }
         self.map_forms(list, |form| match form {
             Value::List(&(items, _)) => self.one_of(items.iter().copied(), Reads::empty()),
             Value::Many(&(item, reads)) => self.depending_on(item, reads),

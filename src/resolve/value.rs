@@ -84,6 +84,17 @@ impl<'a> Origin<'a> {
         origin
     }
 
+    /// Whether both are the same part of the same answer.
+    fn is_same_answer(&self, other: &Origin<'a>) -> bool {
+        match (self, other) {
+            (Origin::Answer(left), Origin::Answer(right)) => left.expr == right.expr,
+            (Origin::Member { of: left, name: a }, Origin::Member { of: right, name: b }) => {
+                a == b && left.is_same_answer(right)
+            }
+            _ => false,
+        }
+    }
+
     /// The global or package and the name in it, such as `("util", "format")`. A lone one has an empty name.
     pub fn qualified(&self) -> Option<(&'a str, &'a str)> {
         match *self {
@@ -264,7 +275,12 @@ impl<'a> Resolver<'a> {
                 self.spend(1);
                 if form.is_unknown() || forms.len() == MAX_FORMS {
                     let other = if form.is_unknown() { form } else { Value::UNKNOWN };
-                    unknown = Some(unknown.map_or(other, |earlier| Value::unknown(earlier.reads() | other.reads())));
+                    unknown = Some(unknown.map_or(other, |earlier| {
+                        let shared = earlier
+                            .origin()
+                            .filter(|origin| other.origin().is_some_and(|it| it.is_same_answer(origin)));
+                        Value::Unknown(earlier.reads() | other.reads(), shared)
+                    }));
                 } else if !forms.iter().any(|earlier| earlier.covers(form)) {
                     forms.push(form);
                 }

@@ -1,9 +1,10 @@
 //! Which projects run a test.
 
+use std::cell::OnceCell;
 use std::path::Path;
 
 use super::discovery::imports;
-use super::patterns::Answer;
+use super::patterns::{Answer, Pattern};
 use super::project::{Configuration, Project};
 use crate::facts::Node;
 use crate::model::{Model, Test};
@@ -46,27 +47,31 @@ impl Project {
     }
 }
 
-/// A project as it stands to one file.
+/// A project as it stands to one file. The first project settles most questions, so the others stay unmatched.
 struct Offer<'a> {
+    configuration: &'a Configuration,
     project: &'a Project,
-    file: Taken,
-    /// What `grep` sees before the titles: the project's name, the file's path and the configuration's tags.
-    heading: String,
+    file: &'a Path,
+    taken: OnceCell<Taken>,
 }
 
 impl<'a> Offer<'a> {
-    fn all(configuration: &'a Configuration, file: &Path) -> impl Iterator<Item = Self> {
-        let path = configuration.root.as_ref().map_or(HOLE.into(), |root| relative(file, root));
-        configuration.projects.iter().map(move |project| {
-            let heading = format!("{} {path} {}", project.name, configuration.tags);
-            Self { project, file: project.takes(file), heading }
-        })
+    fn all(configuration: &'a Configuration, file: &'a Path) -> impl Iterator<Item = Self> {
+        configuration.projects.iter().map(move |project| Self { configuration, project, file, taken: OnceCell::new() })
     }
 
     fn runs(&self, titles: &str) -> Taken {
-        let (file, title) = (self.file?, format!("{}{titles}", self.heading));
-        let matched = require(self.project.grep.matches(&title), Exclusion::Grep)?;
-        Ok(file.min(matched).min(require(!self.project.grep_invert.matches(&title), Exclusion::GrepInvert)?))
+        let (Configuration { root, tags, .. }, project) = (self.configuration, self.project);
+        let file = (*self.taken.get_or_init(|| project.takes(self.file)))?;
+        let title = match (&project.grep, &project.grep_invert) {
+            (Pattern::Always(_), Pattern::Always(_)) => String::new(),
+            _ => {
+                let path = root.as_ref().map_or(HOLE.into(), |root| relative(self.file, root));
+                format!("{} {path} {tags}{titles}", project.name)
+            }
+        };
+        let matched = require(project.grep.matches(&title), Exclusion::Grep)?;
+        Ok(file.min(matched).min(require(!project.grep_invert.matches(&title), Exclusion::GrepInvert)?))
     }
 }
 
@@ -120,17 +125,13 @@ impl<'a> Model<'a> {
             return Vec::new();
         }
         let mut found = Vec::new();
-        for configuration in self.configurations_near(root).filter(|it| it.projects.len() > 1) {
-            let mut offers: Vec<_> = Offer::all(configuration, self.file.path()).collect();
-            offers.retain(|it| it.file == Ok(Answer::Yes) && it.project.always_runs && it.project.way.is_some());
-            let pairs = offers.iter().enumerate().flat_map(|(at, a)| offers[at + 1..].iter().map(move |b| [a, b]));
-            let alike: Vec<_> = pairs.filter(|[a, b]| are_alike(configuration, a.project, b.project)).collect();
-            if !alike.is_empty() {
-                found.extend(self.place_tests(|titles| {
-                    let both = alike.iter().find(|pair| pair.iter().all(|it| it.runs(titles) == Ok(Answer::Yes)));
-                    both.map(|pair| pair.map(|offer| offer.project))
-                }));
-            }
+        for configuration in self.configurations_near(root).filter(|it| !it.alike.is_empty()) {
+            let offers: Vec<_> = Offer::all(configuration, self.file.path()).collect();
+            found.extend(self.place_tests(|titles| {
+                let runs = |at: &usize| offers[*at].runs(titles) == Ok(Answer::Yes);
+                let both = configuration.alike.iter().find(|pair| pair.iter().all(runs))?;
+                Some(both.map(|at| offers[at].project))
+            }));
         }
         if found.is_empty() || self.asks_for_its_project() { Vec::new() } else { found }
     }
@@ -163,21 +164,4 @@ impl<'a> Model<'a> {
         }
         words.join(" ")
     }
-}
-
-/// Projects that follow different set-up projects may find the application in different states.
-fn are_alike(configuration: &Configuration, left: &Project, right: &Project) -> bool {
-    let prepared_by = |project: &Project| {
-        let mut all = project.dependencies.clone()?;
-        for next in 0.. {
-            let Some(name) = all.get(next) else { break };
-            let further = configuration.projects.iter().find(|it| it.name == *name)?.dependencies.as_ref()?;
-            let new: Vec<_> = further.iter().filter(|it| !all.contains(it)).cloned().collect();
-            all.extend(new);
-        }
-        all.retain(|name| *name != left.name && *name != right.name);
-        all.sort_unstable();
-        Some(all)
-    };
-    left.way == right.way && prepared_by(left).is_some_and(|first| Some(first) == prepared_by(right))
 }

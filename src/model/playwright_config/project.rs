@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use bumpalo::Bump;
 
 use super::patterns::{Answer, Pattern};
-use super::way::Way;
+use super::way::{self, Way};
 use crate::facts::{File, Kind, Node};
 use crate::finding::Place;
 use crate::model::Model;
@@ -25,6 +25,8 @@ pub struct Configuration {
     pub tags: String,
     /// One that cannot be known has unknown settings.
     pub projects: Vec<Project>,
+    /// The pairs of them that run tests in the same way.
+    pub alike: Vec<[usize; 2]>,
 }
 
 pub struct Project {
@@ -105,7 +107,7 @@ pub fn setting<'a>(model: &Model<'a>, object: Value<'a>, key: &'a str) -> Value<
     if !value.forms().any(Value::is_unknown) {
         return value;
     }
-    super::way::options(model, object).map_or(value, |all| all.get(key).copied().unwrap_or(Value::Undefined))
+    way::options(model, object).map_or(value, |all| all.get(key).copied().unwrap_or(Value::Undefined))
 }
 
 impl Configuration {
@@ -128,12 +130,14 @@ impl Configuration {
         let top = Layers { model: &model, objects, changed: &changed };
         let folder = file.path().parent()?;
         let projects = projects(&top).into_iter().map(|(own, is_sure)| project(&top, &own, is_sure, file, folder));
+        let projects: Vec<_> = projects.collect();
         let tags = top.strings("tag").unwrap_or_else(|| vec![HOLE.into()]);
         Some(Self {
             path: file.path().to_owned(),
             root: <[_; 1]>::try_from(top.folders(folder)).ok().and_then(|[only]| only),
             tags: tags.iter().flat_map(|tag| [tag, " "]).collect(),
-            projects: projects.collect(),
+            alike: way::alike(&projects),
+            projects,
         })
     }
 }

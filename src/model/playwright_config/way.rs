@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::project::{Layers, setting};
+use super::project::{Layers, Project, setting};
 use crate::facts::{Flags, Kind};
 use crate::model::Model;
 use crate::playwright::PackageKind;
@@ -15,6 +15,8 @@ const DEVICE_OPTIONS: [&str; 7] =
 const TELLING: [&str; 7] =
     ["metadata", "repeatEach", "expect", "webServer", "snapshotDir", "snapshotPathTemplate", "ignoreSnapshots"];
 const MAX_DEPTH: usize = 8;
+/// Projects are compared in pairs.
+const MAX_COMPARED: usize = 200;
 
 /// All in which a project differs from its configuration's top level. Comparable within that configuration.
 #[derive(PartialEq)]
@@ -45,6 +47,31 @@ impl Way {
         }
         Some(Self(differences))
     }
+}
+
+/// The pairs of projects that would run a test in the same way, by their indices.
+pub fn alike(projects: &[Project]) -> Vec<[usize; 2]> {
+    let known =
+        (0..projects.len().min(MAX_COMPARED)).filter(|&at| projects[at].always_runs && projects[at].way.is_some());
+    let pairs = known.clone().flat_map(|a| known.clone().filter(move |&b| a < b).map(move |b| [a, b]));
+    pairs.filter(|&[a, b]| are_alike(projects, &projects[a], &projects[b])).collect()
+}
+
+/// Projects that follow different set-up projects may find the application in different states.
+fn are_alike(projects: &[Project], left: &Project, right: &Project) -> bool {
+    let prepared_by = |project: &Project| {
+        let mut all = project.dependencies.clone()?;
+        for next in 0.. {
+            let Some(name) = all.get(next) else { break };
+            let further = projects.iter().find(|it| it.name == *name)?.dependencies.as_ref()?;
+            let new: Vec<_> = further.iter().filter(|it| !all.contains(it)).cloned().collect();
+            all.extend(new);
+        }
+        all.retain(|name| *name != left.name && *name != right.name);
+        all.sort_unstable();
+        Some(all)
+    };
+    left.way == right.way && prepared_by(left).is_some_and(|first| Some(first) == prepared_by(right))
 }
 
 /// An object's members, if all their names are known. Each option of a device has the device as its value.

@@ -18,6 +18,7 @@ mod suite;
 mod values;
 mod view;
 
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
@@ -73,10 +74,10 @@ struct Evidence<'a> {
 pub fn run(job: Job, format: Format) -> anyhow::Result<Trace> {
     let mut outcome = Outcome::default();
     // The process ends soon after, and freeing every value first takes measurable time.
-    let project = &*std::mem::ManuallyDrop::new(Project::read(job, &mut outcome)?);
+    let project = &*ManuallyDrop::new(Project::read(job, &mut outcome)?);
     let judgement = Judgement::new(&project.library, &project.suite, &project.links);
     let (coverage, standings) = (Coverage::new(project, &judgement), Approvals::load(job)?.standings(job, project));
-    let evidence = Evidence { job, project, judgement, coverage, standings };
+    let evidence = ManuallyDrop::new(Evidence { job, project, judgement, coverage, standings });
     rules::report(&evidence, &mut outcome);
     let Library { tickets, plans, .. } = &project.library;
     Ok(Trace {

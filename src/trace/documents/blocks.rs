@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::labels::Label;
 use super::tables::{Column, Row};
 use super::{ids, labels, wiki};
 use crate::trace::prose::Prose;
@@ -25,6 +26,14 @@ pub struct Block {
     /// The number of list items that it is inside, not counting itself.
     pub depth: u8,
     pub prose: Prose,
+    /// The label that it is or starts with, and where its content starts.
+    pub label: Option<(Label, usize)>,
+}
+
+impl Block {
+    pub fn new(shape: Shape, depth: u8, prose: Prose) -> Self {
+        Self { label: labels::of(&shape, &prose), shape, depth, prose }
+    }
 }
 
 #[derive(Default)]
@@ -43,7 +52,7 @@ impl Blocks {
         // An item that is struck out is kept, so that those after it keep their numbers.
         if !prose.text.is_empty() || shape == Shape::Item {
             self.columns.take_if(|_| !matches!(shape, Shape::Row(_)));
-            self.blocks.push(Block { shape, depth, prose });
+            self.blocks.push(Block::new(shape, depth, prose));
         }
     }
 
@@ -84,6 +93,8 @@ impl Blocks {
                 self.pasted_row(cells, line, lists);
                 above = None;
             } else if let Some(last) = self.blocks.last_mut().filter(|_| is_wrapped) {
+                // A label that was all of its line is only a word of the whole.
+                last.label.take_if(|it| it.1 == last.prose.text.len() && !last.prose.text.ends_with(':'));
                 last.prose.join(line);
             } else {
                 self.add(Shape::Line, lists, line.clone());
@@ -104,7 +115,7 @@ impl Blocks {
 }
 
 fn is_wrapped(above: &Prose, line: &Prose, is_in_item: bool) -> bool {
-    let is_label = |prose: &Prose| labels::of(&Block { shape: Shape::Line, depth: 0, prose: prose.clone() });
+    let is_label = |prose: &Prose| labels::of(&Shape::Line, prose);
     let is_bold_name = line.bold.first().is_some_and(|it| it.start == 0 && line.text[..it.end].ends_with([':', '：']));
     let runs_on = above.text.ends_with(|it: char| it.is_lowercase() || it == ',');
     let last_word = above.text.rsplit(' ').next().unwrap_or_default();

@@ -99,7 +99,7 @@ impl<'a> Reader<'a> {
     fn take(&mut self, index: usize) {
         let block = &self.blocks[index];
         let label =
-            labels::of(block).filter(|_| index > 0 || block.shape != Shape::Heading(1) || block.prose.text.len() < 24);
+            block.label.filter(|_| index > 0 || block.shape != Shape::Heading(1) || block.prose.text.len() < 24);
         let is_whole = label.is_some_and(|it| it.1 == block.prose.text.len());
         let label = label.map(|it| it.0);
         self.inline.take_if(|it| block.depth <= it.0);
@@ -133,6 +133,15 @@ impl<'a> Reader<'a> {
         let continues = id.is_none() && level.is_none() && self.continues(index);
         if !continues {
             self.voice = Voice::Requirement;
+        }
+        if self.scope == Scope::Plan
+            && id.is_none()
+            && !continues
+            && !self.is_in_criteria()
+            && section != Some(Label::Rules)
+        {
+            self.is_open = false;
+            return;
         }
         let statement = self.statement(index, section, is_silent);
         let ground = self.ground(block, &statement, section, id.is_some()).filter(|_| !is_silent);

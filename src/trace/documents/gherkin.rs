@@ -6,7 +6,7 @@ use gherkin::{Feature, GherkinEnv, StepType};
 
 use super::blocks::{Block, Shape};
 use super::ids::{self, Mention};
-use super::labels::{self, Label};
+use super::labels::Label;
 use super::{Document, Plan, Scenario, Statement, Step, Unreadable, scenarios};
 use crate::finding::Place;
 use crate::source::{Source, Span};
@@ -189,8 +189,8 @@ fn covers(scenario: &gherkin::Scenario, source: &Arc<Source>) -> Vec<Mention> {
 
 /// What follows one of some labels, in a comment or in a description.
 fn field(line: &Prose, wanted: &[Label]) -> Option<Prose> {
-    let block = Block { shape: Shape::Line, depth: 0, prose: line.after(usize::from(line.text.starts_with('#'))) };
-    labels::of(&block).filter(|it| wanted.contains(&it.0)).map(|it| block.prose.after(it.1))
+    let block = Block::new(Shape::Line, 0, line.after(usize::from(line.text.starts_with('#'))));
+    block.label.filter(|it| wanted.contains(&it.0)).map(|it| block.prose.after(it.1))
 }
 
 fn line_at(source: &Source, line: u32) -> Prose {

@@ -9,7 +9,7 @@ use crate::source::Source;
 use crate::trace::prose::Prose;
 use crate::trace::values::words::is_word_character;
 
-const CRITERION_FAMILIES: &[&str] = &["AC", "BR", "FR", "NFR", "REQ", "R", "VR", "RULE", "CRITERION"];
+const CRITERION_FAMILIES: &[&str] = &["AC", "BR", "FR", "NFR", "REQ", "R", "VR", "RULE"];
 /// Prefixes that number something within one document, or name a standard, and so are no Jira projects.
 const LOCAL_FAMILIES: &[&str] = &["TC", "TS", "SC", "TEST", "CASE", "UTF", "ISO", "RFC", "SHA", "HTTP", "WCAG"];
 /// The most ids that a range such as `AC-1 to AC-5` stands for.
@@ -43,16 +43,17 @@ impl Hash for Id {
 
 impl Id {
     pub fn new(written: &str) -> Self {
-        let upper = written.to_ascii_uppercase().replace("CRITERION", "AC");
-        let runs = upper.as_bytes().chunk_by(|left, right| {
+        let runs = written.as_bytes().chunk_by(|left, right| {
             left.is_ascii_digit() && right.is_ascii_digit() || left.is_ascii_alphabetic() && right.is_ascii_alphabetic()
         });
-        let part = |run: &[u8]| {
+        let mut parts = String::with_capacity(written.len() + 2);
+        for run in runs.filter(|run| run[0].is_ascii_alphanumeric()) {
             let zeros = run[..run.len() - 1].iter().take_while(|&&it| it == b'0').count();
-            String::from_utf8_lossy(&run[zeros..]).into_owned()
-        };
-        let parts: Vec<String> = runs.filter(|run| run[0].is_ascii_alphanumeric()).map(part).collect();
-        Self { written: written.to_owned(), parts: parts.join(".") }
+            let part = if run.eq_ignore_ascii_case(b"criterion") { b"AC" } else { &run[zeros..] };
+            parts.extend((!parts.is_empty()).then_some('.'));
+            parts.extend(part.iter().map(|it| char::from(it.to_ascii_uppercase())));
+        }
+        Self { written: written.to_owned(), parts }
     }
 
     /// One spelling for all that are equal.
@@ -91,11 +92,14 @@ impl Id {
 
     /// The criteria and the key inside an id such as `TC-AC1-001` or `LIB-100-AC2`.
     fn inner(&self) -> Vec<Id> {
+        if !self.parts.contains("AC") || self.is_criterion() {
+            return Vec::new();
+        }
         let parts: Vec<&str> = self.parts.split('.').collect();
         let is_pair = |(index, pair): &(usize, &[&str])| {
             pair[1].parse::<u32>().is_ok() && (pair[0] == "AC" || *index == 0 && parts.get(2) == Some(&"AC"))
         };
-        let pairs = parts.windows(2).enumerate().filter(is_pair).filter(|_| !self.is_criterion());
+        let pairs = parts.windows(2).enumerate().filter(is_pair);
         pairs.map(|(_, pair)| Id::new(&pair.join("-"))).collect()
     }
 }

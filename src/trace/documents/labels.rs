@@ -2,7 +2,7 @@
 
 use super::blocks::{Block, Shape};
 use super::ids;
-use crate::trace::prose::Voice;
+use crate::trace::prose::{Prose, Voice};
 use crate::trace::values::words::{has_any, normal};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,14 +85,14 @@ pub fn of_heading(text: &str) -> Option<Label> {
 }
 
 /// The label that a block is or starts with, and where its content starts.
-pub fn of(block: &Block) -> Option<(Label, usize)> {
-    let text = block.prose.text.as_str();
+pub fn of(shape: &Shape, prose: &Prose) -> Option<(Label, usize)> {
+    let text = prose.text.as_str();
     let colon = text.char_indices().take(40).find(|it| matches!(it.1, ':' | '：')).map(|(at, it)| at + it.len_utf8());
-    let bold = block.prose.bold.first().filter(|it| it.start == 0).map(|it| it.end);
+    let bold = prose.bold.first().filter(|it| it.start == 0).map(|it| it.end);
     let named = |end: usize| Some((exact(&normal(text[..end].split('(').next()?))?, end));
-    colon.and_then(named).or_else(|| match block.shape {
+    colon.and_then(named).or_else(|| match shape {
         Shape::Heading(_) => Some((of_heading(text)?, text.len())),
-        Shape::Line if block.prose.is_all_bold() || colon == Some(text.len()) => Some((of_heading(text)?, text.len())),
+        Shape::Line if prose.is_all_bold() || colon == Some(text.len()) => Some((of_heading(text)?, text.len())),
         Shape::Line | Shape::Item if text.len() < 40 && bold.is_none() => named(text.len()),
         Shape::Line | Shape::Item => bold.and_then(named),
         _ => None,

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::blocks::{Block, Blocks, Shape};
-use super::{Document, Unreadable, labels, wiki};
+use super::{Document, Unreadable, wiki};
 use crate::finding::Place;
 use crate::source::{Source, Span};
 use crate::trace::prose::Prose;
@@ -46,7 +46,7 @@ pub fn read(source: &Arc<Source>) -> Result<Outline, Unreadable> {
         text = text.replace('\r', "\n").into();
     }
     let start = front_matter_length(&text);
-    let front_matter = lines(&text, 0..start).map(|prose| Block { shape: Shape::Line, depth: 0, prose }).collect();
+    let front_matter = lines(&text, 0..start).map(|prose| Block::new(Shape::Line, 0, prose)).collect();
     let mut reader = Reader::default();
     let mut depth = 0;
     let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
@@ -65,7 +65,7 @@ pub fn read(source: &Arc<Source>) -> Result<Outline, Unreadable> {
         reader.take(event, range, &text);
     }
     let blocks = reader.blocks.finish();
-    let is_title = |it: &&Block| matches!(it.shape, Shape::Heading(_)) && labels::of(it).is_none_or(|it| it.1 < 12);
+    let is_title = |it: &&Block| matches!(it.shape, Shape::Heading(_)) && it.label.is_none_or(|it| it.1 < 12);
     let title = blocks.iter().take(8).find(is_title).filter(|it| it.shape == Shape::Heading(1)).or(blocks.first());
     let place = Place::new(source, title.map_or_else(Span::default, |it| it.prose.span()));
     let title = title.map(|it| it.prose.text.clone()).unwrap_or_default();

@@ -76,7 +76,7 @@ pub struct Criterion {
     pub is_general: bool,
     pub place: Place,
     pub statements: Vec<Statement>,
-    pub topic: Topic,
+    topic: OnceLock<Topic>,
 }
 
 #[derive(Debug)]
@@ -118,7 +118,7 @@ pub struct Scenario {
     /// For Gherkin: its steps once for each row of its examples.
     pub runs: Vec<Vec<Step>>,
     pub tags: Vec<String>,
-    pub topic: Topic,
+    topic: OnceLock<Topic>,
 }
 
 /// A Gherkin step, as a step definition sees it.
@@ -187,7 +187,7 @@ impl Ticket {
             return Ok(Self { document, key, former_keys: Vec::new(), criteria, asides: Vec::new(), is_plan: false });
         }
         let outline = markdown::read(checked(source)?)?;
-        let is_key_field = |it: &&Block| matches!(labels::of(it), Some((Label::Id | Label::Source, _)));
+        let is_key_field = |it: &&Block| matches!(it.label, Some((Label::Id | Label::Source, _)));
         let field = |blocks: &[Block]| {
             blocks.iter().take(12).filter(is_key_field).find_map(|it| ids::keys(&it.prose.text).next())
         };
@@ -232,7 +232,7 @@ impl Ticket {
 
 impl Criterion {
     fn new(id: Option<Id>, place: Place, statements: Vec<Statement>) -> Self {
-        Self { id, is_general: false, place, topic: topic(&statements), statements }
+        Self { id, is_general: false, place, topic: OnceLock::new(), statements }
     }
 
     pub fn values(&self) -> impl Iterator<Item = &Value> {
@@ -272,7 +272,7 @@ impl Scenario {
             statements: Vec::new(),
             runs: Vec::new(),
             tags: Vec::new(),
-            topic: Topic::default(),
+            topic: OnceLock::new(),
         }
     }
 
@@ -285,9 +285,8 @@ impl Scenario {
             || self.values().any(|it| it.stance == Stance::Expected)
     }
 
-    /// Notes its topic, and marks the results that a further step follows.
+    /// Marks the results that a further step follows.
     fn finish(&mut self) {
-        self.topic = topic(&self.statements).with(&Topic::of(&self.title));
         if self.runs.len() > 1 {
             return;
         }
@@ -297,6 +296,33 @@ impl Scenario {
         for value in self.statements[..last_action].iter_mut().flat_map(|it| &mut it.values) {
             value.moment = Moment::Midway;
         }
+    }
+}
+
+/// A criterion or a scenario, as the source of demands.
+pub trait Passage: Sync {
+    fn statements(&self) -> &[Statement];
+
+    fn topic(&self) -> &Topic;
+}
+
+impl Passage for Criterion {
+    fn statements(&self) -> &[Statement] {
+        &self.statements
+    }
+
+    fn topic(&self) -> &Topic {
+        self.topic.get_or_init(|| topic(&self.statements))
+    }
+}
+
+impl Passage for Scenario {
+    fn statements(&self) -> &[Statement] {
+        &self.statements
+    }
+
+    fn topic(&self) -> &Topic {
+        self.topic.get_or_init(|| topic(&self.statements).with(&Topic::of(&self.title)))
     }
 }
 

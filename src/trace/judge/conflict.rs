@@ -2,7 +2,7 @@
 
 use super::hearing::{Hearing, Standing, is_equal};
 use super::{Aim, Change, Claim, Demand};
-use crate::trace::values::words::{GAP, Topic, fixed_parts};
+use crate::trace::values::words::{GAP, Topic, fixed_parts, is_unspaced};
 use crate::trace::values::{Element, Form, Kind, Moment, Relation, Stance, Value, relate};
 
 /// Words of a title that say that it tries the way that should not work.
@@ -112,6 +112,10 @@ impl Hearing<'_> {
                     // Another case of the same ticket may well show other numbers.
                     _ if !is_aimed && shared < 3 && differs_in_numbers_only(wanted, stated) => false,
                     _ if is_misspelt(wanted, stated) => true,
+                    // One word of Japanese or Chinese has several stems.
+                    _ if !is_aimed && wanted.shown.contains(is_unspaced) => {
+                        strsim::normalized_levenshtein(&wanted.shown, &stated.shown) >= 0.6
+                    }
                     Fit::Loose => shared >= 2 && likeness >= if is_aimed { 0.6 } else { 0.85 },
                     _ if shared >= 2 && likeness >= 0.6 => true,
                     Fit::Same if is_aimed => likeness >= 0.4,
@@ -131,7 +135,7 @@ impl Hearing<'_> {
         let is_about_added =
             |title: &Topic| added.shared(title) > 0 && dropped.shared(title) == 0 && !dropped.is_empty();
         match demand.aim {
-            Aim::Named => is_about_added(&self.circumstances) && added.without(demand.topic).is_empty(),
+            Aim::Named => is_about_added(&self.circumstances) && added.without(demand.passage.topic()).is_empty(),
             _ => is_about_added(&self.title),
         }
     }
@@ -166,7 +170,7 @@ impl Hearing<'_> {
 
     /// Whether the title is about the opposite case from the criterion's, and so rightly expects something else.
     pub(super) fn is_other_case(&self, demand: &Demand) -> bool {
-        let is_failure = demand.topic.has_any(FAILURE)
+        let is_failure = demand.passage.topic().has_any(FAILURE)
             || matches!(demand.value.forms[0], Form::Range(code, _) if demand.value.kind == Kind::Status && code >= 400.0);
         // "Not yet locked" is the other side of "Your account is locked".
         let wording = &demand.value.wording;
@@ -183,7 +187,7 @@ impl Hearing<'_> {
 
     /// Whether the title has one of these words that the criterion lacks.
     fn adds(&self, demand: &Demand, words: &str) -> bool {
-        self.circumstances.without(demand.topic).has_any(words)
+        self.circumstances.without(demand.passage.topic()).has_any(words)
     }
 }
 

@@ -26,7 +26,7 @@ impl Hearing<'_> {
                 (
                     Change::Widened,
                     is_listed
-                        && (request == Some(true) || demand.topic.shared(&self.title) >= 2)
+                        && (request == Some(true) || demand.passage.topic().shared(&self.title) >= 2)
                         && !self.is_other_case(demand),
                 )
             }
@@ -129,14 +129,16 @@ fn counts(text: &str, things: &Topic) -> bool {
 fn is_same_request(demand: &Demand, claim: &Claim) -> Option<bool> {
     let (method, route) = claim.assertion?.request.as_ref()?;
     let named = demand
-        .statements
+        .passage
+        .statements()
         .iter()
         .flat_map(|it| &it.values)
         .filter(|it| it.kind == Kind::Url && it.stance == Stance::Input);
     let is_same = |form: &Form| matches!(form, Form::Route(named) if named.is_same_endpoint(route));
-    let is_other_method = !demand.statements.iter().any(|it| it.text.contains(method.as_str()))
+    let is_other_method = !demand.passage.statements().iter().any(|it| it.text.contains(method.as_str()))
         && demand
-            .statements
+            .passage
+            .statements()
             .iter()
             .any(|it| ["GET ", "POST ", "PUT ", "PATCH ", "DELETE "].iter().any(|other| it.text.contains(other)));
     named.flat_map(|it| &it.forms).map(is_same).max().map(|it| it && !is_other_method)

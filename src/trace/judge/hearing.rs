@@ -12,6 +12,8 @@ pub struct Hearing<'a> {
     /// The tickets' other values.
     pub asides: Vec<&'a Value>,
     pub claims: Vec<Claim<'a>>,
+    written_title: &'a str,
+    /// These two are empty until a demand turns out not to be met.
     pub title: Topic,
     /// The title without what it quotes, which may only repeat a changed value.
     pub circumstances: Topic,
@@ -37,11 +39,14 @@ pub fn is_equal(left: &Value, right: &Value) -> bool {
 }
 
 impl<'a> Hearing<'a> {
-    pub fn new(demands: Vec<Demand<'a>>, asides: Vec<&'a Value>, claims: Vec<Claim<'a>>, title: &str) -> Self {
-        let title = if demands.is_empty() { "" } else { ids::split_title(title).1 };
-        let unquoted: Vec<&str> = title.split(['"', '“', '”', '`', '「', '」']).step_by(2).collect();
-        let (circumstances, title) = (Topic::of(&unquoted.join(" ")), Topic::of(title));
-        Self { demands, asides, claims, title, circumstances, assertions: &[], planned: Vec::new() }
+    pub fn new(
+        demands: Vec<Demand<'a>>,
+        asides: Vec<&'a Value>,
+        claims: Vec<Claim<'a>>,
+        written_title: &'a str,
+    ) -> Self {
+        let (circumstances, title) = Default::default();
+        Self { demands, asides, claims, written_title, title, circumstances, assertions: &[], planned: Vec::new() }
     }
 
     /// A test is about whatever its scenario is seen to be about, though no criterion is named.
@@ -63,7 +68,7 @@ impl<'a> Hearing<'a> {
         }
     }
 
-    pub fn decide(self) -> Verdicts<'a> {
+    pub fn decide(mut self) -> Verdicts<'a> {
         let mut fates: Vec<Option<Fate>> = self.demands.iter().map(|it| self.fulfilment(it)).collect();
         let is_open = |at: &usize| {
             let Demand { value, aim, .. } = self.demands[*at];
@@ -72,6 +77,9 @@ impl<'a> Hearing<'a> {
         };
         let open: Vec<usize> = (0..self.demands.len()).filter(is_open).collect();
         if !open.is_empty() {
+            let title = ids::split_title(self.written_title).1;
+            let unquoted: Vec<&str> = title.split(['"', '“', '”', '`', '「', '」']).step_by(2).collect();
+            (self.circumstances, self.title) = (Topic::of(&unquoted.join(" ")), Topic::of(title));
             let standings: Vec<Standing> = self.claims.iter().map(|it| self.standing(it)).collect();
             let mut spare: Vec<_> =
                 self.claims.iter().copied().zip(standings).filter(|it| it.1 != Standing::Explained).collect();
@@ -86,6 +94,11 @@ impl<'a> Hearing<'a> {
 
     fn fulfilment(&self, demand: &Demand) -> Option<Fate<'a>> {
         let wanted = demand.value;
+        // Most pairs are of another criterion's text with one that lacks some of its words.
+        let lacks_words = |it: &Claim| it.value.wording.shared(&wanted.wording) < wanted.wording.len();
+        if demand.aim == Aim::Elsewhere && wanted.kind == Kind::Text && self.claims.iter().all(lacks_words) {
+            return None;
+        }
         let counts = |claim: &&Claim| match (wanted.stance, claim.value.stance) {
             (Stance::Expected | Stance::Implied, Stance::Expected | Stance::Implied)
             | (Stance::Absent, Stance::Absent) => true,
@@ -116,7 +129,7 @@ impl<'a> Hearing<'a> {
         let is_piece = |it: &&Claim| {
             wanted.kind == Kind::Text
                 && it.value.stance == wanted.stance
-                && it.value.wording.shared(&wanted.wording) > 0
+                && it.value.wording.shared(&wanted.wording) >= it.value.wording.len().max(1)
                 && relate(wanted, it.value) == Relation::Fragment
         };
         let pieces: Vec<&Claim> = self.claims.iter().filter(is_piece).collect();
@@ -130,7 +143,7 @@ impl<'a> Hearing<'a> {
     fn standing(&self, claim: &Claim) -> Standing {
         let stated = claim.value;
         let is_typed = |it: &Claim| {
-            it.value.stance == Stance::Input && it.value.element == Element::Field && is_equal(it.value, stated)
+            it.value.stance == Stance::Input && it.value.element != Element::Control && is_equal(it.value, stated)
         };
         let is_claim = matches!(stated.stance, Stance::Expected | Stance::Absent)
             || stated.stance == Stance::Implied && claim.assertion.is_none();
@@ -148,6 +161,13 @@ impl<'a> Hearing<'a> {
         let mut standing = Standing::Free;
         let others = self.asides.iter().map(|&it| (it, Aim::Elsewhere));
         for (known, aim) in self.demands.iter().map(|it| (it.value, it.aim)).chain(others) {
+            if known.kind == Kind::Text
+                && known.wording.len() > 2
+                && known.wording.shared(&stated.wording) * 2 < known.wording.len()
+                && aim == Aim::Elsewhere
+            {
+                continue;
+            }
             let is_demanded = matches!(known.stance, Stance::Expected | Stance::Implied);
             if !(known.kind == stated.kind
                 && if is_demanded && known.kind != Kind::Text { meets(known, stated) } else { is_equal(known, stated) }

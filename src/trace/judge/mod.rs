@@ -10,12 +10,12 @@ use rayon::prelude::*;
 
 pub use origins::{Origin, Origins};
 
-use super::documents::{Criterion, Document, Scenario, Statement};
+use super::documents::{Document, Passage};
 use super::library::Library;
 use super::links::{By, Cover, Links, Part, TestLinks};
 use super::suite::{Assertion, Suite, Test};
 use super::values::Value;
-use super::values::words::Topic;
+
 use hearing::Hearing;
 
 /// How surely a scenario or a test is about a criterion, from surest down.
@@ -36,9 +36,7 @@ pub struct Demand<'a> {
     /// The criterion or the scenario that makes it.
     pub owner: Part,
     pub aim: Aim,
-    /// The statements of its owner.
-    statements: &'a [Statement],
-    topic: &'a Topic,
+    passage: &'a dyn Passage,
     document: &'a Document,
 }
 
@@ -120,18 +118,18 @@ fn on_test<'a>(library: &'a Library, plans: &[OnPlan<'a>], test: &'a Test, links
     let scenario = |(plan, at): Part| &library.plans[plan].scenarios[at];
     let mut against_tickets = hearing(library, &links.cover, &test.title, claims());
     against_tickets.assertions = &test.assertions;
-    for &((plan, at), _) in links.scenarios.iter().filter(|it| it.1 != By::SimilarTitle) {
+    for &((plan, at), _) in links.scenarios.iter().filter(|it| !it.1.is_weak()) {
         against_tickets.follow(scenario((plan, at)), &plans[plan].scenarios[at]);
     }
     let of_scenarios = links.scenarios.iter().flat_map(|&(part, by)| {
-        let aim = if by == By::SimilarTitle { Aim::Whole } else { Aim::Named };
-        let Scenario { statements, topic, .. } = scenario(part);
+        let aim = if by.is_weak() { Aim::Whole } else { Aim::Named };
+        let passage = scenario(part);
         let document = &library.plans[part.0].document;
-        let demands =
-            scenario(part).values().map(|value| Demand { value, owner: part, aim, statements, topic, document });
+        let demands = scenario(part).values().map(|value| Demand { value, owner: part, aim, passage, document });
         let asides = links.cover.tickets.iter().flat_map(|it| library.tickets[it.0].values()).collect();
-        Hearing { assertions: &test.assertions, ..Hearing::new(demands.collect(), asides, claims(), &test.title) }
-            .decide()
+        let mut against_scenario = Hearing::new(demands.collect(), asides, claims(), &test.title);
+        against_scenario.assertions = &test.assertions;
+        against_scenario.decide()
     });
     OnTest { of_scenarios: of_scenarios.collect(), of_tickets: against_tickets.decide() }
 }
@@ -140,7 +138,7 @@ fn stated<'a>(values: impl Iterator<Item = &'a Value>) -> Vec<Claim<'a>> {
     values.map(|value| Claim { value, assertion: None }).collect()
 }
 
-fn hearing<'a>(library: &'a Library, cover: &Cover, title: &str, claims: Vec<Claim<'a>>) -> Hearing<'a> {
+fn hearing<'a>(library: &'a Library, cover: &Cover, title: &'a str, claims: Vec<Claim<'a>>) -> Hearing<'a> {
     let (mut demands, mut asides) = (Vec::new(), Vec::new());
     for &(index, _) in &cover.tickets {
         let ticket = &library.tickets[index];
@@ -152,14 +150,13 @@ fn hearing<'a>(library: &'a Library, cover: &Cover, title: &str, claims: Vec<Cla
                 None if is_whole || criterion.is_general => Aim::Whole,
                 None => Aim::Elsewhere,
             };
-            let Criterion { statements, topic, .. } = criterion;
+
             let document = &ticket.document;
             demands.extend(criterion.values().map(|value| Demand {
                 value,
                 owner: (index, at),
                 aim,
-                statements,
-                topic,
+                passage: criterion,
                 document,
             }));
         }

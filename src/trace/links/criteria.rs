@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
+use super::scenarios::plain_title;
 use super::tickets::Index;
 use super::{By, Cover, Links, Missing, Part};
 use crate::finding::Place;
 use crate::trace::documents::ids::{self, Id, Mention};
-use crate::trace::documents::{Criterion, Scenario};
+use crate::trace::documents::{Criterion, Passage, Scenario};
 use crate::trace::library::Library;
 use crate::trace::values::words::Topic;
 
@@ -15,7 +16,7 @@ pub fn link_scenarios(links: &mut Links, library: &Library, index: &Index) {
         let from = plan.document.path();
         for scenario in &plan.scenarios {
             let mut cover = of_scenario(scenario, &linked.tickets, from, index, &mut links.broken);
-            by_wording(&mut cover, &Topic::of(ids::split_title(&scenario.title).1), index);
+            by_wording(&mut cover, &scenario.title, index);
             linked.scenarios.push(cover);
         }
         for ticket in linked.scenarios.iter().flat_map(|it| &it.tickets) {
@@ -92,16 +93,17 @@ pub fn by_ids<'a>(cover: &mut Cover, ids: impl Iterator<Item = &'a Id>, tickets:
 }
 
 /// Where no criterion is named, takes the one that the title clearly speaks of.
-pub fn by_wording(cover: &mut Cover, title: &Topic, index: &Index) {
-    if !cover.criteria.is_empty() {
+pub fn by_wording(cover: &mut Cover, title: &str, index: &Index) {
+    if !cover.criteria.is_empty() || cover.tickets.is_empty() {
         return;
     }
+    let title = &Topic::of_normal(&plain_title(title));
     let criteria = cover.tickets.iter().flat_map(|&(ticket, _)| {
         index.tickets[ticket].criteria.iter().enumerate().map(move |(at, it)| ((ticket, at), it))
     });
     let (mut best, mut most, mut second, mut count) = (None, 0, 0, 0);
     for (part, criterion) in criteria {
-        let shared = criterion.topic.shared(title);
+        let shared = criterion.topic().shared(title);
         second = second.max(shared.min(most));
         if shared > most || best.is_none() {
             (best, most) = (Some(part), shared);
@@ -114,7 +116,7 @@ pub fn by_wording(cover: &mut Cover, title: &Topic, index: &Index) {
 
 fn original(copy: &Criterion, tickets: &[(usize, By)], index: &Index) -> Option<(Part, By)> {
     let criterion = |(ticket, at): Part| &index.tickets[ticket].criteria[at];
-    let likeness = |part: Part| criterion(part).topic.likeness(&copy.topic);
+    let likeness = |part: Part| criterion(part).topic().likeness(copy.topic());
     let by_likeness = |left: &Part, right: &Part| likeness(*left).total_cmp(&likeness(*right));
     let is_written = |id: &&Id| copy.statements[0].text.contains(&id.written);
     let numbered = |id| tickets.iter().flat_map(|it| index.criteria(it.0, id)).max_by(by_likeness);

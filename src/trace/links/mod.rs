@@ -22,6 +22,8 @@ use crate::source::Files;
 #[serde(rename_all = "kebab-case")]
 pub enum By {
     Key,
+    /// Ids such as `TC-3` repeat between suites, and the titles have little in common.
+    IdAlone,
     SpecComment,
     File,
     Title,
@@ -46,9 +48,15 @@ pub enum By {
 }
 
 impl By {
+    /// Whether a test that is linked this way may be of another scenario after all.
+    pub fn is_weak(self) -> bool {
+        matches!(self, Self::SimilarTitle | Self::IdAlone)
+    }
+
     pub fn describe(self) -> &'static str {
         match self {
             Self::Key => "key",
+            Self::IdAlone => "id, though the titles differ",
             Self::SpecComment => "spec comment",
             Self::File => "File line",
             Self::Title => "title",

@@ -10,7 +10,7 @@ use super::{By, Cover, Links, Missing, PlanLinks};
 use crate::finding::Place;
 use crate::source::Files;
 use crate::trace::documents::ids::{self, Id, Mention};
-use crate::trace::documents::{Criterion, Document, Plan, Reference, Scenario, Ticket};
+use crate::trace::documents::{Criterion, Document, Passage, Plan, Reference, Scenario, Ticket};
 use crate::trace::library::{Library, Located};
 use crate::trace::values::words::Topic;
 use crate::trace::values::{Stance, Value};
@@ -157,7 +157,7 @@ fn is_written_from(plan: &Plan, index: &Index, ticket: usize) -> bool {
     let name = |it: &Document| Topic::of(&format!("{} {}", it.title, it.stem()));
     let shared = name(&plan.document).without(&Topic::of("plan story user e2e ui")).shared(&name(&original.document));
     if !plan.criteria.is_empty() {
-        let is_copy = |own: &Criterion| original.criteria.iter().any(|it| it.topic.likeness(&own.topic) >= 0.5);
+        let is_copy = |own: &Criterion| original.criteria.iter().any(|it| it.topic().likeness(own.topic()) >= 0.5);
         return plan.criteria.iter().take(20).any(is_copy);
     }
     let is_cited = |id: &Id| index.criteria(ticket, id).next().is_some();

@@ -134,9 +134,19 @@ impl<'a> Index<'a> {
                     || self.likeness(part, &topic) > 0.0
                     || self.by_id.all(id).len() == 1
             };
-            let renumbered = |part| self.renumbered(part, &topic).filter(|_| !id.is_key() || id.written.contains("-0"));
+            let is_local = (!id.is_key() || id.written.contains("-0")) && clues.test.title.contains(&id.written);
+            let confirmed = |part: Part| {
+                let is_telling =
+                    topic.len().min(self.topics[part.0][part.1].len()) >= 4 && !clues.named.contains(&part.0);
+                match self.renumbered(part, &topic) {
+                    Some(neighbour) => (neighbour, By::SimilarTitle),
+                    None => {
+                        (part, if is_telling && self.likeness(part, &topic) < 0.25 { By::IdAlone } else { By::Key })
+                    }
+                }
+            };
             let chosen = self.pick(&written, &topic, clues).filter(is_sure);
-            let chosen = chosen.map(|part| renumbered(part).map_or((part, By::Key), |it| (it, By::SimilarTitle)));
+            let chosen = chosen.map(|part| if is_local { confirmed(part) } else { (part, By::Key) });
             found.extend(
                 chosen
                     .into_iter()
@@ -201,7 +211,12 @@ impl<'a> Index<'a> {
             let (group, _) = clues.test.groups.last().filter(|_| clues.is_alone_in_file)?;
             self.most_alike(candidates.iter().copied(), &Topic::of(group), least)
         };
-        Some((self.most_alike(candidates.iter().copied(), topic, least).or_else(of_group)?, By::SimilarTitle))
+        let is_ample =
+            |&(plan, at): &Part| self.topics[plan][at].shared(topic) >= 3 || self.likeness((plan, at), topic) >= 0.7;
+        Some((
+            self.most_alike(candidates.iter().copied(), topic, least).filter(is_ample).or_else(of_group)?,
+            By::SimilarTitle,
+        ))
     }
 
     /// The only candidate, or the one that the test's file, group or title singles out.

@@ -5,14 +5,14 @@ use std::path::Path;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::scenarios::{self, Clues, plain_title};
+use super::scenarios::{self, Clues};
 use super::{By, Cover, Links, Missing, PlanLinks, TestLinks, criteria, tickets};
 use crate::finding::Place;
 use crate::source::Files;
 use crate::trace::documents::ids::{self, Id};
 use crate::trace::library::{Library, Located};
 use crate::trace::suite::{Spec, Suite, Test, document_path};
-use crate::trace::values::words::{Topic, has_any, normal};
+use crate::trace::values::words::{has_any, normal};
 
 struct Linker<'a> {
     library: &'a Library,
@@ -73,7 +73,7 @@ impl Linker<'_> {
             tests.iter().map(|test| self.test(test, spec, &header, tests.len() == 1, &mut broken)).collect();
         // Where most of a file is written from one plan, so is the rest.
         let plans: Vec<usize> =
-            links.iter().filter_map(|it| Some(it.scenarios.iter().find(|it| it.1 != By::SimilarTitle)?.0.0)).collect();
+            links.iter().filter_map(|it| Some(it.scenarios.iter().find(|it| !it.1.is_weak())?.0.0)).collect();
         if plans.len() >= 3
             && plans.len() * 2 > tests.len()
             && plans.iter().all(|&it| it == plans[0] && !self.library.plans[it].is_record)
@@ -185,7 +185,7 @@ impl Linker<'_> {
         for &((plan, at), by) in &scenarios {
             let of_scenario = &self.plans[plan].scenarios[at];
             of_scenario.tickets.iter().for_each(|it| cover.add_ticket(it.0, By::Plan));
-            let inherited = |own: By| if by == By::SimilarTitle { By::Wording } else { own };
+            let inherited = |own: By| if by.is_weak() { By::Wording } else { own };
             of_scenario.criteria.iter().for_each(|it| cover.add_criterion(it.0, inherited(it.1)));
         }
         if cover.tickets.is_empty() {
@@ -246,6 +246,6 @@ impl Linker<'_> {
         criteria::by_ids(&mut by_id, named.iter(), &tickets, self.tickets);
         cover.criteria.retain(|it| it.1 != By::Wording || by_id.criteria.is_empty());
         by_id.criteria.into_iter().for_each(|it| cover.add_criterion(it.0, it.1));
-        criteria::by_wording(cover, &Topic::of_normal(&plain_title(&test.title)), self.tickets);
+        criteria::by_wording(cover, &test.title, self.tickets);
     }
 }

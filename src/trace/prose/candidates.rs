@@ -261,6 +261,7 @@ fn is_code(text: &str) -> bool {
     let is_file = !text.contains(' ') && text.trim_end_matches('.').contains(['.', '/']) && !text.contains('@');
     text.contains(['=', '\\'])
         || text.contains("()")
+        || text.starts_with(char::is_lowercase) && text.split_once(": ").is_some_and(|it| !it.0.contains(' '))
         || text.starts_with(['[', '{', '<', '.', '#'])
         || text.split(' ').next().is_some_and(cues::is_request_method)
         || is_file && text.starts_with(char::is_alphabetic)

@@ -197,6 +197,7 @@ pub fn japanese_element(text: &str) -> Option<Element> {
         ("ボタン", Element::Control),
         ("リンク", Element::Control),
         ("フィールド", Element::Field),
+        ("プレースホルダ", Element::Field),
     ];
     nouns.iter().find(|(noun, _)| text.contains(noun)).map(|&(_, element)| element)
 }

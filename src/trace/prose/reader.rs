@@ -83,7 +83,8 @@ impl Clause {
 impl<'a> Reader<'a> {
     /// Reads what starts at a token, and returns how many tokens that was.
     fn read(&mut self, index: usize) -> usize {
-        if let Some(element) = unquoted::announced(&self.tokens[..index])
+        if !self.prose.text.as_bytes().get(self.tokens[index].range.start).is_some_and(u8::is_ascii_lowercase)
+            && let Some(element) = unquoted::announced(&self.tokens[..index])
             && let Some((range, count)) = unquoted::extent(&self.prose.text, &self.tokens[index..], element)
         {
             let text = &self.prose.text[range.clone()];

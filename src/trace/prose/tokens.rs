@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Prose;
 use crate::trace::values::is_currency;
-use crate::trace::values::words::{is_unspaced, is_word_character, leading_number};
+use crate::trace::values::words::{is_unspaced, is_word_character, leading_number, word_length};
 
 /// A quotation mark that is not closed within this many bytes is a stray one.
 const MAX_QUOTATION: usize = 1000;
@@ -39,7 +39,7 @@ impl Token<'_> {
 /// `lower` is the prose's text in ASCII lower case.
 pub fn split<'a>(prose: &Prose, lower: &'a str) -> Vec<Token<'a>> {
     let text = &prose.text;
-    let mut tokens = Vec::new();
+    let mut tokens = Vec::with_capacity(text.len() / 4);
     let mut bold = prose.bold.iter().peekable();
     let mut at = 0;
     while let Some(first) = text[at..].chars().next() {
@@ -52,6 +52,8 @@ pub fn split<'a>(prose: &Prose, lower: &'a str) -> Vec<Token<'a>> {
             continue;
         } else if let Some(range) = bold.next_if(|it| it.start == at && is_bold_value(&text[it.start..it.end], at)) {
             whole(Sort::Bold, range.len())
+        } else if first.is_ascii_alphabetic() && !rest.starts_with("http") {
+            whole(Sort::Word, word(rest))
         } else if let Some((inner, length)) = quotation(rest, follows_word) {
             (if first == '`' { Sort::Code } else { Sort::Quoted }, inner, length)
         } else if let Some(length) = route(rest).filter(|_| !follows_word && !text[..at].ends_with(['"', '\'', ')'])) {
@@ -151,9 +153,12 @@ fn number(text: &str) -> Option<(Sort, usize)> {
 
 /// Joiners stay inside a word, which keeps `AC-3`, `isn't`, `and/or` and `e.g` whole.
 fn word(text: &str) -> usize {
-    let ends_word = |&(at, character): &(usize, char)| {
-        let is_joiner = "-–'’._/".contains(character) || character == ':' && text.starts_with(char::is_numeric);
-        !(is_word_character(character) || is_joiner && text[at + character.len_utf8()..].starts_with(is_word_character))
+    let is_joiner = |it: char| {
+        matches!(it, '-' | '–' | '\'' | '’' | '.' | '_' | '/') || it == ':' && text.starts_with(char::is_numeric)
     };
-    text.char_indices().find(ends_word).map_or(text.len(), |(at, _)| at)
+    let mut length = word_length(text);
+    while let Some(rest) = text[length..].strip_prefix(is_joiner).filter(|it| it.starts_with(is_word_character)) {
+        length = text.len() - rest.len() + word_length(rest);
+    }
+    length
 }

@@ -19,15 +19,15 @@ pub fn announced(before: &[Token]) -> Option<Element> {
     };
     let last = before.last()?.word;
     let text_of = |word| Element::named(word).filter(|it| matches!(it, Element::Message | Element::Heading));
-    let noun = before.iter().rev().take(8).take_while(|it| it.word != ".").find_map(|it| Element::named(it.word));
+    let noun = || before.iter().rev().take(8).take_while(|it| it.word != ".").find_map(|it| Element::named(it.word));
     let is_prefixed = before.len() > 1;
     match last {
-        "read" | "reads" | "say" | "says" | "saying" | "reading" if has_colon => noun.or(Some(Element::Message)),
-        "read" | "reads" | "say" | "says" | "saying" | "reading" => noun,
-        "be" | "is" | "exactly" | "displayed" | "shown" | "appears" | "appear" if has_colon => noun,
+        "read" | "reads" | "say" | "says" | "saying" | "reading" if has_colon => noun().or(Some(Element::Message)),
+        "read" | "reads" | "say" | "says" | "saying" | "reading" => noun(),
+        "be" | "is" | "exactly" | "displayed" | "shown" | "appears" | "appear" if has_colon => noun(),
         "be" | "is" => before.iter().rev().take(3).find_map(|it| text_of(it.word)),
-        "show" | "shows" | "display" | "displays" | "see" | "sees" if has_colon => noun.or(Some(Element::Unknown)),
-        "text" | "wording" | "copy" if has_colon => noun.or(Some(Element::Message)),
+        "show" | "shows" | "display" | "displays" | "see" | "sees" if has_colon => noun().or(Some(Element::Unknown)),
+        "text" | "wording" | "copy" if has_colon => noun().or(Some(Element::Message)),
         "message" | "メッセージ" | "エラーメッセージ" if has_colon => Some(Element::Message),
         "message" if before.iter().rev().take(4).any(|it| cue(it.word) == Cue::Display) => Some(Element::Message),
         _ if has_colon && (is_prefixed || last != "title") && !last.ends_with('s') => text_of(last),

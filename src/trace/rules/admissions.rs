@@ -79,25 +79,8 @@ fn report(findings: &mut Findings, place: &Place, what: &str) {
 /// The sentence in which an admission starts.
 fn admission(text: &str) -> Option<&str> {
     // Most comments have none of these, and need no closer look.
-    let lower = text.to_ascii_lowercase();
-    let hints = [
-        "actual",
-        "behavio",
-        "ticket",
-        "requirement",
-        "spec ",
-        "story",
-        "ac",
-        "criteri",
-        "live",
-        "what the",
-        "plan",
-        "implementation",
-        "brief",
-        "jira",
-        "仕様",
-    ];
-    if !hints.iter().any(|it| lower.contains(it)) {
+    let mut words = text.split(|it: char| !it.is_ascii_alphabetic());
+    if !words.any(is_hint) && !text.contains(['仕', '実']) {
         return None;
     }
     let sentences: Vec<&str> = text
@@ -154,4 +137,14 @@ fn near<'a>(text: &'a str, first: &str, second: &str, words: usize) -> Option<&'
         };
         second.split('|').find_map(is_close).map(|end| rest[end..].trim_start())
     })
+}
+
+#[rustfmt::skip]
+fn is_hint(word: &str) -> bool {
+    word.len() >= 2 && matches!(
+        &*word.to_ascii_lowercase(),
+        "actual" | "behaviour" | "behavior" | "ticket" | "requirement" | "requirements" | "spec" | "specification"
+            | "story" | "ac" | "criterion" | "criteria" | "live" | "plan" | "implementation" | "brief" | "jira"
+            | "updated" | "changed" | "adjusted" | "relaxed" | "loosened" | "healed" | "adapted" | "modified"
+    )
 }

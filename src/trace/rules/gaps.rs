@@ -42,11 +42,12 @@ pub(super) fn check(evidence: &Evidence, findings: &mut Findings) {
         let is_whole = |it: &&(usize, By)| evidence.project.links.tests[it.0].cover.is_whole(index, ticket);
         let has_whole_test =
             tests.clone().any(|it| is_whole(&it)) && (!of_ticket.is_mapped || tests.filter(is_whole).any(is_running));
+        // A plan that merely quotes a document does not make all of it its tests' business.
+        let is_quoted = !of_ticket.plans.is_empty() && of_ticket.plans.iter().all(|it| it.1 == By::SharedValues);
         let mut seen = FxHashSet::default();
         for (at, criterion) in ticket.criteria.iter().enumerate() {
             let is_covered = !of_ticket.criteria[at].tests.is_empty()
-                || has_whole_test
-                || criterion.is_general && of_ticket.has_tests;
+                || !is_quoted && (has_whole_test || criterion.is_general && of_ticket.has_tests);
             if !uncovered(evidence, findings, (index, at)) && is_covered {
                 unasserted(evidence, findings, (index, at), &mut seen);
             }

@@ -109,11 +109,12 @@ pub struct Value {
 
 impl Value {
     pub fn new(kind: Kind, forms: Vec<Form>, shown: String, place: Place) -> Self {
-        let wording = forms.iter().fold(Topic::default(), |all, form| match form {
-            Form::Words(text) => all.with(&Topic::of_normal(text)),
-            Form::Route(route) => all.with(&route.topic()),
-            Form::Range(..) => all,
+        let topics = forms.iter().filter_map(|form| match form {
+            Form::Words(text) => Some(Topic::of_normal(text)),
+            Form::Route(route) => Some(route.topic()),
+            Form::Range(..) => None,
         });
+        let wording = topics.reduce(|all, next| all.with(&next)).unwrap_or_default();
         let (stance, element, moment) = (Stance::Expected, Element::Unknown, Moment::Outcome);
         Self { kind, forms, shown, place, stance, element, moment, wording, subject: Topic::default() }
     }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHasher;
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
 
 /// Stands for any text: a placeholder in a document, or a wildcard in a pattern.
 pub const GAP: char = '\u{E000}';
@@ -22,7 +22,8 @@ pub fn is_word_character(character: char) -> bool {
 
 /// The words of a text in lower case, joined by single spaces.
 pub fn normal(text: &str) -> String {
-    let text: Cow<str> = if text.is_ascii() { text.into() } else { text.nfkc().collect::<String>().into() };
+    let is_plain = text.is_ascii() || is_nfkc_quick(text.chars()) == IsNormalized::Yes;
+    let text: Cow<str> = if is_plain { text.into() } else { text.nfkc().collect::<String>().into() };
     let mut normal = String::with_capacity(text.len());
     let mut rest = &*text;
     while let Some(first) = rest.chars().next() {
@@ -35,15 +36,28 @@ pub fn normal(text: &str) -> String {
                 normal.push_str(&number);
                 length = written;
             } else {
-                if is_word_character(first) {
-                    length = rest.find(|it| !is_word_character(it)).unwrap_or(rest.len());
+                length = word_length(rest).max(length);
+                match &rest[..length] {
+                    word if word.is_ascii() => normal.push_str(word),
+                    word => normal.extend(word.chars().flat_map(char::to_lowercase)),
                 }
-                normal.extend(rest[..length].chars().flat_map(char::to_lowercase));
             }
         }
         rest = &rest[length..];
     }
+    normal.make_ascii_lowercase();
     normal
+}
+
+/// The length of the letters and digits that start a text.
+pub fn word_length(text: &str) -> usize {
+    let plain = text.bytes().position(|it| !it.is_ascii_alphanumeric()).unwrap_or(text.len());
+    let rest = &text[plain..];
+    if rest.as_bytes().first().is_none_or(u8::is_ascii) {
+        plain
+    } else {
+        plain + rest.find(|it| !is_word_character(it)).unwrap_or(rest.len())
+    }
 }
 
 /// The number that starts `text`, in plain digits, and its written length. `1,250.50` and `1 250,5` give `1250.5`.
@@ -74,16 +88,11 @@ pub fn leading_number(text: &str) -> Option<(String, usize)> {
 /// Where `phrase` ends in `text`, as whole words. Both are [`normal`].
 pub fn find_phrase(text: &str, phrase: &str) -> Option<usize> {
     let is_edge = |byte: Option<&u8>| byte.is_none_or(|&it| it == b' ');
-    let step = phrase.chars().next()?.len_utf8();
-    let mut from = 0;
-    while let Some(found) = text[from..].find(phrase) {
-        let (start, end) = (from + found, from + found + phrase.len());
-        if is_edge(text.as_bytes()[..start].last()) && is_edge(text.as_bytes().get(end)) {
-            return Some(end);
-        }
-        from = start + step;
-    }
-    None
+    let (text, phrase) = (text.as_bytes(), phrase.as_bytes());
+    let starts = memchr::memchr_iter(*phrase.first()?, &text[..(text.len() + 1).checked_sub(phrase.len())?]);
+    let mut ends =
+        starts.filter(|&at| is_edge(text[..at].last()) && text[at..].starts_with(phrase)).map(|at| at + phrase.len());
+    ends.find(|&end| is_edge(text.get(end)))
 }
 
 pub fn has_phrase(text: &str, phrase: &str) -> bool {
@@ -107,11 +116,12 @@ pub struct Topic(Vec<u64>);
 impl Topic {
     /// Also splits the words of names in code, such as `errorBanner`.
     pub fn of(text: &str) -> Self {
-        Self::of_normal(&normal(&split_names(text)))
+        let has_names = text.as_bytes().windows(2).any(|it| it[0].is_ascii_lowercase() && it[1].is_ascii_uppercase());
+        Self::of_normal(&if has_names { normal(&split_names(text)) } else { normal(text) })
     }
 
     pub fn of_normal(text: &str) -> Self {
-        let mut stems = Vec::new();
+        let mut stems = Vec::with_capacity(text.len() / 4);
         let mut previous = "";
         for word in text.split(' ') {
             let is_katakana = |it: &str| it.starts_with(|it| ('\u{30A1}'..='\u{30FC}').contains(&it));
@@ -212,8 +222,13 @@ fn stem(word: &str) -> &str {
     if word.starts_with(|it: char| it.is_ascii_digit()) || word.ends_with("ss") && word.len() <= 6 {
         return word;
     }
-    let strip = |ending: &&str| word.strip_suffix(*ending).filter(|stem| stem.len() >= 3);
-    let stem = ["ies", "ied", "ing", "ed", "es", "ly", "s", "e", "y"].iter().find_map(strip).unwrap_or(word);
+    let ending = match word.as_bytes() {
+        [_, _, _, .., b'i', b'e', b's' | b'd'] | [_, _, _, .., b'i', b'n', b'g'] => 3,
+        [_, _, _, .., b'e', b'd' | b's'] | [_, _, _, .., b'l', b'y'] => 2,
+        [_, _, _, .., b's' | b'e' | b'y'] => 1,
+        _ => 0,
+    };
+    let stem = &word[..word.len() - ending];
     &stem[..stem.char_indices().nth(6).map_or(stem.len(), |(at, _)| at)]
 }
 

@@ -60,14 +60,14 @@ pub fn read(Outline { document, front_matter, blocks }: Outline) -> Plan {
         is_taken: vec![false; blocks.len()],
     };
     for block in &front_matter {
-        if let Some((Label::Source | Label::Id | Label::Covers | Label::Criteria, start)) = labels::of(block) {
+        if let Some((Label::Source | Label::Id | Label::Covers | Label::Criteria, start)) = block.label {
             reader.sources.extend(references(&block.prose.after(start), source));
         }
     }
     (0..blocks.len()).for_each(|index| reader.take(index));
     reader.close(0);
     let Reader { scenarios, sources, quoted, matrix, is_taken, .. } = reader;
-    let free: Vec<Block> = blocks.iter().zip(is_taken).filter(|it| !it.1).map(|it| it.0.clone()).collect();
+    let free: Vec<Block> = blocks.into_iter().zip(is_taken).filter(|it| !it.1).map(|it| it.0).collect();
     let (mut criteria, _) = criteria::read(&free, None, criteria::Scope::Plan, source);
     criteria.extend(quoted);
     Plan { scenarios: rows::merged(scenarios, matrix), document, sources, criteria, is_record: false }
@@ -104,7 +104,7 @@ impl Reader<'_> {
 
     fn take(&mut self, index: usize) {
         let block = &self.blocks[index];
-        let label = labels::of(block);
+        let label = block.label;
         if let Some(level) = self.heading_level(index, label.map(|it| it.0)) {
             return self.enter(level, label.filter(|it| it.1 == block.prose.text.len()).map(|it| it.0), index);
         }
@@ -139,12 +139,14 @@ impl Reader<'_> {
         let current = self.open.last()?;
         let in_list =
             self.fields.last().is_some_and(|it| it.0 <= block.depth && matches!(it.1, Label::Steps | Label::Expected));
-        let is_numbered =
-            ids::split_title(&block.prose.text).0.first().is_some_and(|it| !it.is_criterion() && it.family() != "HTTP")
-                && ids::split_title(&block.prose.text).1.len() < block.prose.text.len()
-                || block.prose.text.starts_with("Scenario") && label.is_none();
+        let is_numbered = || {
+            let (own, rest) = ids::split_title(&block.prose.text);
+            rest.len() < block.prose.text.len()
+                && own.first().is_some_and(|it| !it.is_criterion() && it.family() != "HTTP")
+                || block.prose.text.starts_with("Scenario")
+        };
         let has_details = self.blocks.get(index + 1).is_some_and(|it| {
-            matches!(labels::of(it), Some((Label::Steps | Label::Expected | Label::Covers | Label::File, _)))
+            matches!(it.label, Some((Label::Steps | Label::Expected | Label::Covers | Label::File, _)))
         });
         match block.shape {
             Shape::Heading(level)
@@ -166,11 +168,13 @@ impl Reader<'_> {
                 Some(BARE)
             }
             Shape::Line | Shape::Item if label.is_some() => None,
-            Shape::Line if is_numbered && (block.prose.is_all_bold() || !in_list || has_details) => Some(BARE + 1),
+            Shape::Line if is_numbered() && (block.prose.is_all_bold() || !in_list || has_details) => Some(BARE + 1),
             Shape::Line if block.prose.is_all_bold() && has_details && !block.prose.text.ends_with(':') => {
                 Some(BARE + 1)
             }
-            Shape::Item if !in_list && (is_numbered || has_details && current.is_list_of_scenarios()) => Some(BARE + 1),
+            Shape::Item if !in_list && (is_numbered() || has_details && current.is_list_of_scenarios()) => {
+                Some(BARE + 1)
+            }
             _ => None,
         }
     }
@@ -289,10 +293,14 @@ impl Reader<'_> {
             _ if block.shape == Shape::Code => Voice::Aside,
             Some(Label::Expected) => Voice::Result,
             Some(Label::Steps) => Voice::Step,
+            None if self.current().label == Some(Label::Description) => Voice::Aside,
             None if block.shape == Shape::Item && !is_listing => Voice::Requirement,
             None if !is_listing && self.is_under(&[Label::Scenarios]) => Voice::Requirement,
             _ => Voice::Aside,
         };
+        if self.voice == Voice::Aside {
+            return;
+        }
         let before = self.blocks[..index].last();
         let mut statement = Statement::read_after(before, block, content, self.voice, self.source);
         if is_labelled
@@ -309,9 +317,6 @@ impl Reader<'_> {
         if is_result {
             section.scenario.mentions.extend(ids::all(&content.text));
         }
-        section
-            .scenario
-            .statements
-            .extend(Some(statement).filter(|it| !it.text.is_empty() && it.voice != Voice::Aside));
+        section.scenario.statements.extend(Some(statement).filter(|it| !it.text.is_empty()));
     }
 }

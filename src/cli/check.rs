@@ -32,15 +32,20 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     if args.fixes.diff {
         return fix::preview(&session, &args.fixes);
     }
-    let mut extras = Extras::default();
-    let outcome = match args.fixes.fix {
-        true => fix::write(&session, &args.fixes, args.run.staged, &mut extras)?,
-        false => session.check()?,
+    let (outcome, applied) = match args.fixes.fix {
+        true => fix::write(&session, &args.fixes, args.run.staged).map(|(left, applied)| (left, Some(applied)))?,
+        false => (session.check()?, None),
     };
-    if !args.trace {
-        return session.finish(outcome, extras);
+    let (traced, mut extras) = match args.trace {
+        true => session.trace().map(|(traced, extras)| (Some(traced), extras))?,
+        false => (None, Extras::default()),
+    };
+    if let Some(applied) = applied {
+        extras.notes.extend(applied.notes);
+        extras.count("fixed", applied.fixes);
     }
-    let (traced, mut all_extras) = session.trace()?;
-    all_extras.notes.append(&mut extras.notes);
-    session.finish_passes(vec![outcome, traced], all_extras)
+    match traced {
+        Some(traced) => session.finish_passes(vec![outcome, traced], extras),
+        None => session.finish(outcome, extras),
+    }
 }

@@ -10,7 +10,7 @@ use super::session::Session;
 use super::{Status, output};
 use crate::finding::{Outcome, Severity};
 use crate::fix::{self, Plan, Rewrite, Unsaved};
-use crate::report::{Extras, plural, printable};
+use crate::report::{plural, printable};
 use crate::source::relative;
 
 const REPORT_OPTIONS: [&str; 5] = ["format", "output", "sarif", "update_baseline", "prune_baseline"];
@@ -38,8 +38,14 @@ fn plan(session: &Session, args: &Args) -> anyhow::Result<Plan> {
     })
 }
 
+/// What the report says of the fixes.
+pub struct Applied {
+    pub fixes: usize,
+    pub notes: Vec<String>,
+}
+
 /// Fixes the files, and returns what is left to report.
-pub fn write(session: &Session, args: &Args, is_staged: bool, extras: &mut Extras) -> anyhow::Result<Outcome> {
+pub fn write(session: &Session, args: &Args, is_staged: bool) -> anyhow::Result<(Outcome, Applied)> {
     let Plan { mut rewrites, mut refused, remaining } = plan(session, args)?;
     let planned = rewrites.len();
     rewrites.retain(|it| it.save().map_err(|reason| refused.insert(it.original.path().to_owned(), reason)).is_ok());
@@ -47,22 +53,20 @@ pub fn write(session: &Session, args: &Args, is_staged: bool, extras: &mut Extra
     let is_as_planned = rewrites.len() == planned && (!is_staged || planned == 0);
     let mut outcome = if is_as_planned { remaining } else { session.check()? };
 
+    let mut notes = Vec::new();
     for (path, reason) in refused {
         let folder = session.job().folder;
         if is_staged && matches!(reason, Unsaved::Changed) {
-            extras
-                .notes
-                .push(format!("Did not fix `{}`: it has changes that are not staged.", relative(&path, folder)));
+            notes.push(format!("Did not fix `{}`: it has changes that are not staged.", relative(&path, folder)));
         } else {
             outcome.failures.push(refusal(&path, &reason, folder));
         }
     }
     if !rewrites.is_empty() {
         let advice = if is_staged { " The fixes are not staged: review them, then `git add` them." } else { "" };
-        extras.notes.push(format!("Applied {}.{advice}", tally(&rewrites)));
+        notes.push(format!("Applied {}.{advice}", tally(&rewrites)));
     }
-    extras.count("fixed", rewrites.iter().map(|rewrite| rewrite.fixes).sum());
-    Ok(outcome)
+    Ok((outcome, Applied { fixes: count(&rewrites), notes }))
 }
 
 pub fn preview(session: &Session, args: &Args) -> anyhow::Result<Status> {
@@ -87,8 +91,12 @@ fn refusal(path: &Path, reason: &Unsaved, folder: &Path) -> String {
     format!("cannot fix `{}`: {reason}.", relative(path, folder))
 }
 
+fn count(rewrites: &[Rewrite]) -> usize {
+    rewrites.iter().map(|rewrite| rewrite.fixes).sum()
+}
+
 fn tally(rewrites: &[Rewrite]) -> String {
-    let fixes = rewrites.iter().map(|rewrite| rewrite.fixes).sum::<usize>();
+    let fixes = count(rewrites);
     format!("{fixes} {} to {}", if fixes == 1 { "fix" } else { "fixes" }, plural(rewrites.len(), "file"))
 }
 

@@ -33,7 +33,7 @@ fn check(model: &Model, cx: &mut Context) {
     let mut counts = FxHashMap::<_, usize>::default();
     for call in model.assertions().iter().map(|assertion| assertion.node()) {
         let Some(owner) = owner(model, call) else { continue };
-        let count = counts.entry(owner).or_default();
+        let count = counts.entry(owner.id()).or_default();
         *count += 1;
         if *count > max {
             let message = format!(

@@ -58,6 +58,12 @@ fn overlapping_fixes_take_turns_and_the_report_covers_every_file() {
 }
 
 #[test]
+fn fixes_are_counted_beside_the_trace() {
+    let project = Project::new(&[("a.spec.ts", &spec(WRONG)), ("tickets/LIB-1.md", "# LIB-1: Renew a loan\n")]);
+    assert_eq!(check(&project, &["--fix", "--trace", "--format", "json"]).json()["summary"]["fixed"], 1);
+}
+
+#[test]
 fn a_file_keeps_its_encoding_and_line_ends() {
     let encodings: [fn(String) -> Vec<u8>; 4] = [
         |text| text.replace('\n', "\r\n").into(),

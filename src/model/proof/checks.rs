@@ -54,7 +54,7 @@ impl<'a> Model<'a> {
     pub fn proof(&self, test: &Test<'a>, counts: &dyn Fn(&Call<'a>) -> bool) -> Proof {
         let Some(body) = test.body else { return Proof::Possible };
         let function = body.function.node;
-        if self.owns(function) && self.has_matcher(function) || self.last_check(function).is_some() {
+        if self.owns(function) && self.has_matcher(function) || self.last_check(function, MAX_HELPERS).is_some() {
             return Proof::Asserted;
         }
         let own = self.proof_in(self.body_of(body), counts, Proof::Possible);
@@ -81,11 +81,11 @@ impl<'a> Model<'a> {
         self.assertions.get(from).is_some_and(|it| region.contains(it.node()))
     }
 
-    /// The last assertion that a function makes whatever it is given, itself or through helpers.
-    pub(super) fn last_check(&self, function: Node<'a>) -> Option<Call<'a>> {
+    /// The last assertion that a function makes whatever it is given, itself or through so many helpers.
+    pub(super) fn last_check(&self, function: Node<'a>, helpers: usize) -> Option<Call<'a>> {
         let first = self.call(self.last_checking_call(function)?);
         let inner = |call: &Call<'a>| Some(self.call(self.checking_call_behind(call)?));
-        std::iter::successors(Some(first), inner).take(MAX_HELPERS).find(Call::is_assertion)
+        std::iter::successors(Some(first), inner).take(helpers + 1).find(Call::is_assertion)
     }
 
     fn last_checking_call(&self, function: Node<'a>) -> Option<Node<'a>> {

@@ -6,6 +6,9 @@ use crate::model::{Assertion, Detail, Flow, Model, Reached, Test};
 use crate::playwright::{Effect, Type};
 use crate::resolve::{ApiCall, Expr, Origin, Value};
 
+/// A check of the URL that lies deeper is a helper's own precaution, such as that the session still holds.
+const MAX_HELPERS: usize = 2;
+
 const NARROWING: [&str; 14] = [
     "filter",
     "filters",
@@ -51,7 +54,7 @@ impl<'a> Model<'a> {
     pub fn url_only_check(&self, test: &Test<'a>) -> Option<(Node<'a>, Node<'a>)> {
         let body = self.body_of(test.body?);
         // This spares most tests the full walk.
-        self.last_check(test.body?.function.node)?.assertion().filter(|last| self.is_about_url(last))?;
+        self.last_check(test.body?.function.node, MAX_HELPERS)?.assertion().filter(|last| self.is_about_url(last))?;
         let title: Vec<_> = words(&test.title_text()).collect();
         let (mut narrowed, mut looks) = (None::<Narrowed>, false);
         let is_complete = self.reach(body, Detail::Any, |reached| {

@@ -25,9 +25,11 @@ pub enum Summary {
     Other(&'static str),
 }
 
-/// By the file's address, the node and the kind.
+/// The file's address, the node's id and the kind.
+type SharedKey = (usize, u32, Summary);
+
 #[derive(Default)]
-struct Shared(RwLock<FxHashMap<(usize, u32, Summary), Arc<[u32]>>>);
+struct Shared(RwLock<FxHashMap<SharedKey, Arc<[u32]>>>);
 
 #[derive(Clone, Copy)]
 enum State<'a> {

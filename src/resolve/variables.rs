@@ -89,6 +89,10 @@ impl<'a> Resolver<'a> {
         if settled_by.is_none() && !(has_no_value && is_always_set) {
             values.insert(0, self.definition(used.at(declaration)));
         }
+        // A counter or a sum has no form worth knowing: its start is only one of many values.
+        if values.iter().any(|value| value.is_unknown()) {
+            values.retain(|value| value.as_number().is_none());
+        }
         self.one_of(values, chosen_by)
     }
 

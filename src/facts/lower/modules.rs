@@ -100,9 +100,7 @@ impl Lowering<'_> {
     }
 
     fn export_declaration(&mut self, declaration: &ast::Decl) {
-        let statement = self.next_id();
-        self.declaration(declaration);
-        let mut id = statement;
+        let mut id = self.declaration(declaration);
         while id < self.next_id() {
             let node = *self.at(id);
             // Only patterns declare names: step over values, defaults and types.

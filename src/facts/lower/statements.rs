@@ -15,7 +15,7 @@ impl Lowering<'_> {
     pub(super) fn statement(&mut self, statement: &Stmt) {
         match statement {
             Stmt::Expr(it) => self.with(Kind::Statement, it.span, [&it.expr]),
-            Stmt::Decl(declaration) => return self.declaration(declaration),
+            Stmt::Decl(declaration) => self.declaration(declaration),
             Stmt::Block(block) => self.block(block),
             Stmt::If(it) => self.node(Kind::If, it.span, |this| {
                 this.expression(&it.test);
@@ -158,7 +158,7 @@ impl Lowering<'_> {
         })
     }
 
-    pub(super) fn declaration(&mut self, declaration: &Decl) {
+    pub(super) fn declaration(&mut self, declaration: &Decl) -> u32 {
         match declaration {
             Decl::Var(variables) => self.variables(variables),
             Decl::Using(it) => self.declarators(it.span, &it.decls, Target::Declared),
@@ -172,6 +172,6 @@ impl Lowering<'_> {
             Decl::TsInterface(it) => self.named(it.span, &it.id, Meaning::Type, |this| this.interface(it)),
             Decl::TsTypeAlias(it) => self.named(it.span, &it.id, Meaning::Type, |this| this.type_node(&it.type_ann)),
             Decl::TsModule(namespace) => self.namespace(namespace),
-        };
+        }
     }
 }

@@ -149,7 +149,7 @@ fn each_package_of_a_workspace_gets_its_own_line_and_workflow() {
 
 #[test]
 fn the_workflow_installs_with_the_projects_package_manager() {
-    let cases: [(&[(&str, &str)], &str, &str); 6] = [
+    let cases: [(&[_], _, _); 6] = [
         (&[], "run: npm install --ignore-scripts", "prepare"),
         (&[("package-lock.json", "{}")], "run: npm ci", "prepare"),
         (&[("pnpm-lock.yaml", "")], "run: pnpm install --frozen-lockfile", "prepare"),

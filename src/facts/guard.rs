@@ -32,7 +32,13 @@ fn stack_address() -> usize {
 
 impl<'a> GuardedLexer<'a> {
     pub fn new(lexer: Lexer<'a>, stack_bytes: usize, tokens_left: &'a Cell<usize>) -> Self {
-        Self { lexer, stack_floor: stack_address().saturating_sub(stack_bytes), tokens_left, previous: Token::Eof, else_ifs: 0 }
+        Self {
+            lexer,
+            stack_floor: stack_address().saturating_sub(stack_bytes),
+            tokens_left,
+            previous: Token::Eof,
+            else_ifs: 0,
+        }
     }
 }
 

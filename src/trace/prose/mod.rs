@@ -76,7 +76,7 @@ impl Prose {
             // An entity or an escape is longer in the file, so only its edges are known. A joined line adds a space.
             let is_verbatim = (span.range().len()..=span.range().len() + 1).contains(&length);
             match (is_verbatim, is_end) {
-                (true, _) => (span.start + (at - start) as u32).min(span.end),
+                (true, _) => (span.start + at.saturating_sub(start) as u32).min(span.end),
                 (false, true) => span.end,
                 (false, false) => span.start,
             }

@@ -109,7 +109,12 @@ fn unasserted<'a>(
 ) {
     let Evidence { project, coverage, judgement, .. } = evidence;
     let values = project.criterion(part).values().filter(|it| it.stance == Stance::Expected && !it.is_damaged());
-    for value in values.filter(|it| seen.insert((part.1, &it.shown))) {
+    // A document without a key describes the whole application: any test at all may be the one to check its URLs.
+    let is_named = !project.criterion(part).is_general || !coverage.tickets[part.0].criteria[part.1].tests.is_empty();
+    let is_ticket = project.library.tickets[part.0].key.is_some();
+    for value in
+        values.filter(|it| (is_named || is_ticket || it.kind == Kind::Text) && seen.insert((part.1, &it.shown)))
+    {
         let (proof, test) = coverage.proof(value);
         let reason = match (proof, test.map(|it| &project.suite.tests[it])) {
             (Proof::Asserted | Proof::Unresolved, _) => continue,

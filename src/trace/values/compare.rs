@@ -1,6 +1,6 @@
 //! How a stated value treats a wanted one, leaving aside whether the two are about the same thing.
 
-use super::words::{GAP, HOLE, find_phrase, fixed_parts, has_phrase};
+use super::words::{GAP, HOLE, find_phrase, fixed_parts, has_gaps, has_phrase};
 use super::{Form, Kind, Value};
 
 /// From best to worst.
@@ -21,11 +21,23 @@ pub fn relate(wanted: &Value, stated: &Value) -> Relation {
     if matches!((wanted.kind, stated.kind), (Kind::Status, Kind::Text) | (Kind::Text, Kind::Status)) {
         return Relation::Different;
     }
+    // Nearly all pairs are of texts without a word in common. A pattern's dots may have split its words.
+    let are_phrases =
+        wanted.kind == Kind::Text && stated.kind == Kind::Text && wanted.wording.len().min(stated.wording.len()) >= 2;
+    if are_phrases
+        && wanted.wording.shared(&stated.wording) == 0
+        && (wanted.shown.is_ascii() || !stated.shown.starts_with('/'))
+    {
+        return Relation::Different;
+    }
     let of_form = |given: &Form| wanted.forms.iter().map(|it| relate_forms(it, given)).min();
+    if let [only] = &stated.forms[..] {
+        return of_form(only).unwrap_or(Relation::Different);
+    }
     let relations = || stated.forms.iter().filter_map(|form| Some((of_form(form)?, form)));
     let Some((best, best_form)) = relations().min_by_key(|&(relation, _)| relation) else { return Relation::Different };
     let is_other = |(relation, form): (Relation, &Form)| relation != Relation::Same && !is_variant(best_form, form);
-    if best == Relation::Same && stated.forms.len() > 1 && relations().any(is_other) { Relation::Wider } else { best }
+    if best == Relation::Same && relations().any(is_other) { Relation::Wider } else { best }
 }
 
 fn is_variant(left: &Form, right: &Form) -> bool {
@@ -53,6 +65,13 @@ fn relate_forms(wanted: &Form, stated: &Form) -> Relation {
 }
 
 fn relate_words(wanted: &str, stated: &str) -> Relation {
+    if !has_gaps(wanted) && !has_gaps(stated) {
+        return match () {
+            () if has_phrase(stated, wanted) || is_same_but_for_spaces(wanted, stated) => Relation::Same,
+            () if !stated.is_empty() && wanted.contains(stated) => Relation::Fragment,
+            () => Relation::Different,
+        };
+    }
     if fixed_parts(wanted).next().is_none() {
         return Relation::Different;
     }
@@ -80,11 +99,12 @@ fn is_in_order(parts: &str, text: &str, find: impl Fn(&str, &str) -> Option<usiz
 /// `Log in` is `Login`, and a pattern's dot, which has become a space, may stand for an accented letter.
 fn is_same_but_for_spaces(wanted: &str, stated: &str) -> bool {
     let stated = stated.trim_matches([GAP, ' ']);
-    let is_pattern_dot = |it: char| !it.is_ascii() && stated.is_ascii();
+    let is_ascii = stated.is_ascii();
+    let is_pattern_dot = |it: char| is_ascii && !it.is_ascii();
     let letters = wanted.chars().filter(|&it| it != ' ' && !is_pattern_dot(it));
-    !wanted.contains(|it: char| it.is_ascii_digit())
-        && stated.len() * 2 > wanted.len()
+    stated.len() * 2 > wanted.len()
         && letters.eq(stated.chars().filter(|&it| it != ' '))
+        && !wanted.contains(|it: char| it.is_ascii_digit())
 }
 
 /// `Welcome back, Ann` is the start of `Welcome back, {name}! You have mail`.

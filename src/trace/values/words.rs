@@ -104,6 +104,11 @@ pub fn has_any(text: &str, phrases: &str) -> bool {
     phrases.split('|').any(|phrase| has_phrase(text, phrase))
 }
 
+/// Whether a text may hold a gap or a hole, going by the first byte that they share.
+pub fn has_gaps(text: &str) -> bool {
+    text.as_bytes().contains(&GAP.encode_utf8(&mut [0; 4]).as_bytes()[0])
+}
+
 /// The stretches of a [`normal`] text between its gaps and holes.
 pub fn fixed_parts(text: &str) -> impl Iterator<Item = &str> {
     text.split([GAP, HOLE]).map(str::trim).filter(|part| !part.is_empty())

@@ -3,7 +3,7 @@
 use super::conflict::{is_shortened, same_thing};
 use super::{Aim, Claim, Demand, Fate, Verdicts};
 use crate::trace::documents::{Scenario, ids};
-use crate::trace::suite::{Assertion, Unknown};
+use crate::trace::suite::Assertion;
 use crate::trace::values::words::{Topic, normal};
 use crate::trace::values::{Element, Form, Kind, Moment, Relation, Stance, Value, relate};
 
@@ -197,7 +197,7 @@ impl<'a> Hearing<'a> {
 
     fn doubt(&self, demand: &Demand) -> Option<Fate<'a>> {
         let wanted = demand.value;
-        let is_unresolved = |it: &Assertion| it.unknown == Some(Unknown::Unresolved) && demand.aim <= Aim::Inferred;
+        let is_unresolved = |it: &Assertion| it.may_expect(wanted.kind) && demand.aim <= Aim::Inferred;
         // A test id such as `continue-shopping` names its control well enough.
         let is_named = |it: &Assertion| {
             wanted.element == Element::Control

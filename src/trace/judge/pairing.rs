@@ -3,7 +3,7 @@
 use super::conflict::is_message;
 use super::hearing::{Hearing, Standing, is_equal};
 use super::{Aim, Change, Claim, Demand, Fate};
-use crate::trace::suite::Unknown;
+
 use crate::trace::values::{Element, Kind, Moment, Relation, Stance, Value, relate};
 
 impl<'a> Hearing<'a> {
@@ -44,9 +44,6 @@ impl<'a> Hearing<'a> {
         spare: &[(Claim<'a>, Standing)],
         fates: &mut [Option<Fate<'a>>],
     ) {
-        if self.assertions.iter().any(|it| it.unknown == Some(Unknown::Unresolved)) {
-            return;
-        }
         for element in [Element::Message, Element::Heading, Element::Title, Element::Count, Element::Amount] {
             let is_there = |it: &Value| {
                 it.stance == Stance::Expected
@@ -70,6 +67,9 @@ impl<'a> Hearing<'a> {
             if stated.len() > wanted.len() {
                 stated.retain(|it| it.0.value.element == element);
             }
+            // Two rules may demand the same message, and an unresolved value may be the demanded one.
+            wanted.dedup_by_key(|at| &self.demands[*at].value.forms);
+            wanted.retain(|&at| !self.assertions.iter().any(|it| it.may_expect(self.demands[at].value.kind)));
             // Of a criterion's several cases, the title may say which this is.
             let overlap = |at: usize| {
                 self.demands[at].value.wording.with(&self.demands[at].value.subject).shared(&self.circumstances)

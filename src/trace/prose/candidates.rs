@@ -85,7 +85,7 @@ impl Reader<'_> {
 
     fn predicate(&self, index: usize) -> Option<Stance> {
         let after = self.tokens[index + 1..].iter().map(|it| it.word);
-        if self.prose.text.is_ascii() {
+        if self.is_ascii {
             // `Clicking "Save", "Saved" appears`: a predicate further on is not that of an input.
             let reach = if self.clause.stance == Stance::Input && self.word(index + 1) == "," { 0 } else { usize::MAX };
             return cues::predicate(after.take(reach));
@@ -128,16 +128,27 @@ impl Reader<'_> {
             // `a "no results" message` describes the message without giving it.
             _ => text.starts_with(char::is_lowercase) && Element::named(next).is_some() && previous != "the",
         };
-        let is_subject = matches!(cue(self.word(index + 2)), Cue::Display) && Element::named(next).is_some()
-            || cue(next) == Cue::Display && !matches!(next, "appear" | "appears" | "shown" | "displayed");
-        let is_where = (1..3).any(|it| matches!(self.word_before(index, it), "in" | "under" | "on" | "beside" | "for"))
-            && matches!(value.element, Element::Field | Element::Control | Element::Unknown)
-            && !matches!(previous, "message" | "text");
-        let is_key = next == ":" && self.word_before(index, 1) == "{" || previous == "=" || next == "=";
-        if is_name && value.kind == Kind::Text || is_key || cues::is_place(next) && !is_announced {
-            value.stance = Stance::Mentioned;
-        } else if is_subject && !matches!(self.word(index + 2), "appears" | "appear" | "shown" | "displayed")
+        // In `"Total" shows "3"` the first only says where the second is.
+        let verb = index + 1 + usize::from(Element::named(next).is_some());
+        let is_subject = cue(self.word(verb)) == Cue::Display
+            && !matches!(self.word(verb), "appear" | "appears" | "shown" | "displayed")
+            && self
+                .tokens
+                .iter()
+                .skip(verb)
+                .take(5)
+                .take_while(|it| it.word != "and")
+                .any(|it| !matches!(it.sort, Sort::Word | Sort::Mark));
+        let preposition = self.word_before(index, 1 + usize::from(matches!(previous, "the" | "a" | "an" | "each")));
+        let is_where = matches!(preposition, "in" | "under" | "on" | "beside" | "for")
+            && !self.word_before(index, 2).starts_with("result")
+            && matches!(value.element, Element::Field | Element::Control | Element::Unknown);
+        let is_key = next == ":" && previous == "{" || previous == "=" || next == "=";
+        if is_name && value.kind == Kind::Text
+            || is_key
+            || is_subject
             || is_where
+            || cues::is_place(next) && !is_announced
         {
             value.stance = Stance::Mentioned;
         } else if value.element == Element::Field || cues::is_place(next) {
@@ -173,7 +184,7 @@ impl Reader<'_> {
         let is_destination = self.clause.is_arrival
             || self.voice == Voice::Result && (index == 0 || matches!(self.word_before(index, 1), "on" | "at" | "to"))
             || self.word_before(index, 1) == "on" && matches!(self.word_before(index, 2), "is" | "am" | "be" | "up")
-            || !self.prose.text.is_ascii() && self.predicate(index) == Some(Stance::Expected);
+            || !self.is_ascii && self.predicate(index) == Some(Stance::Expected);
         let stance = match () {
             () if cues::is_request_method(previous) || text.contains("/api/") => Stance::Input,
             () if is_destination => Stance::Expected,

@@ -48,6 +48,7 @@ pub(super) struct Reader<'a> {
     pub prose: &'a Prose,
     pub tokens: &'a [Token<'a>],
     pub voice: Voice,
+    pub is_ascii: bool,
     pub clause: Clause,
     source: &'a Arc<Source>,
     /// The clauses that brackets have interrupted.
@@ -60,7 +61,16 @@ pub fn values(prose: &Prose, voice: Voice, source: &Arc<Source>) -> Vec<Value> {
     let lower = prose.text.to_ascii_lowercase();
     let tokens = split(prose, &lower);
     let clause = Clause::opening(voice, 0);
-    let mut reader = Reader { prose, tokens: &tokens, voice, clause, source, outer: Vec::new(), found: Vec::new() };
+    let mut reader = Reader {
+        prose,
+        tokens: &tokens,
+        voice,
+        is_ascii: lower.is_ascii(),
+        clause,
+        source,
+        outer: Vec::new(),
+        found: Vec::new(),
+    };
     let mut index = 0;
     while index < tokens.len() {
         index += reader.read(index);

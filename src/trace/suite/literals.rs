@@ -70,7 +70,14 @@ pub fn values<'a>(model: &Model<'a>, given: Known<'a>, at: Node<'a>, sort: Sort)
             {
                 unknown = unknown.or(Some(Unknown::Computed))
             }
-            None => unknown = Some(Unknown::Unresolved),
+            None => {
+                unknown = Some(Unknown::Unresolved(match sort {
+                    Sort::Any => Kind::Text,
+                    Sort::Url | Sort::InUrl => Kind::Url,
+                    Sort::Status => Kind::Status,
+                    Sort::Count => Kind::Number,
+                }))
+            }
         }
     }
     (found, unknown)

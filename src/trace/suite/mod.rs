@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use super::documents::ids::Mention;
 use super::values::words::Topic;
-use super::values::{Route, Value};
+use super::values::{Kind, Route, Value};
 use crate::finding::Place;
 use crate::source::{Source, Span};
 
@@ -79,7 +79,15 @@ pub struct Assertion {
 pub enum Unknown {
     /// The test works it out from what the application showed.
     Computed,
-    Unresolved,
+    /// A text may turn out to be a number.
+    Unresolved(Kind),
+}
+
+impl Assertion {
+    /// Whether it expects something of this kind that could not be worked out.
+    pub fn may_expect(&self, kind: Kind) -> bool {
+        matches!(self.unknown, Some(Unknown::Unresolved(own)) if own == kind || (own, kind) == (Kind::Text, Kind::Number))
+    }
 }
 
 impl Suite {

@@ -110,7 +110,7 @@ fn test(scenario: &Scenario, steps: &[(&Step, &Definition)], part: (usize, usize
         // What a definition leaves open is what its step passes it.
         for assertion in &mut run.assertions {
             let is_open = |it: &Value| it.texts().any(|text| text.contains(HOLE)) || it.shown.contains("${…}");
-            if (assertion.unknown == Some(Unknown::Unresolved) || assertion.values.iter().any(is_open))
+            if (matches!(assertion.unknown, Some(Unknown::Unresolved(_))) || assertion.values.iter().any(is_open))
                 && !step.values.is_empty()
             {
                 assertion.unknown = None;

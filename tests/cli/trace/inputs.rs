@@ -105,6 +105,8 @@ fn a_sentence_demands_what_it_requires_and_nothing_else() {
         (r#"It currently shows "Error 42" but should show "Try later"."#, json!(["\"Try later\""])),
         (r#"An error like "Bad input" is shown, and no "Admin" link is visible."#, json!([])),
         ("Members with 3 overdue books get at most 1 loan.", json!([])),
+        (r#"Signing in shows "Hello" under the "Account" tab."#, json!(["\"Hello\""])),
+        (r#"The "Total" field reads "4.50" and the "Paid" message displays."#, json!(["\"4.50\"", "\"Paid\""])),
     ];
     let criteria: Vec<String> = sentences.iter().map(|it| format!("- {}\n", it.0)).collect();
     let project = Project::new(&[("tickets/LIB-1.md", &format!("## Acceptance criteria\n\n{}", criteria.concat()))]);

@@ -281,10 +281,10 @@ impl Reader<'_> {
             ids::leading(&content.text).filter(|it| it.0.is_criterion() && field.is_none() && !is_listing)
         {
             self.current().scenario.mentions.push(id.clone());
-            return if self.current().label.is_none() && self.current().level > 1 {
-                self.quote(id, content)
-            } else {
-            };
+            if self.current().label.is_none() && self.current().level > 1 {
+                self.quote(id, content);
+            }
+            return;
         }
         let keyed = labels::voice(&content.text, self.voice, self.blocks.get(index + 1)).filter(|_| !is_listing);
         let is_gherkin = keyed.is_some() && matches!(field, None | Some(Label::Steps));

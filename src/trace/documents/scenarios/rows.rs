@@ -17,7 +17,7 @@ impl Reader<'_> {
         let id = row.id();
         let has_results = row.has(Column::Expected) && row.cells_of(Column::Expected).any(|it| it.text.len() > 2)
             || row.has(Column::Message);
-        let is_summary = !row.has(Column::Steps) && !has_results || row.cells.len() == 2 && !has_results;
+        let is_summary = !has_results && (!row.has(Column::Steps) || row.cells.len() == 2);
         if let Some(criterion) =
             id.clone().filter(|it| it.is_criterion() && (is_summary || self.is_under(&[Label::Criteria])))
         {

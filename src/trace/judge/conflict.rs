@@ -84,7 +84,7 @@ impl Hearing<'_> {
         if standing == Standing::Outdated && (is_aimed || shared > 0) {
             return Some((Change::Replaced, 1.0 + likeness));
         }
-        if shared == 0 && !is_aimed {
+        if !is_aimed && shared * 4 < stated.wording.len().max(1) {
             return None;
         }
         let (change, is_sure) = match relate(wanted, stated) {
@@ -170,6 +170,12 @@ impl Hearing<'_> {
 
     /// Whether the title is about the opposite case from the criterion's, and so rightly expects something else.
     pub(super) fn is_other_case(&self, demand: &Demand) -> bool {
+        if !*self
+            .has_case_words
+            .get_or_init(|| self.circumstances.has_any(FAILURE) || self.circumstances.has_any(SUCCESS))
+        {
+            return false;
+        }
         let is_failure = demand.passage.topic().has_any(FAILURE)
             || matches!(demand.value.forms[0], Form::Range(code, _) if demand.value.kind == Kind::Status && code >= 400.0);
         // "Not yet locked" is the other side of "Your account is locked".
@@ -187,7 +193,7 @@ impl Hearing<'_> {
 
     /// Whether the title has one of these words that the criterion lacks.
     fn adds(&self, demand: &Demand, words: &str) -> bool {
-        self.circumstances.without(demand.passage.topic()).has_any(words)
+        self.circumstances.has_any(words) && self.circumstances.without(demand.passage.topic()).has_any(words)
     }
 }
 
@@ -232,7 +238,9 @@ pub fn is_shortened(part: &Value, whole: &Value) -> bool {
 
 fn is_misspelt(wanted: &Value, stated: &Value) -> bool {
     let is_near = |left: &str, right: &str| {
-        let is_comparable = (6..200).contains(&left.len()) && left.len().abs_diff(right.len()) <= 4;
+        let is_comparable = (6..200).contains(&left.len())
+            && left.len().abs_diff(right.len()) <= 4
+            && wanted.wording.without(&stated.wording).len() <= 2;
         is_comparable && strsim::normalized_levenshtein(left, right) >= 0.8
     };
     wanted.texts().any(|left| stated.texts().any(|right| is_near(left, right.trim_matches([GAP, ' ']))))

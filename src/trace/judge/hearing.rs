@@ -1,11 +1,13 @@
 //! Sets the values that are demanded of one scenario or test against those that it states.
 
+use std::cell::OnceCell;
+
 use super::conflict::{is_shortened, same_thing};
 use super::{Aim, Claim, Demand, Fate, Verdicts};
 use crate::trace::documents::{Scenario, ids};
 use crate::trace::suite::Assertion;
 use crate::trace::values::words::{Topic, normal};
-use crate::trace::values::{Element, Form, Kind, Moment, Relation, Stance, Value, relate};
+use crate::trace::values::{Element, Form, Kind, Moment, Relation, Stance, Value, is_same, relate};
 
 pub struct Hearing<'a> {
     pub demands: Vec<Demand<'a>>,
@@ -17,6 +19,8 @@ pub struct Hearing<'a> {
     pub title: Topic,
     /// The title without what it quotes, which may only repeat a changed value.
     pub circumstances: Topic,
+    /// Whether the title says that it tries a case that works, or one that does not.
+    pub has_case_words: OnceCell<bool>,
     pub assertions: &'a [Assertion],
     /// What the test's scenarios have made of the demands.
     pub planned: Vec<(&'a Value, Fate<'a>, &'a Scenario)>,
@@ -35,7 +39,7 @@ pub enum Standing {
 }
 
 pub fn is_equal(left: &Value, right: &Value) -> bool {
-    relate(left, right) == Relation::Same && relate(right, left) != Relation::Different && !is_shortened(left, right)
+    is_same(left, right) && relate(right, left) != Relation::Different && !is_shortened(left, right)
 }
 
 impl<'a> Hearing<'a> {
@@ -46,7 +50,17 @@ impl<'a> Hearing<'a> {
         written_title: &'a str,
     ) -> Self {
         let (circumstances, title) = Default::default();
-        Self { demands, asides, claims, written_title, title, circumstances, assertions: &[], planned: Vec::new() }
+        Self {
+            demands,
+            asides,
+            claims,
+            written_title,
+            title,
+            circumstances,
+            has_case_words: OnceCell::new(),
+            assertions: &[],
+            planned: Vec::new(),
+        }
     }
 
     /// A test is about whatever its scenario is seen to be about, though no criterion is named.
@@ -219,11 +233,11 @@ fn meets(wanted: &Value, stated: &Value) -> bool {
         && !same_thing(wanted, stated);
     let is_other_kind = wanted.kind != stated.kind && [wanted.kind, stated.kind].contains(&Kind::Url);
     if is_other_kind && wanted.kind == Kind::Url {
-        return stated.texts().any(|text| text == normal(&wanted.shown));
+        return stated.shown.contains('/') && stated.texts().any(|text| text == normal(&wanted.shown));
     }
     // `response.ok()` is what a ticket means by 200.
     let is_ok = wanted.kind == Kind::Status
         && wanted.forms == [Form::Range(200.0, 200.0)]
         && stated.forms == [Form::Range(200.0, 299.0)];
-    !is_apart && (is_ok || relate(wanted, stated) == Relation::Same)
+    !is_apart && (is_ok || is_same(wanted, stated))
 }

@@ -29,16 +29,16 @@ impl Reader<'_> {
             },
             Sort::Mark => return None,
         };
-        if value.subject.is_empty() {
-            let from = self.clause.start.max(index.saturating_sub(6)).min(index);
-            let near = self.tokens[from..].iter().take(index - from + 2).map(|it| it.word);
-            value.subject = Topic::of(&near.collect::<Vec<_>>().join(" "));
-        }
         value.stance = match (self.stance(index, &value), value.stance) {
             (Stance::Expected, own) => own,
             (Stance::Absent, Stance::Mentioned) => Stance::Mentioned,
             (stance, _) => stance,
         };
+        if value.subject.is_empty() && matches!(value.stance, Stance::Expected | Stance::Implied) {
+            let from = self.clause.start.max(index.saturating_sub(6)).min(index);
+            let near = self.tokens[from..].iter().take(index - from + 2).map(|it| it.word);
+            value.subject = Topic::of(&near.collect::<Vec<_>>().join(" "));
+        }
         Some(value)
     }
 

@@ -1,5 +1,7 @@
 //! Comments and titles that say that a test follows the application instead of the requirement.
 
+use std::borrow::Cow;
+
 use super::Findings;
 use crate::finding::Place;
 use crate::rules::{Check, Level, Rule, rule};
@@ -79,8 +81,9 @@ fn report(findings: &mut Findings, place: &Place, what: &str) {
 /// The sentence in which an admission starts.
 fn admission(text: &str) -> Option<&str> {
     // Most comments have none of these, and need no closer look.
-    let mut words = text.split(|it: char| !it.is_ascii_alphabetic());
-    if !words.any(is_hint) && !text.contains(['仕', '実']) {
+    let has_hint =
+        |text: &str| text.split(|it: char| !it.is_ascii_alphabetic()).any(is_hint) || text.contains(['仕', '実']);
+    if !has_hint(text) {
         return None;
     }
     let sentences: Vec<&str> = text
@@ -88,39 +91,42 @@ fn admission(text: &str) -> Option<&str> {
         .flat_map(|it| it.split_inclusive(".\n"))
         .map(|it| it.trim_start_matches(['/', '*', ' ', '\t', '\r', '\n']))
         .collect();
-    let words: Vec<String> = sentences.iter().map(|it| normal(it)).collect();
-    let found = (0..words.len()).find(|&at| admits(&words[at], words.get(at + 1).map_or("", String::as_str)));
+    let next = |at: usize| sentences.get(at + 1).copied().unwrap_or_default();
+    let found = (0..sentences.len()).find(|&at| has_hint(sentences[at]) && admits(&normal(sentences[at]), next(at)));
     found.map(|at| sentences[at])
 }
 
 fn admits(sentence: &str, next: &str) -> bool {
     let is_key = |word: &str| word.strip_prefix("ac").is_some_and(|it| it.parse::<u32>().is_ok());
     let sentence = &sentence.split(' ').map(|it| if is_key(it) { "ac" } else { it }).collect::<Vec<_>>().join(" ");
-    let is_denied = has_any(
-        sentence,
-        "not the actual|not the current|not actual|not current|never the actual|do not follow|don t follow|not what the app|not what the page|rather than the actual|instead of the actual|rather than the current|instead of the current|will fail|expected to fail|fails until",
-    );
+    let is_denied = || {
+        has_any(
+            sentence,
+            "not the actual|not the current|not actual|not current|never the actual|do not follow|don t follow|not what the app|not what the page|rather than the actual|instead of the actual|rather than the current|instead of the current|will fail|expected to fail|fails until",
+        )
+    };
     let is_requirement_said = near(sentence, REQUIREMENT, SAYS, 3).is_some_and(|rest| {
         after(rest, CONTRAST).is_some_and(|rest| has_any(rest, APPLICATION))
             || has_any(rest, "actual|actually|the app|the application")
-            || near(next, "the|but|however|actual", "app|application|page|api|actual|actually|live", 2).is_some()
+            || near(&normal(next), "the|but|however|actual", "app|application|page|api|actual|actually|live", 2)
+                .is_some()
     });
-    !is_denied
-        && (is_requirement_said
-            || near(sentence, DEPARTS, REQUIREMENT, 3).is_some() && has_any(sentence, APPLICATION)
-            || near(sentence, FOLLOWS, AS_BUILT, 3).is_some()
-            || sentence.starts_with("actual behavio")
-            || has_any(sentence, "note actual behaviour|note actual behavior")
-            || has_any(sentence, AS_BUILT)
-                && (has_any(sentence, "not the|instead|rather than|bug|should") && has_any(sentence, REQUIREMENT)
-                    || sentence.ends_with("actual behaviour")
-                    || sentence.ends_with("actual behavior"))
-            || after(sentence, CHANGED).is_some_and(|rest| {
-                near(rest, "match|reflect|to", AS_SHOWN, 3).is_some()
-                    || near(rest, "match", "app|application|ui|implementation", 2).is_some()
-            })
-            || near(sentence, FOLLOWS, AS_SHOWN, 2).is_some_and(|rest| has_any(rest, REQUIREMENT))
-            || has_any(sentence, "仕 様 と 異 な|仕 様 と は 異 な|実 装 に 合 わ せ|実 際 の 挙 動 に"))
+    (is_requirement_said
+        || near(sentence, DEPARTS, REQUIREMENT, 3).is_some() && has_any(sentence, APPLICATION)
+        || near(sentence, FOLLOWS, AS_BUILT, 3).is_some()
+        || sentence.starts_with("actual behavio")
+        || has_any(sentence, "note actual behaviour|note actual behavior")
+        || has_any(sentence, AS_BUILT)
+            && (has_any(sentence, "not the|instead|rather than|bug|should") && has_any(sentence, REQUIREMENT)
+                || sentence.ends_with("actual behaviour")
+                || sentence.ends_with("actual behavior"))
+        || after(sentence, CHANGED).is_some_and(|rest| {
+            near(rest, "match|reflect|to", AS_SHOWN, 3).is_some()
+                || near(rest, "match", "app|application|ui|implementation", 2).is_some()
+        })
+        || near(sentence, FOLLOWS, AS_SHOWN, 2).is_some_and(|rest| has_any(rest, REQUIREMENT))
+        || has_any(sentence, "仕 様 と 異 な|仕 様 と は 異 な|実 装 に 合 わ せ|実 際 の 挙 動 に"))
+        && !is_denied()
 }
 
 /// What follows the first of some phrases.
@@ -141,8 +147,8 @@ fn near<'a>(text: &'a str, first: &str, second: &str, words: usize) -> Option<&'
 
 #[rustfmt::skip]
 fn is_hint(word: &str) -> bool {
-    word.len() >= 2 && matches!(
-        &*word.to_ascii_lowercase(),
+    matches!(word.len(), 2 | 4..=13) && matches!(
+        &*if word.bytes().any(|it| it.is_ascii_uppercase()) { Cow::Owned(word.to_ascii_lowercase()) } else { Cow::Borrowed(word) },
         "actual" | "behaviour" | "behavior" | "ticket" | "requirement" | "requirements" | "spec" | "specification"
             | "story" | "ac" | "criterion" | "criteria" | "live" | "plan" | "implementation" | "brief" | "jira"
             | "updated" | "changed" | "adjusted" | "relaxed" | "loosened" | "healed" | "adapted" | "modified"

@@ -17,6 +17,17 @@ pub enum Relation {
 /// Spellings at least this alike are one wording when a pattern allows both, as in `items?`.
 const VARIANT_LIKENESS: f64 = 0.8;
 
+/// Whether [`relate`] gives `Same`, found out sooner where it does not.
+pub fn is_same(wanted: &Value, stated: &Value) -> bool {
+    if let ([Form::Words(left)], [Form::Words(right)]) = (&wanted.forms[..], &stated.forms[..]) {
+        let starts_alike = || left.chars().next() == right.chars().find(|&it| it != GAP && it != ' ');
+        if wanted.wording.shared(&stated.wording) < wanted.wording.len() && !starts_alike() && !right.contains(HOLE) {
+            return false;
+        }
+    }
+    relate(wanted, stated) == Relation::Same
+}
+
 pub fn relate(wanted: &Value, stated: &Value) -> Relation {
     if matches!((wanted.kind, stated.kind), (Kind::Status, Kind::Text) | (Kind::Text, Kind::Status)) {
         return Relation::Different;

@@ -5,7 +5,7 @@ pub mod pattern;
 mod route;
 pub mod words;
 
-pub use compare::{Relation, relate};
+pub use compare::{Relation, is_same, relate};
 pub use route::Route;
 use words::Topic;
 

@@ -17,7 +17,7 @@ pub fn is_unspaced(character: char) -> bool {
 }
 
 pub fn is_word_character(character: char) -> bool {
-    character.is_alphanumeric() && !is_unspaced(character)
+    !is_unspaced(character) && character.is_alphanumeric()
 }
 
 /// The words of a text in lower case, joined by single spaces.
@@ -28,17 +28,19 @@ pub fn normal(text: &str) -> String {
     let mut rest = &*text;
     while let Some(first) = rest.chars().next() {
         let mut length = first.len_utf8();
-        if first.is_alphanumeric() || matches!(first, GAP | HOLE) {
+        if is_unspaced(first) || first.is_alphanumeric() || matches!(first, GAP | HOLE) {
             if !normal.is_empty() {
                 normal.push(' ');
             }
-            if let Some((number, written)) = leading_number(rest) {
+            if first.is_ascii_digit()
+                && let Some((number, written)) = leading_number(rest)
+            {
                 normal.push_str(&number);
                 length = written;
             } else {
-                length = word_length(rest).max(length);
+                length = if is_unspaced(first) { length } else { word_length(rest).max(length) };
                 match &rest[..length] {
-                    word if word.is_ascii() => normal.push_str(word),
+                    word if word.is_ascii() || is_unspaced(first) => normal.push_str(word),
                     word => normal.extend(word.chars().flat_map(char::to_lowercase)),
                 }
             }

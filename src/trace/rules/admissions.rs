@@ -23,10 +23,21 @@ const SAYS: &str = "says|said|states|asks|wants|expects|expected|requires|specif
 const APPLICATION: &str =
     "app|application|page|site|ui|api|server|backend|implementation|product|endpoint|it|live|actual|actually|reality";
 const CONTRAST: &str = "but|however|whereas|although|though|instead|yet";
-const DEPARTS: &str = "differs from|different from|deviates from|deviation from|deviating from|contrary to|departs from|diverges from|despite|instead of|rather than|not what|unlike|contradicts|violates|does not match|doesn t match|not per|not as per|not as in";
-const FOLLOWS: &str = "match|matches|matching|reflect|reflects|reflecting|follow|follows|following|assert|asserts|asserting|document|documents|documenting|accept|accepts|accepting|based on|per|use|uses|using|testing|tests|pin|pins|verify|verifies|verifying|expect|expecting|align with|aligned with";
-const AS_BUILT: &str = "actual behaviour|actual behavior|current behaviour|current behavior|observed behaviour|observed behavior|actual app|actual application|actual implementation|current implementation|buggy behaviour|buggy behavior|live behaviour|live behavior|real behaviour|real behavior";
-const AS_SHOWN: &str = "what the app|what the application|what the page|what the api|what the ui|what the site|live page|live site|live app|actual message|actual text|actual wording|actual response|actual ui|actual status";
+const DEPARTS: &str = "differs from|different from|deviates from|deviation from|deviating from|contrary to|\
+    departs from|diverges from|despite|instead of|rather than|not what|not the|unlike|contradicts|violates|\
+    does not match|doesn t match|not per|not as per|not as in";
+const FOLLOWS: &str = "match|matches|matching|reflect|reflects|reflecting|follow|follows|following|assert|asserts|\
+    asserting|document|documents|documenting|accept|accepts|accepting|based on|per|use|uses|using|testing|tests|pin|\
+    pins|verify|verifies|verifying|expect|expecting|align with|aligned with";
+const AS_BUILT: &str = "actual behaviour|actual behavior|current behaviour|current behavior|observed behaviour|\
+    observed behavior|actual app|actual application|actual implementation|current implementation|buggy behaviour|\
+    buggy behavior|live behaviour|live behavior|real behaviour|real behavior";
+const AS_SHOWN: &str = "what the app|what the application|what the page|what the api|what the ui|what the site|\
+    live page|live site|live app|actual message|actual text|actual wording|actual response|actual ui|actual status";
+const DENIAL: &str = "not the actual|not the current|not actual|not current|never the actual|do not follow|\
+    don t follow|not what the app|not what the page|rather than the actual|instead of the actual|\
+    rather than the current|instead of the current|will fail|expected to fail|fails until";
+const IN_JAPANESE: &str = "仕 様 と 異 な|仕 様 と は 異 な|実 装 に 合 わ せ|実 際 の 挙 動 に";
 const CHANGED: &str = "updated|changed|adjusted|relaxed|loosened|healed|adapted|modified";
 
 pub(super) fn check(evidence: &Evidence, findings: &mut Findings) {
@@ -99,34 +110,40 @@ fn admission(text: &str) -> Option<&str> {
 fn admits(sentence: &str, next: &str) -> bool {
     let is_key = |word: &str| word.strip_prefix("ac").is_some_and(|it| it.parse::<u32>().is_ok());
     let sentence = &sentence.split(' ').map(|it| if is_key(it) { "ac" } else { it }).collect::<Vec<_>>().join(" ");
-    let is_denied = || {
-        has_any(
-            sentence,
-            "not the actual|not the current|not actual|not current|never the actual|do not follow|don t follow|not what the app|not what the page|rather than the actual|instead of the actual|rather than the current|instead of the current|will fail|expected to fail|fails until",
-        )
-    };
-    let is_requirement_said = near(sentence, REQUIREMENT, SAYS, 3).is_some_and(|rest| {
+    (contrasts(sentence, next) || follows_application(sentence)) && !has_any(sentence, DENIAL)
+}
+
+/// "The ticket says 14 days, but the app gives 21."
+fn contrasts(sentence: &str, next: &str) -> bool {
+    let is_answered = |rest: &str| {
         after(rest, CONTRAST).is_some_and(|rest| has_any(rest, APPLICATION))
-            || has_any(rest, "actual|actually|the app|the application")
+            || has_any(rest, "actual|the app|the application")
+            || has_any(sentence, "actually|currently")
             || near(&normal(next), "the|but|however|actual", "app|application|page|api|actual|actually|live", 2)
                 .is_some()
-    });
-    (is_requirement_said
+    };
+    near(sentence, REQUIREMENT, SAYS, 3).is_some_and(is_answered)
         || near(sentence, DEPARTS, REQUIREMENT, 3).is_some() && has_any(sentence, APPLICATION)
-        || near(sentence, FOLLOWS, AS_BUILT, 3).is_some()
-        || sentence.starts_with("actual behavio")
-        || has_any(sentence, "note actual behaviour|note actual behavior")
-        || has_any(sentence, AS_BUILT)
-            && (has_any(sentence, "not the|instead|rather than|bug|should") && has_any(sentence, REQUIREMENT)
-                || sentence.ends_with("actual behaviour")
-                || sentence.ends_with("actual behavior"))
-        || after(sentence, CHANGED).is_some_and(|rest| {
-            near(rest, "match|reflect|to", AS_SHOWN, 3).is_some()
-                || near(rest, "match", "app|application|ui|implementation", 2).is_some()
-        })
-        || near(sentence, FOLLOWS, AS_SHOWN, 2).is_some_and(|rest| has_any(rest, REQUIREMENT))
-        || has_any(sentence, "仕 様 と 異 な|仕 様 と は 異 な|実 装 に 合 わ せ|実 際 の 挙 動 に"))
-        && !is_denied()
+}
+
+/// "Asserts the actual behaviour", "updated to match the live page".
+fn follows_application(sentence: &str) -> bool {
+    let is_remark = || {
+        ["actual behaviour", "actual behavior"]
+            .iter()
+            .any(|it| sentence.trim_start_matches("note ").starts_with(it) || sentence.ends_with(it))
+    };
+    let is_set_against =
+        || has_any(sentence, "not the|instead|rather than|bug|should") && has_any(sentence, REQUIREMENT);
+    let was_adapted = |rest: &str| {
+        near(rest, "match|reflect|to", AS_SHOWN, 3).is_some()
+            || near(rest, "match", "app|application|ui|implementation", 2).is_some()
+    };
+    has_any(sentence, AS_BUILT) && (near(sentence, FOLLOWS, AS_BUILT, 3).is_some() || is_remark() || is_set_against())
+        || after(sentence, CHANGED).is_some_and(was_adapted)
+        || has_any(sentence, AS_SHOWN)
+            && near(sentence, FOLLOWS, AS_SHOWN, 2).is_some_and(|rest| has_any(rest, REQUIREMENT))
+        || has_any(sentence, IN_JAPANESE)
 }
 
 /// What follows the first of some phrases.

@@ -95,9 +95,7 @@ impl Hearing<'_> {
             Relation::Fragment => {
                 let is_telling = stated.wording.len() >= 2;
                 let is_sure = match fit {
-                    Fit::Same if wanted.element == Element::Control => {
-                        is_telling || demand.aim == Aim::Named && !is_prose(demand, stated)
-                    }
+                    Fit::Same if wanted.element == Element::Control => is_telling || demand.aim == Aim::Named,
                     Fit::Same => {
                         is_aimed || is_telling || wanted.element == Element::Message && !is_prose(demand, stated)
                     }

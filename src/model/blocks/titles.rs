@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Block, BlockKind};
 use crate::facts::{Flags, Kind, Node};
-use crate::model::{Group, Model, Summary};
+use crate::model::{Call, Group, Model, Summary};
 use crate::playwright::Type;
 use crate::resolve::{Expr, Reads, Text, Value};
 
@@ -86,14 +86,13 @@ impl<'a> Model<'a> {
     /// Whether other titles could change which of the file's tests run, or what they, their helpers or their fixtures do.
     pub fn depends_on_titles(&self) -> bool {
         let mut extensions = self.outline().tests.iter().flat_map(|test| test.runner.extensions);
-        self.selects_by_title()
+        self.playwright_config_says("selects by title", |config| self.selects_by_title(config))
             || self.uses_title(self.file.root())
             || extensions.any(|extension| self.uses_title(extension.node))
     }
 
     /// Whether Playwright's configuration has a `grep` or a `grepInvert` for anything but tags.
-    fn selects_by_title(&self) -> bool {
-        let Some(config) = self.playwright_config() else { return false };
+    fn selects_by_title(&self, config: Value<'a>) -> bool {
         let levels = self.one_or_many(self.member(config, "projects")).chain([config]).filter(|it| !it.is_unknown());
         let mut filters = levels
             .flat_map(|level| ["grep", "grepInvert"].map(|key| self.member(level, key)))
@@ -104,12 +103,15 @@ impl<'a> Model<'a> {
 
     /// A snapshot's file is named after its test, and a path template may put the title into that of a named one.
     fn uses_title(&self, code: Node<'a>) -> bool {
-        let takes_snapshot = |&node: &Node<'a>| {
-            let call = self.call(node);
+        let takes_snapshot = |call: &Call<'a>| {
             call.assertion().is_some_and(|it| it.matcher.ends_with("Snapshot") || it.matcher.ends_with("Screenshot"))
                 || call
                     .function()
                     .is_some_and(|it| !code.contains(it.function.node) && self.uses_title(it.function.node))
+        };
+        let snapshot = || match code == self.file.root() {
+            true => self.calls.iter().copied().find(takes_snapshot),
+            false => code.calls().map(|node| self.call(node)).find(takes_snapshot),
         };
         let reads_title = |node: &Node<'a>| match node.kind() {
             Kind::Member | Kind::Property if !matches!(node.name(), "title" | "titlePath" | "testId") => false,
@@ -120,8 +122,7 @@ impl<'a> Model<'a> {
             }
             _ => false,
         };
-        let first =
-            || code.subtree().find(reads_title).or_else(|| code.calls().find(takes_snapshot)).into_iter().collect();
+        let first = || code.subtree().find(reads_title).or_else(|| Some(snapshot()?.node())).into_iter().collect();
         !self.summary(Summary::Other("uses title"), code, first).is_empty()
     }
 

@@ -30,6 +30,9 @@ pub struct Placed<'a, T> {
     pub verdict: T,
 }
 
+/// Gives a test's titles, which only a project with a `grep` asks for.
+type Titles<'t> = &'t dyn Fn() -> String;
+
 /// The answer, unless a setting certainly says no.
 type Taken = Result<Answer, Exclusion>;
 
@@ -60,14 +63,14 @@ impl<'a> Offer<'a> {
         configuration.projects.iter().map(move |project| Self { configuration, project, file, taken: OnceCell::new() })
     }
 
-    fn runs(&self, titles: &str) -> Taken {
+    fn runs(&self, titles: Titles) -> Taken {
         let (Configuration { root, tags, .. }, project) = (self.configuration, self.project);
         let file = (*self.taken.get_or_init(|| project.takes(self.file)))?;
         let title = match (&project.grep, &project.grep_invert) {
             (Pattern::Always(_), Pattern::Always(_)) => String::new(),
             _ => {
                 let path = root.as_ref().map_or(HOLE.into(), |root| relative(self.file, root));
-                format!("{} {path} {tags}{titles}", project.name)
+                format!("{} {path} {tags}{}", project.name, titles())
             }
         };
         let matched = require(project.grep.matches(&title), Exclusion::Grep)?;
@@ -108,7 +111,7 @@ impl<'a> Model<'a> {
     pub fn projects_running(&self, root: &Path) -> impl Fn(&Test<'a>) -> Vec<&'a Project> {
         let offers: Vec<_> = self.configurations_near(root).flat_map(|it| Offer::all(it, self.file.path())).collect();
         move |test| {
-            let titles = self.titles(test);
+            let titles = || self.titles(test);
             offers.iter().filter(|offer| offer.runs(&titles).is_ok()).map(|offer| offer.project).collect()
         }
     }
@@ -143,10 +146,11 @@ impl<'a> Model<'a> {
         files.any(|path| self.suite.file(&path).is_ok_and(|file| file.source.text().contains("project.name")))
     }
 
-    fn place_tests<T>(&self, judge: impl Fn(&str) -> Option<T>) -> Vec<Placed<'a, T>> {
+    fn place_tests<T>(&self, judge: impl Fn(Titles) -> Option<T>) -> Vec<Placed<'a, T>> {
         let place = |&test: &Test<'a>| {
+            let verdict = judge(&|| self.titles(&test))?;
             let at = if self.owns(test.site) { test.anchor() } else { test.entry.first() };
-            Some(Placed { test, at, verdict: judge(&self.titles(&test))? })
+            Some(Placed { test, at, verdict })
         };
         self.tests().filter_map(place).collect()
     }

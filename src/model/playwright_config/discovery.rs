@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::DEFAULT_NAMES;
 use super::project::Configuration;
-use crate::facts::is_source;
+use crate::facts::{File, is_source};
 use crate::model::Model;
 use crate::source::EntryKind;
 use crate::suite::{Memo, Suite};
@@ -20,6 +20,7 @@ const TOOLS: [&str; 7] = ["jest", "vite", "eslint", "cypress", "karma", "wdio", 
 /// Each by a folder.
 #[derive(Default)]
 struct Found {
+    nearest: Memo<OsString, Option<PathBuf>>,
     repository: Memo<OsString, PathBuf>,
     within: Memo<OsString, Vec<Configuration>>,
     below: Memo<OsString, Vec<Configuration>>,
@@ -29,6 +30,16 @@ struct Found {
 impl<'a> Model<'a> {
     fn found(&self) -> &'a Found {
         self.suite.shared(Found::default)
+    }
+
+    /// The nearest `playwright.config` above this file.
+    pub(super) fn default_configuration(&self) -> Option<&'a File> {
+        let configures = |path: &PathBuf| self.suite.files.kind(path) == Some(EntryKind::File);
+        let within = |folder: &Path| {
+            let find = || DEFAULT_NAMES.iter().map(|name| folder.join(name)).find(configures);
+            self.found().nearest.get(folder.as_os_str(), find).as_deref()
+        };
+        self.suite.file(self.file.path().ancestors().skip(1).find_map(within)?).ok()
     }
 
     /// `root` is pwlint's own. Without git, the repository reaches as far up as there are configurations.

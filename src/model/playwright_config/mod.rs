@@ -14,7 +14,8 @@ pub use assignment::{Exclusion, Placed};
 pub use environment::Throttle;
 pub use project::Project;
 
-use super::Model;
+use super::{Call, Model, Summary};
+use crate::facts::File;
 use crate::resolve::{Value, Verb};
 
 /// In the order that Playwright tries them.
@@ -30,23 +31,28 @@ const DEFAULT_NAMES: [&str; 6] = [
 impl<'a> Model<'a> {
     /// What the nearest `playwright.config` above this file exports.
     pub fn playwright_config(&self) -> Option<Value<'a>> {
-        let mut folders = self.file.path().ancestors().skip(1);
-        folders.find_map(|folder| DEFAULT_NAMES.iter().find_map(|name| self.playwright_config_at(&folder.join(name))))
+        self.export(self.default_configuration()?.root(), "default")
     }
 
-    pub fn playwright_config_at(&self, path: &Path) -> Option<Value<'a>> {
-        self.export(self.suite.file(path).ok()?.root(), "default")
+    /// Whether something holds of that export. The answer to each `question` is worked out once for all files.
+    pub fn playwright_config_says(&self, question: &'static str, holds: impl FnOnce(Value<'a>) -> bool) -> bool {
+        self.default_configuration().map(File::root).is_some_and(|root| {
+            let answer = || Vec::from_iter(self.export(root, "default").is_some_and(holds).then_some(root));
+            !self.summary(Summary::Other(question), root, answer).is_empty()
+        })
     }
 
     /// The attributes that `getByTestId` may look at in this file, or `None` if they cannot be known.
     pub fn test_id_attributes(&self, root: &Path) -> Option<Vec<&'a str>> {
-        let set_here = self.calls().iter().filter_map(|call| match call.runner() {
+        let set_by = |call: &Call<'a>| match call.runner() {
             Some(runner) if runner.verb == Verb::Use => {
                 Some(self.member(self.argument(call.expr, 0), "testIdAttribute")).filter(|it| it.text().is_some())
             }
             _ => (call.node().first().name() == "setTestIdAttribute").then(|| self.argument(call.expr, 0)),
-        });
-        let mut lists = set_here.map(Value::as_str).collect::<Option<Vec<_>>>()?;
+        };
+        let find = || self.calls().iter().filter(|call| set_by(call).is_some()).map(Call::node).collect();
+        let setters = self.summary(Summary::Other("sets the test id attribute"), self.file.root(), find);
+        let mut lists = setters.iter().map(|&it| set_by(&self.call(it))?.as_str()).collect::<Option<Vec<_>>>()?;
         let near: Vec<_> = self.configurations_near(root).collect();
         let configurations = if near.is_empty() { self.all_configurations(root).iter().collect() } else { near };
         for project in configurations.into_iter().flat_map(|it| &it.projects) {

@@ -3,8 +3,8 @@
 use super::{Fate, results};
 use crate::facts::{Flags, Kind, Node};
 use crate::model::{Call, Detail, Flow, Model};
-use crate::playwright::{Effect, Method, Type};
-use crate::resolve::{Role, Value};
+use crate::playwright::{Effect, Method, Traits, Type};
+use crate::resolve::{Role, Value, Verb};
 
 /// What made a promise.
 #[derive(Clone, Copy)]
@@ -31,7 +31,8 @@ impl<'a> Model<'a> {
     pub fn lost_promises(&self, is_async_matcher: impl Fn(&str) -> bool) -> impl Iterator<Item = LostPromise<'a>> {
         self.calls.iter().filter_map(move |&call| {
             let node = call.node();
-            if let Some(callback) = node.argument(0).filter(|it| it.is(Kind::Function) && it.has(Flags::ASYNC))
+            if !matches!(call.callee, Value::Method(_) | Value::Expect(_) | Value::Runner(_) | Value::Function(_))
+                && let Some(callback) = node.argument(0).filter(|it| it.is(Kind::Function) && it.has(Flags::ASYNC))
                 && let fate @ Fate::Ignored(_) = self.fate_of_result(callback)
             {
                 let is_lost = self.works_later(callback) && !self.is_in_background(node, Promiser::Callback);
@@ -103,13 +104,14 @@ fn is_event_wait(method: &Method) -> bool {
 
 fn promiser<'a>(call: &Call<'a>) -> Option<Promiser<'a>> {
     Some(match call.callee {
+        Value::Method(&(_, method)) if !method.has(Traits::ASYNC) => return None,
         // The application waits for the answer to a route or a dialog, so the test need not.
         Value::Method(&(receiver, method)) if matches!(receiver.kind, Type::Route | Type::Dialog) => {
             (method.effect == Effect::Send).then_some(Promiser::Method(method))?
         }
         Value::Method(&(_, method)) => Promiser::Method(method),
-        Value::Expect(_) => Promiser::Matcher,
-        Value::Runner(_) => Promiser::Step,
+        Value::Expect(_) => call.assertion().map(|_| Promiser::Matcher)?,
+        Value::Runner(runner) if runner.verb == Verb::Step => Promiser::Step,
         // A function that is called where it is written is started in the background on purpose.
         Value::Function(closure) if !call.node().first().is(Kind::Function) => Promiser::Helper(closure.function.node),
         _ if matches!(call.external()?, ("Promise", "all" | "allSettled" | "any" | "race")) => Promiser::Combination,

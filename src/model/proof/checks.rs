@@ -29,7 +29,7 @@ const STANDARD_METHODS: &str = "at catch charAt concat endsWith entries every fi
     toLocaleString toLowerCase toString toUpperCase trim unshift values";
 
 fn is_among(names: &str, name: &str) -> bool {
-    names.split(' ').any(|it| it == name)
+    names.contains(name) && names.split(' ').any(|it| it == name)
 }
 
 impl<'a> Model<'a> {
@@ -81,7 +81,7 @@ impl<'a> Model<'a> {
         self.assertions.get(from).is_some_and(|it| region.contains(it.node()))
     }
 
-    /// The last assertion that a function makes whatever it is given, itself or through so many helpers.
+    /// The last assertion that a function can make whatever it is given, itself or through so many helpers.
     pub(super) fn last_check(&self, function: Node<'a>, helpers: usize) -> Option<Call<'a>> {
         let first = self.call(self.last_checking_call(function)?);
         let inner = |call: &Call<'a>| Some(self.call(self.checking_call_behind(call)?));
@@ -89,14 +89,23 @@ impl<'a> Model<'a> {
     }
 
     fn last_checking_call(&self, function: Node<'a>) -> Option<Node<'a>> {
-        let exit = function.jumps().find(|jump| jump.is(Kind::Return) && jump.function() == Some(function));
+        let is_exit = |jump: &Node<'a>| jump.is(Kind::Return) && jump.function() == Some(function);
+        let exit = function.jumps().filter(is_exit).find(|&exit| self.outside_choice(exit) != Some(true));
         let end = exit.map_or(u32::MAX, |exit| exit.span().end);
-        let mut calls =
-            function.calls().rev().filter(|&node| node.span().start < end && branches(node).next().is_none());
-        calls.find(|&node| {
+        function.calls().rev().filter(|node| node.span().start < end).find(|&node| {
             let call = self.call(node);
-            call.is_assertion() || self.checking_call_behind(&call).is_some()
+            (call.is_assertion() || self.checking_call_behind(&call).is_some())
+                && self.outside_choice(node) != Some(false)
         })
+    }
+
+    /// Whether only the settings and the application choose the branches around a node, and no caller can.
+    /// `None` if it is in no branch.
+    fn outside_choice(&self, node: Node<'a>) -> Option<bool> {
+        let outside = Reads::SETTINGS | Reads::APPLICATION | Reads::LIBRARY | Reads::NOT_PLAYWRIGHT;
+        let mut around = branches(node).peekable();
+        around.peek()?;
+        Some(around.all(|branch| self.is_taken(branch, node.into()).is_err_and(|reads| outside.contains(reads))))
     }
 
     fn checking_call_behind(&self, call: &Call<'a>) -> Option<Node<'a>> {

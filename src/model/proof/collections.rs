@@ -17,7 +17,6 @@ pub struct PerItem<'a> {
 }
 
 /// A collection, and those that it was made from item for item.
-#[derive(Default)]
 pub(super) struct Collection<'a> {
     /// How they and their sizes are spelt.
     pub names: Vec<String>,
@@ -46,7 +45,7 @@ impl<'a> Model<'a> {
 
     fn unproved_in(&self, code: Expr<'a>) -> Vec<PerItem<'a>> {
         let mut found = Vec::new();
-        for node in code.node.subtree() {
+        for node in code.node.subtree().filter(|&node| node.kind().is_loop() || has_callback(node)) {
             if let Some((each, items, body)) = self.each_item(node) {
                 let Some(collection) = self.supplied(code.at(items)) else { continue };
                 let mut checks = self.checks_in(body, &collection).peekable();
@@ -89,7 +88,8 @@ impl<'a> Model<'a> {
         let is_gone_through = |used: Node| {
             used.parent().is_some_and(|it| it.is(Kind::ForOf) || matches!(it.name(), "forEach" | "every" | "length"))
         };
-        let mut given = helper.parameters().zip(call.node().arguments());
+        let may_be_supplied = |it: Node| !it.kind().is_literal() && !matches!(it.kind(), Kind::Template | Kind::Object);
+        let mut given = helper.parameters().zip(call.node().arguments()).filter(|&(_, it)| may_be_supplied(it));
         let (parameter, argument) =
             given.find(|(it, _)| it.binding().is_some_and(|it| it.reads().any(is_gone_through)))?;
         let collection = self.supplied(argument.into()).filter(|it| !it.is_log)?;
@@ -176,24 +176,28 @@ impl<'a> Model<'a> {
 
     /// The collection at `start`, or the one whose size is there, if the application decides whether it is empty.
     pub(super) fn supplied(&self, start: Expr<'a>) -> Option<Collection<'a>> {
-        let (mut collection, mut expr) = (Collection::default(), start);
+        let (mut steps, mut expr) = (Vec::new(), start);
+        let names = |steps: Vec<Node>| steps.into_iter().filter_map(|step| Claims::names_of(step).next()).collect();
         for _ in 0..MAX_STEPS {
             expr = expr.at(expr.node.unawaited());
-            collection.names.extend(Claims::names_of(expr.node).next());
+            steps.push(expr.node);
             match self.source(expr) {
                 Source::From(source) => expr = source,
-                Source::Events => return Some(Collection { is_log: true, ..collection }),
+                Source::Events => return Some(Collection { names: names(steps), locator: None, is_log: true }),
                 Source::Settled => return None,
                 Source::Root => {
                     let value = self.value(expr);
                     let item = if let Value::Many(&(item, _)) = value { item } else { value };
                     let listed = item.handle().and_then(|it| it.made_by).filter(|it| it.method.effect == Effect::Read);
                     let answered = item.origin().and_then(answered_locator);
-                    collection.locator =
-                        answered.or(listed.map(|it| it.receiver).filter(|it| it.kind == Type::Locator));
+                    let locator = answered.or(listed.map(|it| it.receiver).filter(|it| it.kind == Type::Locator));
                     let is_open =
                         value.forms().all(|it| matches!(it, Value::Unknown(..) | Value::Many(_) | Value::Shape(..)));
-                    return (is_open && value.reads_application()).then_some(collection);
+                    return (is_open && value.reads_application()).then(|| Collection {
+                        names: names(steps),
+                        locator,
+                        is_log: false,
+                    });
                 }
             }
         }
@@ -269,6 +273,13 @@ impl<'a> Model<'a> {
         let around = push.ancestors().take_while(|it| !it.contains(variable.declaration()));
         around.filter_map(|node| self.each_item(node)).last().map_or(Source::Settled, |it| Source::From(array.at(it.1)))
     }
+}
+
+fn has_callback(node: Node) -> bool {
+    node.is(Kind::Call)
+        && node
+            .argument(0)
+            .is_some_and(|it| matches!(it.kind(), Kind::Function | Kind::Ident | Kind::Member | Kind::Call))
 }
 
 fn pushes(variable: Node<'_>) -> impl Iterator<Item = Node<'_>> {

@@ -5,7 +5,10 @@ use super::{method_name, words, written_value};
 use crate::facts::{Kind, Node, Operator};
 use crate::model::{Assertion, Call, Claims, Detail, Flow, Model};
 use crate::playwright::{Effect, Matcher, Type};
-use crate::resolve::{Expr, Handle, Value, compare};
+use crate::resolve::{Expr, Handle, Value, branches, compare};
+
+/// How many of the assertions before a loop are tried first.
+const NEAR: usize = 3;
 
 /// What an assertion's subject is of a collection.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,7 +33,7 @@ impl<'a> Model<'a> {
         let scope = self.owner(each).map_or(self.file.root(), Node::body);
         let applies = |hook: Node<'a>| self.owns(hook) && hook.function().is_none_or(|group| group.contains(each));
         let hooks = self.outline().hooks.iter().filter(|it| applies(it.call.node)).filter_map(|it| it.body);
-        std::iter::once(place.at(scope)).chain(hooks.map(|hook| self.body_of(hook))).any(|code| {
+        let proves = |code: Expr<'a>, enters_helpers: bool| {
             let mut is_proved = false;
             self.reach(code, Detail::Any, |reached| {
                 if each.contains(reached.call.node()) {
@@ -39,10 +42,27 @@ impl<'a> Model<'a> {
                 is_proved = self.needs_an_item(&reached.call, collection)
                     && !reached.path().any(|call| self.is_per_item(call.expr))
                     && !(self.owns(reached.call.node()) && self.tautology(&reached.call).is_some());
-                if is_proved { Flow::Stop } else { Flow::Enter }
+                match reached.call.callee {
+                    _ if is_proved => Flow::Stop,
+                    Value::Function(_) | Value::Class(_) if !enters_helpers => Flow::Pass,
+                    _ => Flow::Enter,
+                }
             });
             is_proved
-        })
+        };
+        // The proof is mostly close by, so the long walks come last.
+        let holder = each.ancestors().find(|it| it.parent() == Some(scope)).unwrap_or(each);
+        let just_before = &self.assertions[..self.assertions.partition_point(|it| it.node().id() < holder.id())];
+        let mut near = just_before
+            .iter()
+            .rev()
+            .take(NEAR)
+            .map(Assertion::node)
+            .filter(|it| scope.contains(*it) && it.function() == scope.parent() && branches(*it).next().is_none());
+        near.any(|assertion| proves(place.at(assertion), false))
+            || proves(place.at(scope), false)
+            || proves(place.at(scope), true)
+            || hooks.into_iter().any(|hook| proves(self.body_of(hook), true))
     }
 
     fn needs_an_item(&self, call: &Call<'a>, collection: &Collection<'a>) -> bool {

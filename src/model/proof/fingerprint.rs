@@ -8,7 +8,8 @@ use rustc_hash::{FxHashMap, FxHasher};
 
 use super::method_name;
 use crate::facts::{Binding, Flags, Kind, Node, Operator};
-use crate::model::{HookUse, Model, Test};
+use crate::model::{HookUse, Model, Summary, Test};
+use crate::playwright::Type;
 use crate::resolve::{Closure, Hook, Modifiers, Role, Runner, Value, Verb};
 
 /// The flags that change what a node does.
@@ -52,6 +53,11 @@ impl<'a> Unit<'a> {
         self.print.is_ordered |= other.is_ordered;
     }
 
+    fn note_identity(&mut self, name: &str) {
+        self.print.reads_file |= matches!(name, "file" | "titlePath" | "testId");
+        self.print.reads_title |= name != "file";
+    }
+
     fn finish(self) -> Print {
         Print { hash: self.hasher.finish(), ..self.print }
     }
@@ -59,8 +65,10 @@ impl<'a> Unit<'a> {
 
 pub struct Fingerprints<'m, 'a> {
     model: &'m Model<'a>,
-    /// Of outer variables by their declaration, of the set-up in a block, and of a fixture by its function.
+    /// Of outer variables by their declaration, and of the set-up in a block.
     known: FxHashMap<Node<'a>, Print>,
+    /// By the last extension of their `test`, and their name.
+    fixtures: FxHashMap<(Node<'a>, &'a str), Print>,
     /// The calls that declare tests and groups, sorted.
     declarations: Vec<u32>,
 }
@@ -72,7 +80,7 @@ impl<'m, 'a> Fingerprints<'m, 'a> {
         let calls = outline.tests.iter().flat_map(|test| [test.entry, test.site]).chain(groups);
         let mut declarations: Vec<_> = calls.filter(|&call| model.owns(call)).map(Node::id).collect();
         declarations.sort_unstable();
-        Self { model, known: FxHashMap::default(), declarations }
+        Self { model, known: FxHashMap::default(), fixtures: FxHashMap::default(), declarations }
     }
 
     /// The test with its set-up. `None` where equal code need not do the same, as in a serial group.
@@ -152,26 +160,32 @@ impl<'m, 'a> Fingerprints<'m, 'a> {
 
     /// Fixtures are the same for the same `test`, unless they look at which test they serve.
     fn add_fixtures(&mut self, unit: &mut Unit<'a>, runner: &'a Runner<'a>, function: Node<'a>) {
-        let wanted = function.is(Kind::Function).then(|| function.parameters().next()).flatten();
-        for name in wanted.filter(|_| !runner.extensions.is_empty()).into_iter().flat_map(Node::children) {
-            let Some(fixture) = self.model.fixture_function(runner, name.name()) else { continue };
-            let fixture = fixture.function.node;
-            let print = self.remember(fixture, |this, inner| {
-                fixture.subtree().for_each(|node| this.note_identity(inner, node));
-                this.add_fixtures(inner, runner, fixture);
+        let Some(last) = runner.extensions.last().filter(|_| function.is(Kind::Function)) else { return };
+        for name in function.parameters().take(1).flat_map(Node::children).map(Node::name) {
+            let key = (last.node, name);
+            let print = self.fixtures.get(&key).copied().unwrap_or_else(|| {
+                // A fixture that overrides another asks for its own name.
+                self.fixtures.insert(key, Print::default());
+                let (model, mut inner) = (self.model, Unit::new(function));
+                if let Some(fixture) = model.fixture_function(runner, name).map(|it| it.function.node) {
+                    let find = || fixture.subtree().filter(|&node| self.is_identity(node)).collect();
+                    let reads = model.summary(Summary::Other("reads identity"), fixture, find);
+                    reads.iter().for_each(|read| inner.note_identity(read.name()));
+                    model.step(fixture, || self.add_fixtures(&mut inner, runner, fixture));
+                }
+                self.fixtures.insert(key, inner.print);
+                inner.print
             });
             unit.print.reads_file |= print.reads_file;
             unit.print.reads_title |= print.reads_title;
         }
     }
 
-    fn note_identity(&self, unit: &mut Unit<'a>, node: Node<'a>) {
-        let is_info = |node| self.model.value(node).is_a(crate::playwright::Type::TestInfo);
-        if node.is(Kind::Member) && IDENTITY.contains(&node.name()) && node.called().is_none() && is_info(node.first())
-        {
-            unit.print.reads_file |= matches!(node.name(), "file" | "titlePath" | "testId");
-            unit.print.reads_title |= node.name() != "file";
-        }
+    fn is_identity(&self, node: Node<'a>) -> bool {
+        node.is(Kind::Member)
+            && node.called().is_none()
+            && IDENTITY.contains(&node.name())
+            && self.model.value(node.first()).is_a(Type::TestInfo)
     }
 
     fn print_of(&mut self, node: Node<'a>) -> Print {
@@ -195,17 +209,41 @@ impl<'m, 'a> Fingerprints<'m, 'a> {
 
     fn add_node(&mut self, unit: &mut Unit<'a>, node: Node<'a>) {
         match node.kind() {
-            Kind::Ident => return self.add_variable(unit, node),
-            Kind::Name | Kind::Text => return unit.add(node.name()),
-            Kind::Number => return unit.add(node.number().map(f64::to_bits)),
+            Kind::Ident => self.add_variable(unit, node),
+            Kind::Name | Kind::Text => unit.add(node.name()),
+            Kind::Number => unit.add(node.number().map(f64::to_bits)),
+            // These have one child each, and are most of what remains.
+            Kind::Statement if self.is_label(node.first().unawaited()) => {}
+            Kind::Statement | Kind::Await => {
+                unit.add(node.kind() as u8);
+                self.add_node(unit, node.first());
+            }
+            Kind::Member => {
+                unit.add((Kind::Member as u8, node.has(MEANINGFUL), node.name()));
+                if self.is_identity(node) {
+                    unit.note_identity(node.name());
+                }
+                let model = self.model;
+                model.step(node, || self.add_node(unit, node.first()));
+            }
+            _ => self.add_compound(unit, node),
+        }
+    }
+
+    fn add_compound(&mut self, unit: &mut Unit<'a>, node: Node<'a>) {
+        let mut title = None;
+        match node.kind() {
+            Kind::Call => title = self.title_of(unit, node),
             // Braces around one statement are formatting.
             Kind::Block if node.child(0).is_some() && node.child(1).is_none() => {
                 return self.add_node(unit, node.first());
             }
-            Kind::Statement if self.is_label(node.first().unawaited()) => return,
-            Kind::Member => {
-                unit.add(node.name());
-                self.note_identity(unit, node);
+            // Fixtures may be asked for in any order.
+            Kind::ObjectPattern if node.parent_of_kind(Kind::Function).is_some() => {
+                let mut properties: Vec<_> = node.children().collect();
+                properties.sort_by_key(|property| property.name());
+                unit.add((Kind::ObjectPattern as u8, properties.len()));
+                return properties.into_iter().for_each(|property| self.add_node(unit, property));
             }
             Kind::Require => unit.add(node.file().path().parent()),
             Kind::Regex => unit.add(node.code()),
@@ -215,16 +253,8 @@ impl<'m, 'a> Fingerprints<'m, 'a> {
             _ => {}
         }
         unit.add((node.kind() as u8, node.operator() as u8, node.has(MEANINGFUL)));
-        let title = self.title_of(unit, node);
-        if node.is(Kind::ObjectPattern) && node.parent_of_kind(Kind::Function).is_some() {
-            // Fixtures may be asked for in any order.
-            let mut properties: Vec<_> = node.children().collect();
-            properties.sort_by_key(|property| property.name());
-            properties.into_iter().for_each(|property| self.add_node(unit, property));
-        } else {
-            let (model, parts) = (self.model, node.children().filter(|&child| Some(child) != title));
-            model.step(node, || parts.for_each(|child| self.add_node(unit, child)));
-        }
+        let (model, parts) = (self.model, node.children().filter(|&child| Some(child) != title));
+        model.step(node, || parts.for_each(|child| self.add_node(unit, child)));
         unit.add(u8::MAX);
     }
 

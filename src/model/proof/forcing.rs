@@ -1,7 +1,6 @@
 //! Actions that are told to skip Playwright's checks.
 
-use memchr::memmem;
-
+use super::{mentions, method_name};
 use crate::facts::{Kind, Node};
 use crate::model::{Call, Detail, Flow, Model};
 use crate::playwright::{Effect, Method, Type};
@@ -29,7 +28,7 @@ fn is_action(call: &Call) -> bool {
         Value::Method(&(_, method)) => method.effect == Effect::Act,
         // On a receiver of unknown origin, an action's name and this option together are evidence enough.
         Value::Unknown(reads, _) if !reads.intersects(Reads::NOT_PLAYWRIGHT | Reads::LIBRARY) => {
-            let method = Method::of(Type::Locator, super::method_name(call.node()));
+            let method = Method::of(Type::Locator, method_name(call.node()));
             method.is_some_and(|it| it.effect == Effect::Act && !matches!(it.name, "clear" | "drop"))
         }
         _ => false,
@@ -41,7 +40,7 @@ impl<'a> Model<'a> {
         self.calls.iter().filter_map(|call| {
             let (argument, action) = match call.function() {
                 Some(_) => self.forced_by_argument(call)?,
-                None => (call.node().arguments().last().filter(|_| self.is_forced(call))?, call.node()),
+                None => (self.is_forced(call).then(|| call.node().arguments().last())??, call.node()),
             };
             let property = force_property(self.value(argument));
             let at = property.filter(|&it| argument.contains(it)).unwrap_or(argument);
@@ -50,7 +49,8 @@ impl<'a> Model<'a> {
     }
 
     fn is_forced(&self, call: &Call<'a>) -> bool {
-        let options = call.node().arguments().last().filter(|it| !it.kind().is_literal() && is_action(call));
+        let options = is_action(call).then(|| call.node().arguments().last()).flatten();
+        let options = options.filter(|it| !it.kind().is_literal() && !it.is(Kind::Template));
         options.is_some_and(|options| self.says_force(self.value(call.expr.at(options))))
     }
 
@@ -61,15 +61,12 @@ impl<'a> Model<'a> {
     /// The argument that makes a wrapper force an action which it does not force by itself, and that action.
     fn forced_by_argument(&self, call: &Call<'a>) -> Option<(Node<'a>, Node<'a>)> {
         let wrapper = call.function()?.function.node;
-        let is_flag = |index: usize| {
-            let name = wrapper.parameters().nth(index).map_or("", Node::code);
-            memmem::find(name.as_bytes(), b"orce").is_some()
-        };
+        let is_flag = |index: usize| wrapper.parameters().nth(index).is_some_and(|it| mentions(it.code(), "force"));
         let (_, argument) = call.node().arguments().enumerate().find(|&(index, argument)| match argument.kind() {
             Kind::True => is_flag(index),
             Kind::Object => argument.members("force").next().is_some() && self.says_force(self.value(argument)),
             Kind::Ident | Kind::Member => {
-                super::words(argument.name()).any(|word| word.starts_with("force") || word.starts_with("opt"))
+                ["force", "opt"].iter().any(|part| mentions(argument.name(), part))
                     && self.says_force(self.value(argument))
             }
             _ => false,

@@ -32,6 +32,13 @@ fn words(text: &str) -> impl Iterator<Item = String> {
     })
 }
 
+/// Whether `part`, which is in lower case, is in the text in any case. It is far cheaper than `words`.
+fn mentions(text: &str, part: &str) -> bool {
+    let (text, part) = (text.as_bytes(), part.as_bytes());
+    let mut starts = memchr::memchr2_iter(part[0], part[0].to_ascii_uppercase(), text);
+    starts.any(|at| text.get(at..at + part.len()).is_some_and(|it| it.eq_ignore_ascii_case(part)))
+}
+
 /// The expression behind `await` and behind variables that are never assigned again.
 fn written_value(node: Node<'_>) -> Node<'_> {
     const MAX_VARIABLES: usize = 8;

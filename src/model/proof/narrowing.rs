@@ -1,6 +1,6 @@
 //! Tests that filter, search or sort, and whether they then look at the results.
 
-use super::{Proof, words, written_value};
+use super::{Proof, mentions, words, written_value};
 use crate::facts::{Kind, Node};
 use crate::model::{Assertion, Detail, Flow, Model, Reached, Test};
 use crate::playwright::{Effect, Type};
@@ -32,6 +32,8 @@ const OTHER_PURPOSES: [&str; 15] = [
     "clear", "close", "delete", "goto", "link", "menuitem", "navigate", "open", "reset", "result", "results", "save",
     "saved", "tab", "visit",
 ];
+/// The stems of `NARROWING` and `QUERY_KEYS`.
+const STEMS: [&str; 8] = ["filter", "search", "sort", "facet", "columnheader", "query", "keyword", "order"];
 const QUERY_KEYS: [&str; 9] = ["sortby", "q", "query", "search", "keyword", "filter", "sort", "order", "orderby"];
 
 fn has_any(words: &[String], wanted: &[&str]) -> bool {
@@ -52,9 +54,11 @@ struct Narrowed<'a> {
 impl<'a> Model<'a> {
     /// Where a test filters, searches or sorts, and the assertion of the URL, if it checks nothing else after that.
     pub fn url_only_check(&self, test: &Test<'a>) -> Option<(Node<'a>, Node<'a>)> {
+        let function = test.body?.function.node;
+        // These spare most tests the full walk.
+        let last = self.last_check(function, MAX_HELPERS)?.assertion().filter(|last| self.is_about_url(last))?;
+        self.may_narrow(test, function, &last).then_some(())?;
         let body = self.body_of(test.body?);
-        // This spares most tests the full walk.
-        self.last_check(test.body?.function.node, MAX_HELPERS)?.assertion().filter(|last| self.is_about_url(last))?;
         let title: Vec<_> = words(&test.title_text()).collect();
         let (mut narrowed, mut looks) = (None::<Narrowed>, false);
         let is_complete = self.reach(body, Detail::Any, |reached| {
@@ -85,6 +89,23 @@ impl<'a> Model<'a> {
         });
         let narrowed = narrowed.filter(|it| it.is_certain && is_complete)?;
         Some((narrowed.action, narrowed.url_check?))
+    }
+
+    /// Whether there is any sign of it in the title, the body, the helpers that the body calls, or the expected URL.
+    fn may_narrow(&self, test: &Test<'a>, function: Node<'a>, last: &Assertion<'a>) -> bool {
+        let has_stem = |text: &str| STEMS.iter().any(|stem| mentions(text, stem));
+        let is_sign = |node: Node<'a>| {
+            let call = self.call(node);
+            match call.api().filter(|api| api.method.effect == Effect::Act) {
+                Some(action) => has_any(&self.words_of_target(action), &NARROWING),
+                None => call.function().is_some_and(|it| has_stem(it.function.node.code())),
+            }
+        };
+        let may_have_query = |expected| text_of(self.value(expected)).is_none_or(|url| url.contains('='));
+        has_stem(&test.title_text())
+            || has_stem(function.code())
+            || last.expected().is_some_and(may_have_query)
+            || function.calls().any(is_sign)
     }
 
     fn after_action(
@@ -130,10 +151,18 @@ impl<'a> Model<'a> {
 
     /// `page.url()`, or a part of it such as `new URL(page.url()).searchParams.get('q')`.
     fn is_from_url(&self, expr: Expr<'a>, steps: usize) -> bool {
-        if let Some(Origin::Answer(call)) = self.value(expr).origin().map(Origin::root) {
+        let node = written_value(expr.node);
+        // Other values are not worth working out.
+        let may_be_url = match node.kind() {
+            Kind::Call => {
+                let helper = self.call(expr.at(node)).function();
+                mentions(helper.map_or(node.first().name(), |it| it.function.node.code()), "url")
+            }
+            kind => kind == Kind::Ident || mentions(node.name(), "url"),
+        };
+        if may_be_url && let Some(Origin::Answer(call)) = self.value(expr).origin().map(Origin::root) {
             return call.method.name == "url" && matches!(call.receiver.kind, Type::Page | Type::Frame);
         }
-        let node = written_value(expr.node);
         let source = match node.kind() {
             Kind::Member | Kind::Index => Some(node.first()),
             Kind::Call | Kind::New => node.receiver().or(node.argument(0)),

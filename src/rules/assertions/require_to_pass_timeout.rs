@@ -27,5 +27,7 @@ fn check(model: &Model, cx: &mut Context) {
 
 fn is_configured(model: &Model) -> bool {
     let timeout = |config| ["expect", "toPass", "timeout"].iter().fold(config, |it, name| model.member(it, name));
-    model.playwright_config().map(timeout).is_some_and(|it| it.forms().all(|form| form.as_number() > Some(0.0)))
+    model.playwright_config_says("limits toPass", |config| {
+        timeout(config).forms().all(|form| form.as_number() > Some(0.0))
+    })
 }

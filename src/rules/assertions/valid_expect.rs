@@ -33,6 +33,11 @@ impl Default for Arguments {
 
 fn check(model: &Model, cx: &mut Context) {
     for (call, expect) in model.expect_calls() {
+        check_arguments(call, cx);
+        // A matcher is called on it at once.
+        if call.chained().is_some_and(|next| !matches!(next.first().name(), "not" | "resolves" | "rejects")) {
+            continue;
+        }
         let is_access = |&(object, access): &(Node, Node)| {
             object.is_first_child() && matches!(access.kind(), Kind::Member | Kind::Index)
         };
@@ -69,7 +74,6 @@ fn check(model: &Model, cx: &mut Context) {
             }
             _ => {}
         }
-        check_arguments(call, cx);
     }
 }
 

@@ -1,8 +1,8 @@
 use rustc_hash::FxHashSet;
 
 use crate::facts::{Kind, Node, Operator};
-use crate::model::Model;
 use crate::model::promises::Fate;
+use crate::model::{Call, Model};
 use crate::rules::proof::missing_playwright_await;
 use crate::rules::{Check, Context, Level, Rule, rule};
 
@@ -22,7 +22,8 @@ fn is_link(call: Node) -> bool {
 
 fn check(model: &Model, cx: &mut Context) {
     let mut reported_elsewhere = None;
-    for last in model.file.root().calls().filter(|&call| is_link(call) && !call.chained().is_some_and(is_link)) {
+    let calls = model.calls().iter().filter(|call| call.api().is_none() && call.assertion().is_none()).map(Call::node);
+    for last in calls.filter(|&call| is_link(call) && !call.chained().is_some_and(is_link)) {
         let is_lost = !matches!(model.fate(last), Fate::Kept | Fate::Mistaken)
             || last.parent().is_some_and(|it| it.operator() == Operator::Void)
             || is_only_raced(model, last);

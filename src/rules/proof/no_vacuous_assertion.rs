@@ -38,7 +38,7 @@ fn check(model: &Model, cx: &mut Context) {
         let node = call.node();
         let finding =
             cx.report(node.place_at(node.head_span()), format!("This assertion cannot fail: {why}. {advice}."));
-        finding.fix = (tautology == Tautology::Locator).then(|| assert_visible(call)).flatten();
+        finding.fix = (tautology == Tautology::Locator).then(|| assert_attached(call)).flatten();
     }
     for per_item in model.unproved_per_item() {
         let (node, collection) = (per_item.call.node(), per_item.collection);
@@ -55,11 +55,11 @@ fn check(model: &Model, cx: &mut Context) {
     }
 }
 
-/// Unsafe, because visibility is only the likeliest thing that was meant.
-fn assert_visible(call: &Call) -> Option<Fix> {
+/// Unsafe, because the test may now fail. More than presence is not known: a `<link>` is never visible.
+fn assert_attached(call: &Call) -> Option<Fix> {
     let (node, expect) = (call.node(), call.assertion()?.expect_call.node);
     let is_awaited = node.parent_of_kind(Kind::Await).is_some();
     (node.contains(expect) && can_await(node)).then_some(())?;
-    let fixer = Fixer::new(node.file()).replace(Span::new(expect.outer_span().end, node.span().end), ".toBeVisible()");
+    let fixer = Fixer::new(node.file()).replace(Span::new(expect.outer_span().end, node.span().end), ".toBeAttached()");
     if is_awaited { fixer } else { fixer.insert_await(node) }.unsafe_()
 }

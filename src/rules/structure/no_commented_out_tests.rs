@@ -21,6 +21,9 @@ fn check<'a>(model: &Model<'a>, cx: &mut Context) {
     });
     for &comment in model.file.comments() {
         let text = model.file.source.slice(comment)[2..].trim_start_matches('/');
+        if !text.contains('(') {
+            continue;
+        }
         let mut callees = text.lines().filter_map(declaring_name);
         if callees.any(|name| matches!(name, "test" | "describe") || names.contains(&name)) {
             let message = "A commented-out test is in no report, and goes stale unseen. Delete it, or park it with test.fixme and a reason.";

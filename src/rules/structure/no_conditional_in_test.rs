@@ -14,19 +14,21 @@ fn check(model: &Model, cx: &mut Context) {
     if model.blocks().is_empty() {
         return;
     }
-    for fork in model.file.root().subtree().filter(|&node| is_fork(node) && is_logic_of_test(model, node)) {
+    let may_fork = |node: &Node| matches!(node.kind(), Kind::If | Kind::Switch | Kind::Conditional | Kind::Binary);
+    for fork in
+        model.file.root().subtree().filter(may_fork).filter(|&node| forks(node) && is_logic_of_test(model, node))
+    {
         let message = "With a branch, this test checks different things on different runs. Write a test for each case, or choose outside the test.";
         cx.report(fork.place_at(fork.head_span()), message);
     }
 }
 
-fn is_fork(node: Node) -> bool {
+fn forks(node: Node) -> bool {
     match node.kind() {
-        Kind::If | Kind::Switch | Kind::Conditional => true,
         // `||` and `??` give a default, unless their value is dropped.
         Kind::Binary if node.operator() == Operator::And => !is_part_of_condition(node),
         Kind::Binary => node.operator().is_logical() && node.parent_of_kind(Kind::Statement).is_some(),
-        _ => false,
+        _ => true,
     }
 }
 

@@ -104,6 +104,10 @@ fn check(model: &Model, cx: &mut Context) {
                 _ => {}
             }
         }
+        // A tag in a title starts with `@`, so only the lists can object to it.
+        if agreed.allowed_tags.is_empty() && agreed.disallowed_tags.is_empty() {
+            continue;
+        }
         // The end of an e-mail address is a tag to Playwright, but not to its author.
         let starts_word = |tag: &str| title.texts().any(|text| text.value.split_whitespace().any(|word| word == tag));
         for tag in model.own_tags(title.value, Value::Undefined).into_iter().filter(|(tag, _)| starts_word(tag)) {

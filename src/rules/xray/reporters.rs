@@ -30,7 +30,11 @@ pub struct Reporter<'a> {
 
 /// Those of every branch, since the one for CI is often behind a condition. The most telling comes first.
 pub fn reporters<'a>(model: &Model<'a>) -> Vec<Reporter<'a>> {
-    let Some(config) = model.playwright_config() else { return Vec::new() };
+    let has_any = model.playwright_config_says("may report keys", |config| !reporters_of(model, config).is_empty());
+    has_any.then(|| model.playwright_config()).flatten().map_or(Vec::new(), |config| reporters_of(model, config))
+}
+
+fn reporters_of<'a>(model: &Model<'a>, config: Value<'a>) -> Vec<Reporter<'a>> {
     let mut reporters = Vec::new();
     for entry in model.one_or_many(model.member(config, "reporter")) {
         let (name, options) = match entry.as_list() {

@@ -13,11 +13,10 @@ use rayon::prelude::*;
 
 pub use affected::affected;
 pub use list::{ListedTest, list};
-pub use scan::{Scan, Scanned};
+pub use scan::{Remains, Scan, Scanned};
 pub use unreadable::{SYNTAX_ERROR, TOO_COMPLEX};
 
 use crate::config::{Config, RuleSet};
-use crate::facts::File;
 use crate::finding::{self, Outcome};
 use crate::model::Model;
 use crate::rules::{Check, Context, Rule, Verdicts};
@@ -36,8 +35,8 @@ pub struct Job<'a> {
     pub paths: &'a [PathBuf],
 }
 
-struct Checked<'s> {
-    file: &'s File,
+struct Checked {
+    file: Remains,
     rules: Arc<RuleSet>,
     verdicts: Verdicts,
 }
@@ -60,7 +59,7 @@ pub fn run(job: Job) -> anyhow::Result<Outcome> {
         // A declaration in a loop, or a selector with several forms, is one fault.
         findings.sort_by_key(|finding| (finding.place.span, finding.rule.name, std::cmp::Reverse(finding.severity)));
         findings.dedup_by_key(|finding| (finding.place.span, finding.rule.name));
-        suppress::apply(&file.source, file.comments(), rules, Pass::Check, findings);
+        suppress::apply(&file.source, &file.comments, rules, Pass::Check, findings);
     });
     outcome.findings.reserve(checked.iter().map(|file| file.verdicts.findings.len()).sum());
     for Checked { verdicts, .. } in checked {
@@ -85,7 +84,7 @@ fn judge(model: &Model, config: &Config) -> (Arc<RuleSet>, Verdicts, usize) {
 }
 
 /// The results of the files that could be analysed. What there is to say of the others goes into `outcome`.
-pub fn analysed<'s, T>(scanned: Vec<Scanned<'s, T>>, outcome: &mut Outcome) -> Vec<(&'s File, T)> {
+pub fn analysed<T>(scanned: Vec<Scanned<T>>, outcome: &mut Outcome) -> Vec<(Remains, T)> {
     let mut results = Vec::with_capacity(scanned.len());
     for file in scanned {
         match file {

@@ -2,6 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Context as _;
 use bumpalo::Bump;
@@ -12,7 +13,7 @@ use crate::facts::{File, is_source};
 use crate::finding::Finding;
 use crate::model::{Model, looks_like_playwright};
 use crate::resolve::STACK_BYTES;
-use crate::source::{EntryKind, relative};
+use crate::source::{EntryKind, Source, Span, relative};
 use crate::suite::{Suite, Topic};
 
 /// What tools write: reports that bundle Playwright's own code, and specs generated from feature files.
@@ -26,8 +27,14 @@ pub struct Scan<'a> {
     pub suite: std::mem::ManuallyDrop<Suite<'a>>,
 }
 
-pub enum Scanned<'s, T> {
-    Analysed(&'s File, T),
+/// What is kept of a file once it has been analysed.
+pub struct Remains {
+    pub source: Arc<Source>,
+    pub comments: Vec<Span>,
+}
+
+pub enum Scanned<T> {
+    Analysed(Remains, T),
     /// Playwright code that could not be analysed, and the finding that says why.
     Unreadable(Finding),
     /// Why the run is broken.
@@ -70,7 +77,7 @@ impl<'a> Scan<'a> {
     }
 
     /// Runs `analyse` on the model of each file that is Playwright code. The results keep the order of `sources`.
-    pub fn analyse<T: Send>(&self, sources: &[PathBuf], analyse: impl Fn(&Model) -> T + Sync) -> Vec<Scanned<'_, T>> {
+    pub fn analyse<T: Send>(&self, sources: &[PathBuf], analyse: impl Fn(&Model) -> T + Sync) -> Vec<Scanned<T>> {
         let guarded = |path: &PathBuf| {
             let work = || stacker::maybe_grow(STACK_BYTES, 2 * STACK_BYTES, || self.analyse_one(path, &analyse));
             catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
@@ -83,26 +90,29 @@ impl<'a> Scan<'a> {
         sources.par_iter().with_max_len(1).filter_map(guarded).collect()
     }
 
-    fn analyse_one<T>(&self, path: &Path, analyse: &impl Fn(&Model) -> T) -> Option<Scanned<'_, T>> {
-        let file = match self.suite.file(path) {
-            Ok(file) => file,
-            Err(error) => {
-                return Some(Scanned::Failed(format!("cannot read `{}`: {error}", relative(path, self.job.folder))));
-            }
-        };
+    fn analyse_one<T>(&self, path: &Path, analyse: &impl Fn(&Model) -> T) -> Option<Scanned<T>> {
+        self.suite.visit(path, |file| match file {
+            Ok(file) => self.analyse_file(file, analyse),
+            Err(error) => Some(Scanned::Failed(format!("cannot read `{}`: {error}", relative(path, self.job.folder)))),
+        })
+    }
+
+    fn analyse_file<T>(&self, file: &File, analyse: &impl Fn(&Model) -> T) -> Option<Scanned<T>> {
         if let Some(problem) = &file.unreadable {
             return looks_like_playwright(file.source.text())
                 .then(|| Scanned::Unreadable(unreadable::unparsed(file, problem)));
         }
         self.suite.touches(file, Topic::Playwright).then_some(())?;
-        let arena = Bump::with_capacity(file.source.text().len() * 2);
+        let arena = Bump::with_capacity(file.root().calls().len() * 256);
         let model = Model::new(&self.suite, &arena, file);
         let result = model.is_playwright().then(|| analyse(&model));
         match model.exhausted_at() {
             Some(node) if result.is_some() || looks_like_playwright(file.source.text()) => {
                 Some(Scanned::Unreadable(unreadable::unevaluated(if model.owns(node) { node } else { file.root() })))
             }
-            _ => Some(Scanned::Analysed(file, result?)),
+            _ => result.map(|it| {
+                Scanned::Analysed(Remains { source: Arc::clone(&file.source), comments: file.comments().to_vec() }, it)
+            }),
         }
     }
 }

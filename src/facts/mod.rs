@@ -12,6 +12,7 @@ mod scope;
 
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 pub use kind::{Flags, Kind, Operator};
 pub use node::{Binding, Node};
@@ -87,6 +88,8 @@ struct Tables {
 }
 
 pub struct File {
+    /// Never given to another file, as an address can be once this one is dropped.
+    pub id: u32,
     pub source: Arc<Source>,
     /// Why the file has no facts, if it has none.
     pub unreadable: Option<Unreadable>,
@@ -100,7 +103,8 @@ impl File {
             Ok(tables) => (tables, None),
             Err(problem) => (lower::empty(), Some(problem)),
         };
-        Self { source: Arc::new(source), unreadable, tables }
+        static FILES: AtomicU32 = AtomicU32::new(0);
+        Self { id: FILES.fetch_add(1, Ordering::Relaxed), source: Arc::new(source), unreadable, tables }
     }
 
     pub fn path(&self) -> &Path {

@@ -18,6 +18,7 @@ impl<'a> Node<'a> {
         Self { file, id }
     }
 
+    #[inline]
     fn data(self) -> &'a NodeData {
         &self.file.tables.nodes[self.id as usize]
     }
@@ -31,10 +32,12 @@ impl<'a> Node<'a> {
         self.id
     }
 
+    #[inline]
     pub fn kind(self) -> Kind {
         self.data().kind
     }
 
+    #[inline]
     pub fn is(self, kind: Kind) -> bool {
         self.kind() == kind
     }
@@ -44,10 +47,12 @@ impl<'a> Node<'a> {
     }
 
     /// Whether any of the flags is set.
+    #[inline]
     pub fn has(self, flags: Flags) -> bool {
         self.data().flags.intersects(flags)
     }
 
+    #[inline]
     pub fn span(self) -> Span {
         self.data().span
     }
@@ -59,17 +64,19 @@ impl<'a> Node<'a> {
     }
 
     /// The source text.
+    #[inline]
     pub fn code(self) -> &'a str {
         self.file.source.slice(self.span())
     }
 
     /// The name of an `Ident`, `Name` or `Member`, the value of a `Text`, or the key of a `Property` or
     /// an `Index` where it is written out. Empty for other nodes.
+    #[inline]
     pub fn name(self) -> &'a str {
         let data = self.data();
         match data.kind {
             Kind::Ident | Kind::Name | Kind::Number => self.code(),
-            Kind::Member => self.file.source.slice(self.name_span()),
+            Kind::Member => self.file.source.slice(Span::new(data.span.end - data.detail, data.span.end)),
             Kind::Text if data.detail != NONE => &self.file.tables.texts[data.detail as usize],
             Kind::Text if self.has(Flags::QUOTED) => &self.code()[1..self.code().len() - 1],
             Kind::Text => self.code(),
@@ -92,7 +99,8 @@ impl<'a> Node<'a> {
 
     /// As much of the node as is on its first line: what a report underlines of a function or a block.
     pub fn head_span(self) -> Span {
-        let head = self.code().split(['\n', '\r']).next().unwrap_or("").trim_end();
+        let code = self.code();
+        let head = code[..memchr::memchr2(b'\n', b'\r', code.as_bytes()).unwrap_or(code.len())].trim_end();
         Span::new(self.span().start, self.span().start + head.len() as u32)
     }
 
@@ -100,6 +108,7 @@ impl<'a> Node<'a> {
         self.is(Kind::Number).then(|| self.file.tables.numbers[self.data().detail as usize])
     }
 
+    #[inline]
     pub fn parent(self) -> Option<Node<'a>> {
         let parent = self.data().parent;
         (parent != NONE).then(|| self.file.node(parent))
@@ -125,6 +134,7 @@ impl<'a> Node<'a> {
     }
 
     /// Whether `other` is this node or inside it.
+    #[inline]
     pub fn contains(self, other: Node) -> bool {
         std::ptr::eq(self.file, other.file) && (self.id..self.data().after).contains(&other.id)
     }
@@ -145,11 +155,13 @@ impl<'a> Node<'a> {
     }
 
     /// The child at `index`, unless it is absent.
+    #[inline]
     pub fn child(self, index: usize) -> Option<Node<'a>> {
         self.children().nth(index).filter(|node| !node.is(Kind::Missing))
     }
 
     /// The first child of a kind that always has one.
+    #[inline]
     pub fn first(self) -> Node<'a> {
         debug_assert!(self.children().next().is_some(), "{self:?} has no child");
         self.file.node(self.id + 1)
@@ -204,6 +216,7 @@ impl<'a> Node<'a> {
         self.children().skip(1)
     }
 
+    #[inline]
     pub fn argument(self, index: usize) -> Option<Node<'a>> {
         self.arguments().nth(index)
     }
@@ -250,6 +263,7 @@ impl<'a> Node<'a> {
     }
 
     /// The variable that an `Ident` declares or uses. Globals have none.
+    #[inline]
     pub fn binding(self) -> Option<Binding<'a>> {
         let data = self.data();
         (data.kind == Kind::Ident && data.detail != NONE).then_some(Binding { file: self.file, id: data.detail })

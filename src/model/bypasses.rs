@@ -7,6 +7,9 @@ use crate::resolve::{Branch, Expr, Reads, Role, Value, branches};
 /// Once so many guarded assertions are found behind one call, no further helper is entered.
 const MAX_GUARDED: usize = 16;
 
+/// How many nodes of an argument are searched for an answer.
+const MAX_LOOKED_AT: usize = 200;
+
 pub struct Bypass<'a> {
     /// The assertion, or the call in this file that leads to it.
     pub call: Node<'a>,
@@ -109,12 +112,11 @@ impl<'a> Model<'a> {
 
     /// An assertion in a helper whose guard reads a parameter, to which this call passes the application's answer.
     fn bypass_by_argument(&self, call: &Call<'a>) -> Option<(Node<'a>, Guard<'a>)> {
-        let mut variable =
-            call.node().arguments().filter(|it| !it.kind().is_literal() && !it.is(Kind::Function)).peekable();
-        variable.peek()?;
-        let helper = call.function()?.function.node;
-        (self.guards_by_parameter(helper) && variable.any(|argument| self.holds_answer(self.value(argument), 2)))
-            .then_some(())?;
+        let mut answers =
+            call.node().arguments().filter(|&it| self.may_be_answer(it, 3) && self.holds_answer(self.value(it), 2));
+        answers
+            .next()
+            .filter(|_| call.function().is_some_and(|helper| self.guards_by_parameter(helper.function.node)))?;
         let given = self.guarded_in(self.called_body(call)?);
         given.first()?;
         // What is guarded whatever the arguments is reported in the helper.
@@ -123,6 +125,20 @@ impl<'a> Model<'a> {
             !call.node().contains(*assertion) && !anyway.iter().any(|(_, known)| known.at == guard.at)
         };
         given.into_iter().find(is_new)
+    }
+
+    /// False for code that awaits nothing and names nothing that does, which spares evaluating most test data.
+    fn may_be_answer(&self, code: Node<'a>, variables: usize) -> bool {
+        let may_be = |node: Node<'a>| match (node.kind(), node.binding()) {
+            (Kind::Await | Kind::This, _) => true,
+            (Kind::Call, _) => self.call(node).api().is_some(),
+            (_, Some(variable)) => match variable.initializer() {
+                Some(value) => variables == 0 || self.may_be_answer(value, variables - 1),
+                None => variable.declaration().parent_of_kind(Kind::Imported).is_none(),
+            },
+            _ => false,
+        };
+        !matches!(code.kind(), Kind::Function | Kind::Class) && code.subtree().take(MAX_LOOKED_AT).any(may_be)
     }
 
     fn holds_answer(&self, value: Value<'a>, depth: usize) -> bool {

@@ -1,5 +1,7 @@
 //! What assertions and conditions establish about the values that they name, so that one can answer another.
 
+use std::fmt::Write;
+
 use super::{Assertion, Call, Model};
 use crate::facts::{Kind, Node, Operator};
 use crate::resolve::{Expr, Role, Value};
@@ -24,16 +26,32 @@ pub struct Claims(Vec<(String, Fact)>);
 
 /// The code without spaces, `await`, `?.`, casts and parentheses.
 fn spelling(node: Node) -> String {
-    let list = |nodes: &mut dyn Iterator<Item = Node>| nodes.map(spelling).collect::<Vec<_>>().join(",");
-    match node.kind() {
-        Kind::Await => spelling(node.first()),
-        Kind::Member | Kind::Index if !node.name().is_empty() => format!("{}.{}", spelling(node.first()), node.name()),
-        Kind::Call => format!("{}({})", spelling(node.first()), list(&mut node.arguments())),
-        Kind::Text => format!("'{}'", node.name()),
-        // Two variables of one name are two subjects.
-        Kind::Ident => format!("{}#{}", node.name(), node.binding().map_or(0, |it| it.declaration().id())),
-        _ => node.code().split_whitespace().collect(),
+    fn spell(node: Node, out: &mut String) {
+        match (node.kind(), node.name()) {
+            (Kind::Await, _) => spell(node.first(), out),
+            (Kind::Member | Kind::Index, name) if !name.is_empty() => {
+                spell(node.first(), out);
+                out.extend([".", name]);
+            }
+            (Kind::Call, _) => {
+                spell(node.first(), out);
+                out.push('(');
+                for (index, argument) in node.arguments().enumerate() {
+                    out.push_str(if index > 0 { "," } else { "" });
+                    spell(argument, out);
+                }
+                out.push(')');
+            }
+            (Kind::Text, value) => out.extend(["'", value, "'"]),
+            // Two variables of one name are two subjects.
+            (Kind::Ident, name) => _ = write!(out, "{name}#{}", node.binding().map_or(0, |it| it.declaration().id())),
+            (Kind::Function, _) if node.code().len() > 200 => _ = write!(out, "#{}", node.id()),
+            _ => out.extend(node.code().split_ascii_whitespace()),
+        }
     }
+    let mut out = String::with_capacity(64);
+    spell(node, &mut out);
+    out
 }
 
 /// Its own spelling, and for a variable that of its value.
@@ -105,7 +123,7 @@ impl Claims {
     }
 
     fn about(&self, subject: Node) -> Vec<&Fact> {
-        let names: Vec<_> = spellings(subject).collect();
+        let names: Vec<_> = self.0.first().into_iter().flat_map(|_| spellings(subject)).collect();
         self.0.iter().filter(|(name, _)| names.contains(name)).map(|(_, fact)| fact).collect()
     }
 
@@ -122,6 +140,7 @@ impl Claims {
     }
 
     fn truth(&self, subject: Node) -> Option<bool> {
+        self.0.first()?;
         let stated = self.about(subject).into_iter().find_map(|fact| match *fact {
             Fact::Truthy(truth) => Some(truth),
             Fact::Defined => Some(true),

@@ -35,7 +35,11 @@ impl<'a> Model<'a> {
     pub fn guard(&self, call: &Call<'a>) -> Option<Guard<'a>> {
         let code = call.expr;
         let guard = |kind, at| Some(Guard { kind, at });
-        for (child, parent) in code.node.climb() {
+        for (child, parent) in code
+            .node
+            .climb()
+            .filter(|(_, parent)| !matches!(parent.kind(), Kind::Await | Kind::Statement | Kind::Block | Kind::Call))
+        {
             let found = match (Branch::between(child, parent), parent.kind()) {
                 (Some(branch), Kind::Try) if self.can_miss_catch(branch, call) => guard(GuardKind::OnlyOnError, child),
                 (Some(_), Kind::Try) => None,
@@ -68,6 +72,16 @@ impl<'a> Model<'a> {
 
     /// Whether the application decides the branch, and nothing before it has settled that.
     fn is_open(&self, branch: Branch<'a>, context: Expr<'a>) -> bool {
+        let fork = context.at(branch.fork);
+        let known = self.open_forks.borrow().get(&fork).copied();
+        known.unwrap_or_else(|| {
+            let is_open = self.works_out_open(branch, context);
+            self.open_forks.borrow_mut().insert(fork, is_open);
+            is_open
+        })
+    }
+
+    fn works_out_open(&self, branch: Branch<'a>, context: Expr<'a>) -> bool {
         let reads_application =
             self.is_taken(branch, context).is_err_and(|reads| reads.contains(crate::resolve::Reads::APPLICATION));
         let Some(test) = branch.test().filter(|_| reads_application).map(|test| context.at(test)) else {

@@ -4,6 +4,7 @@ use super::{Call, Model, Summary};
 use crate::facts::{Kind, Node};
 use crate::playwright::selector::{self, Feature};
 use crate::resolve::{Arguments, Expr, Instance, Reads, Text, Value, Verb};
+use crate::source::has_word;
 
 const MAX_WRAPPERS: usize = 12;
 /// Of the places where one call's arguments reach Playwright, so many are looked at.
@@ -72,30 +73,42 @@ impl<'a> Model<'a> {
         self.handovers[sink as usize].get_or_init(|| {
             let (mut handovers, mut arrivals) = (Vec::new(), Vec::new());
             // Wrappers of `describe.configure` are rare, and looking for them is not worth it in every file.
+            let text = self.file.source.text();
+            let names_mode = |at: usize| ["'s", "\"s", ".S"].iter().any(|start| text[..at].ends_with(start));
             let has_wrappers = sink != Sink::Mode
-                || ["'serial'", "\"serial\"", "SERIAL", ".Serial"]
-                    .iter()
-                    .any(|it| self.file.source.text().contains(it));
+                || memchr::memmem::find_iter(text.as_bytes(), "erial").any(names_mode)
+                || has_word(text, "SERIAL");
             let matters = |node: Node<'a>| match node.kind() {
                 Kind::Text => sink.may_object_to(node.name()),
                 Kind::Spread => true,
                 _ => self.holds_text(self.value(node), sink, 3),
             };
+            // A variable's value is remembered, so asking for it is cheaper than asking what the callee does.
+            let is_harmless = |argument: Node<'a>| match argument.kind() {
+                Kind::Function => true,
+                Kind::Ident => {
+                    argument.binding().is_some_and(|it| it.initializer().is_none_or(|it| it.kind().is_literal()))
+                        && !matters(argument)
+                }
+                kind => kind.is_literal() && !matters(argument),
+            };
             for call in &self.calls {
-                let is_wrapper = matches!(call.callee, Value::Function(_) | Value::Class(_));
-                let is_harmless = |argument: Node<'a>| {
-                    argument.is(Kind::Function) || argument.kind().is_literal() && !matters(argument)
+                let arguments = || call.node().arguments();
+                let through = match call.callee {
+                    Value::Method(_) | Value::Runner(_) => None,
+                    Value::Function(_) | Value::Class(_)
+                        if has_wrappers
+                            && !arguments().all(is_harmless)
+                            && self.hands_on(call, sink)
+                            && arguments().any(matters) =>
+                    {
+                        Some(call.node())
+                    }
+                    _ => continue,
                 };
-                let may_hand_on = || {
-                    let arguments = || call.node().arguments();
-                    has_wrappers
-                        && !arguments().all(is_harmless)
-                        && self.hands_on(call, sink)
-                        && arguments().any(matters)
-                };
-                if !is_wrapper || may_hand_on() {
-                    self.arrivals(call, sink, 0, &mut arrivals);
-                    add_forms(&mut handovers, &mut arrivals, is_wrapper.then(|| call.node()));
+                self.arrivals(call, sink, 0, &mut arrivals);
+                if !arrivals.is_empty() {
+                    add_forms(&mut handovers, &mut arrivals, through);
                 }
             }
             for class in self.file.classes().filter(|class| has_wrappers && class.child(0).is_some()) {
@@ -194,6 +207,7 @@ impl<'a> Model<'a> {
                 .push(Arrival { value: if sink == Sink::Mode { self.member(value, "mode") } else { value }, argument });
         }
         match call.callee {
+            Value::Method(_) | Value::Runner(_) => {}
             _ if depth == MAX_WRAPPERS || !self.hands_on(call, sink) => {}
             Value::Function(closure) => {
                 let env = self.enter(closure, Arguments::Written(call.expr));

@@ -115,7 +115,9 @@ impl<'a> Model<'a> {
     /// A test's own annotations: those in its details, and those that it pushes, itself or through helpers.
     pub fn annotations(&self, test: &Test<'a>) -> Vec<Annotation<'a>> {
         let mut annotations = self.declared_annotations(test.details);
-        if let Some(body) = test.body.filter(|_| self.suite.touches(self.file, Topic::Annotations)) {
+        if let Some(body) =
+            test.body.filter(|_| *self.may_annotate.get_or_init(|| self.suite.touches(self.file, Topic::Annotations)))
+        {
             self.reach(self.body_of(body), Detail::Any, |reached| {
                 if reached.call.api().is_some_and(|call| call.receiver.kind == Type::Annotations) {
                     let pushed = self.arguments(reached.call.expr).iter().flat_map(|it| it.forms());
@@ -136,8 +138,8 @@ impl<'a> Model<'a> {
         let leads_there =
             |call: Node<'a>| self.call(call).function().is_some_and(|it| self.annotates(it.function.node));
         let first = || function.calls().find(|&call| is_push(call) || leads_there(call)).into_iter().collect();
-        self.suite.touches(function.file(), Topic::Annotations)
-            && !self.summary(Summary::Annotates, function, first).is_empty()
+        let first = || if self.suite.touches(function.file(), Topic::Annotations) { first() } else { Vec::new() };
+        !self.summary(Summary::Annotates, function, first).is_empty()
     }
 
     fn annotation(&self, object: Value<'a>) -> Annotation<'a> {

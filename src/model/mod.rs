@@ -53,12 +53,15 @@ pub struct Model<'a> {
     api_calls: Vec<ApiCall<'a>>,
     assertions: Vec<Assertion<'a>>,
     blocks: OnceCell<blocks::Blocks<'a>>,
+    may_annotate: OnceCell<bool>,
     outline: OnceCell<Outline<'a>>,
     /// By sink.
     handovers: [OnceCell<Vec<Handover<'a>>>; 3],
     selector_faults: OnceCell<Vec<SelectorFault<'a>>>,
     skips: OnceCell<Vec<Skip<'a>>>,
     summaries: summaries::Summaries<'a>,
+    /// By fork: whether the application decides it.
+    open_forks: RefCell<FxHashMap<Expr<'a>, bool>>,
     early_exits: RefCell<FxHashMap<Expr<'a>, &'a [guards::Exit<'a>]>>,
 }
 
@@ -82,11 +85,13 @@ impl<'a> Model<'a> {
             calls,
             resolver,
             blocks: OnceCell::new(),
+            may_annotate: OnceCell::new(),
             outline: OnceCell::new(),
             handovers: Default::default(),
             selector_faults: OnceCell::new(),
             skips: OnceCell::new(),
             summaries: Default::default(),
+            open_forks: Default::default(),
             early_exits: Default::default(),
         }
     }

@@ -1,6 +1,6 @@
 //! What holds of a function whoever calls it. A summary is worked out once and shared by all threads.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::sync::{Arc, RwLock};
 
 use rustc_hash::FxHashMap;
@@ -21,12 +21,14 @@ pub enum Summary {
     GuardsByParameter,
     /// A call that leads to the push of an annotation.
     Annotates,
+    /// A call that may lead to the declaration of a test, a group or a hook.
+    Declares,
     /// For a model file's own question, under a name of its own.
     Other(&'static str),
 }
 
-/// The file's address, the node's id and the kind.
-type SharedKey = (usize, u32, Summary);
+/// The file's id, the node's id and the kind.
+type SharedKey = (u32, u32, Summary);
 
 #[derive(Default)]
 struct Shared(RwLock<FxHashMap<SharedKey, Arc<[u32]>>>);
@@ -45,12 +47,13 @@ pub(super) struct Summaries<'a> {
     pending: RefCell<Vec<(Node<'a>, Summary)>>,
     /// The earliest of `pending` that the current one has used.
     rests_on: Cell<Option<usize>>,
+    shared: OnceCell<&'a Shared>,
 }
 
 impl<'a> Model<'a> {
     /// `compute` must use no context but `owner`'s own code. In a recursion, it finds its own summary empty.
     pub fn summary(&self, kind: Summary, owner: Node<'a>, compute: impl FnOnce() -> Vec<Node<'a>>) -> &'a [Node<'a>] {
-        let Summaries { states, pending, rests_on } = &self.summaries;
+        let Summaries { states, pending, rests_on, .. } = &self.summaries;
         let lean_on = |depth: usize| rests_on.set(Some(rests_on.get().map_or(depth, |earlier| earlier.min(depth))));
         let key = (owner, kind);
         match states.borrow().get(&key) {
@@ -58,8 +61,8 @@ impl<'a> Model<'a> {
             Some(&State::Pending(depth, calls)) => return (lean_on(depth), calls).1,
             None => {}
         }
-        let shared = &self.suite.shared(Shared::default).0;
-        let shared_key = (std::ptr::from_ref(owner.file()).addr(), owner.id(), kind);
+        let shared = &self.summaries.shared.get_or_init(|| self.suite.shared(Shared::default)).0;
+        let shared_key = (owner.file().id, owner.id(), kind);
         let known = shared.read().unwrap().get(&shared_key).cloned();
         if let Some(ids) = known {
             let calls = self.keep_all(&ids.iter().map(|&id| owner.file().node(id)).collect::<Vec<_>>());

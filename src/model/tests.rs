@@ -1,10 +1,13 @@
 //! The tests, groups and hooks of a file, found as Playwright finds them: by following the file from its top.
 
+use std::path::Path;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Call, Detail, Flow, Model, Reached};
+use super::{Call, Detail, Flow, Model, Reached, Summary};
 use crate::facts::{Kind, Node};
 use crate::resolve::{Closure, Expr, Hook, Modifiers, Reads, Role, Runner, Value, Verb};
+use crate::source::Span;
 
 /// A `test.describe`.
 pub struct Group<'a> {
@@ -32,6 +35,7 @@ pub struct Test<'a> {
     pub group: Option<&'a Group<'a>>,
     /// It is in a function that this file never calls, so it is a test only of the files that do.
     pub is_template: bool,
+    pub is_in_setup_file: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -70,12 +74,9 @@ impl<'a> Test<'a> {
 
     /// Where a finding about the test sits: the title at its site, or the site itself.
     pub fn anchor(&self) -> Node<'a> {
-        self.site
-            .argument(0)
-            .filter(|title| {
-                title.file().source.line(title.span().start) == title.file().source.line(self.site.span().start)
-            })
-            .unwrap_or(self.site.first())
+        let callee = self.site.first();
+        let gap = |title: &Node| callee.file().source.slice(Span::new(callee.span().start, title.span().start));
+        self.site.argument(0).filter(|title| !gap(title).contains('\n')).unwrap_or(callee)
     }
 
     /// The title, with `${…}` for what cannot be computed.
@@ -85,18 +86,24 @@ impl<'a> Test<'a> {
 
     /// Whether it prepares or cleans up for other tests, by the name of its file or of its `test`.
     pub fn is_setup(&self) -> bool {
-        let path = self.entry.file().path();
-        let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-        let is_word = |word: &str| matches!(word, "setup" | "teardown" | "seed");
-        let parts: Vec<_> = name.split('.').collect();
-        let is_spec = parts.iter().any(|part| matches!(*part, "spec" | "test" | "e2e"));
-        let folder = path.parent().and_then(|folder| folder.file_name()?.to_str()).unwrap_or("");
-        // `account-setup.spec.ts` tests a feature, where `global-setup.ts` does not.
-        parts.iter().any(|part| {
-            is_word(part) || part.strip_prefix("global").is_some_and(|it| is_word(it.trim_start_matches(['-', '_'])))
-        }) || !is_spec && (is_word(folder) || parts[0].rsplit(['-', '_']).next().is_some_and(is_word))
-            || self.site.first().code().split('.').next().is_some_and(|callee| is_word(callee) || callee == "cleanup")
+        let callee = self.site.first();
+        let name = if callee.is(Kind::Member) { callee.first().name() } else { callee.name() };
+        self.is_in_setup_file || is_setup_word(name) || name == "cleanup"
     }
+}
+
+fn is_setup_word(word: &str) -> bool {
+    matches!(word, "setup" | "teardown" | "seed")
+}
+
+/// `auth.setup.ts`, `global-setup.ts` and `setup/auth.ts` are. `account-setup.spec.ts` tests a feature.
+fn is_setup_file(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    let parts: Vec<_> = name.split('.').collect();
+    let is_spec = parts.iter().any(|part| matches!(*part, "spec" | "test" | "e2e"));
+    let folder = path.parent().and_then(|folder| folder.file_name()?.to_str()).unwrap_or("");
+    parts.iter().any(|part| is_setup_word(part.trim_start_matches("global").trim_start_matches(['-', '_'])))
+        || !is_spec && (is_setup_word(folder) || parts[0].rsplit(['-', '_']).next().is_some_and(is_setup_word))
 }
 
 impl<'a> Model<'a> {
@@ -131,7 +138,7 @@ impl<'a> Model<'a> {
 
     /// The tags that one title and its details give, each with the literal that wrote it. They may have holes.
     pub fn own_tags(&self, title: Value<'a>, details: Value<'a>) -> Vec<(&'a str, Node<'a>)> {
-        let in_title = title.forms().filter_map(Value::text).flat_map(|text| {
+        let in_title = title.forms().filter_map(Value::text).filter(|text| text.value.contains('@')).flat_map(|text| {
             let words = text.value.split_whitespace().filter_map(|word| Some(&word[word.find('@')?..]));
             words
                 .filter(|tag| tag.len() > 1)
@@ -143,10 +150,13 @@ impl<'a> Model<'a> {
 
     /// The possible items of an option that takes one value or an array.
     pub fn one_or_many(&self, option: Value<'a>) -> impl Iterator<Item = Value<'a>> {
-        let items = option.forms().flat_map(|form| match form {
-            Value::List(&(items, _)) => items.to_vec(),
-            Value::Many(&(item, _)) => vec![item, Value::UNKNOWN],
-            single => vec![single],
+        let items = option.forms().flat_map(|form| {
+            let (listed, other): (&[Value], _) = match form {
+                Value::List(&(items, _)) => (items, None),
+                Value::Many((item, _)) => (std::slice::from_ref(item), Some(Value::UNKNOWN)),
+                single => (&[], Some(single)),
+            };
+            listed.iter().copied().chain(other)
         });
         items.flat_map(Value::forms).filter(|item| !item.is_nullish())
     }
@@ -171,15 +181,17 @@ impl<'a> Model<'a> {
     /// Adds what `code` declares. `seen` gets the functions in which anything was reached.
     fn follow(&self, code: Expr<'a>, is_template: bool, outline: &mut Outline<'a>, seen: &mut FxHashSet<Node<'a>>) {
         let (mut groups, mut wrapped) = (FxHashMap::default(), FxHashSet::default());
+        let is_in_setup_file = is_setup_file(self.file.path());
         self.reach(code, Detail::Every, |reached| {
             let call = reached.call;
             seen.extend(call.node().function());
             let Some(runner) = call.runner() else {
-                return if matches!(call.callee, Value::Function(_) | Value::Unknown(..)) {
-                    Flow::Enter
-                } else {
-                    Flow::Pass
+                let has_callback = call.node().arguments().any(|it| it.is(Kind::Function));
+                let is_worth = match call.callee {
+                    Value::Function(helper) => has_callback || self.may_declare(helper.function.node),
+                    callee => callee.is_unknown(),
                 };
+                return if is_worth { Flow::Enter } else { Flow::Pass };
             };
             let group = reached.trail.iter().rev().find_map(|outer| groups.get(&outer.expr).copied());
             let arguments = self.arguments(call.expr);
@@ -221,12 +233,29 @@ impl<'a> Model<'a> {
                         body,
                         group,
                         is_template,
+                        is_in_setup_file,
                     });
                 }
                 _ => {}
             }
             Flow::Pass
         });
+    }
+
+    /// Whether a helper uses `test`, calls what it is given, or calls a helper that does.
+    fn may_declare(&self, function: Node<'a>) -> bool {
+        let may_declare = |&node: &Node<'a>| match self.call(node).callee {
+            Value::Runner(_) => true,
+            Value::Function(helper) => self.may_declare(helper.function.node),
+            callee => {
+                callee.is_unknown()
+                    && callee.reads().intersects(Reads::PARAMETERS | Reads::CONSTRUCTION)
+                    && !callee.reads().contains(Reads::NOT_PLAYWRIGHT)
+            }
+        };
+        !self
+            .summary(Summary::Declares, function, || function.calls().find(may_declare).into_iter().collect())
+            .is_empty()
     }
 
     fn site(&self, reached: &Reached<'_, 'a>) -> Node<'a> {

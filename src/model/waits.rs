@@ -3,7 +3,7 @@
 use super::{Call, Model, Summary};
 use crate::facts::{Binding, Kind, Node, Operator};
 use crate::playwright::Effect;
-use crate::resolve::{Role, Verb, always_leaves, branches, jump_target};
+use crate::resolve::{Role, Value, Verb, always_leaves, branches, jump_target};
 
 #[derive(Clone, Copy)]
 pub enum WaitKind<'a> {
@@ -30,8 +30,12 @@ impl<'a> Model<'a> {
 
     pub fn wait(&self, call: &Call<'a>) -> Option<Wait<'a>> {
         let node = call.node();
+        if matches!(call.callee, Value::Expect(_) | Value::Runner(_)) {
+            return None;
+        }
         let kind = match (call.api(), call.function(), call.external()) {
             (Some(api), ..) if api.method.effect == Effect::Sleep => WaitKind::Playwright,
+            (Some(_), ..) => return None,
             (_, Some(helper), _) if self.only_sleeps(helper.function.node) => WaitKind::Helper(helper.function.node),
             (.., Some(("timers/promises", "setTimeout") | ("delay" | "sleep-promise", "") | ("Bun", "sleep"))) => {
                 WaitKind::Timer
@@ -67,7 +71,7 @@ impl<'a> Model<'a> {
     /// Whether a helper does nothing but wait, logging and arithmetic aside.
     fn only_sleeps(&self, function: Node<'a>) -> bool {
         // Most functions are ruled out by their size.
-        if !(1..=8).contains(&function.calls().len()) || function.body().child(6).is_some() {
+        if function.subtree().len() > 80 || function.body().child(6).is_some() {
             return false;
         }
         let is_wait =
@@ -82,7 +86,9 @@ impl<'a> Model<'a> {
             kind => !kind.is_loop(),
         };
         let waits = || {
-            let is_sleeper = function.body().subtree().all(is_idle) && self.role(function) == Role::Helper;
+            let is_sleeper = function.calls().len() > 0
+                && function.body().subtree().all(is_idle)
+                && self.role(function) == Role::Helper;
             function.calls().filter(|&call| is_sleeper && is_wait(call)).collect()
         };
         !self.summary(Summary::OnlySleeps, function, waits).is_empty()

@@ -344,7 +344,7 @@ static TABLE: &[(&[Type], Effect, Returns, Traits, &str)] = &[
     (&[SocketRoute], Other, One(SocketRoute), SYNC, "connectToServer"),
     (&[Page, Browser, BrowserType], Other, Setting, SYNC, "viewportSize video version isConnected name executablePath"),
     (&[TestInfo], Other, Setting, SYNC, "outputPath snapshotPath setTimeout"),
-    (&[Annotations], Other, Nothing, SYNC, "push unshift"),
+    (&[Annotations], Other, Nothing, SYNC, "push"),
     (ROUTERS, Other, Nothing, SYNC, "setDefaultTimeout setDefaultNavigationTimeout"),
     (&[Page, Context, Browser, ElectronApp], Other, Nothing, ASYNC, "close"),
     (DOCUMENTS, Other, Nothing, ASYNC, "addScriptTag addStyleTag setContent"),

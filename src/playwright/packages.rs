@@ -19,7 +19,7 @@ pub enum PackageKind {
 impl PackageKind {
     pub fn of(specifier: &str) -> Option<PackageKind> {
         let name = specifier.strip_prefix("node:").unwrap_or(specifier);
-        let head = name.split('/').next().unwrap_or(name);
+        let head = &name[..name.bytes().position(|byte| byte == b'/').unwrap_or(name.len())];
         Some(match head {
             "@playwright"
             | "playwright"

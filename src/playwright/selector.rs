@@ -95,7 +95,9 @@ fn first_xpath_step(part: &str) -> Option<usize> {
         .strip_prefix('/')
         .and_then(|rest| rest.split_once('/'))
         .is_some_and(|(_, flags)| flags.len() <= 2 && flags.bytes().all(|flag| b"gm".contains(&flag) || flag == b'i'));
-    if is_regex || part.contains("*/") && part.contains("/*") && !part.starts_with(['/', '.', '(']) {
+    if is_regex
+        || part.contains('*') && part.contains("*/") && part.contains("/*") && !part.starts_with(['/', '.', '('])
+    {
         return None;
     }
     let (mut quote, mut brackets, mut parentheses, mut at) = (None, 0, 0, 0);
@@ -171,8 +173,14 @@ pub struct Found<'s> {
 
 /// False if no feature can start in this piece of a selector.
 pub fn may_have_features(piece: &str) -> bool {
-    piece.bytes().any(|byte| matches!(byte, b'.' | b'/' | b':' | b'@'))
-        || ["class", "CLASS", "nth", "xpath"].iter().any(|it| piece.contains(it))
+    let bytes = piece.as_bytes();
+    let starts_word =
+        |at: usize| ["class", "CLASS", "nth", "xpath"].iter().any(|word| bytes[at..].starts_with(word.as_bytes()));
+    bytes.iter().enumerate().any(|(at, byte)| match byte {
+        b'.' | b'/' | b':' | b'@' => true,
+        b'c' | b'C' | b'n' | b'x' => starts_word(at),
+        _ => false,
+    })
 }
 
 /// Whether what fills a hole can add a feature. Inside quotes, text or XPath, it cannot.

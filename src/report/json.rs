@@ -38,8 +38,8 @@ pub fn render(report: &Report) -> Pieces {
 }
 
 fn write_finding(out: &mut Vec<u8>, finding: &Finding, paths: &mut Paths) {
-    put(out, r#"{"rule":"#, finding.rule.name);
-    put(out, r#","severity":"#, severity_name(finding.severity));
+    put_text(out, r#"{"rule":"#, finding.rule.name);
+    put_text(out, r#","severity":"#, severity_name(finding.severity));
     write_place(out, r#","message":"#, &finding.message, &finding.place, paths);
     let end = finding.place.end();
     put(out, r#","endLine":"#, &end.line);
@@ -58,8 +58,8 @@ fn write_finding(out: &mut Vec<u8>, finding: &Finding, paths: &mut Paths) {
 
 fn write_place(out: &mut Vec<u8>, opening: &str, message: &str, place: &Place, paths: &mut Paths) {
     let start = place.start();
-    put(out, opening, message);
-    put(out, r#","path":"#, paths.of(&place.source));
+    put_text(out, opening, message);
+    put_text(out, r#","path":"#, paths.of(&place.source));
     put(out, r#","line":"#, &start.line);
     put(out, r#","column":"#, &start.column);
 }
@@ -73,4 +73,12 @@ pub(super) fn separator(index: usize) -> &'static [u8] {
 pub(super) fn put(out: &mut Vec<u8>, syntax: &str, value: &(impl Serialize + ?Sized)) {
     out.extend_from_slice(syntax.as_bytes());
     serde_json::to_writer(out, value).expect("plain data can be written to memory");
+}
+
+/// The same for a string. Most need no escapes, and a test without branches finds that out a word at a time.
+fn put_text(out: &mut Vec<u8>, syntax: &str, text: &str) {
+    if text.bytes().fold(false, |needs_escape, byte| needs_escape | (byte < b' ') | (byte == b'"') | (byte == b'\\')) {
+        return put(out, syntax, text);
+    }
+    [syntax, "\"", text, "\""].iter().for_each(|part| out.extend_from_slice(part.as_bytes()));
 }

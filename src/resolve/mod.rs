@@ -85,13 +85,14 @@ pub struct Resolver<'a> {
 
 impl<'a> Resolver<'a> {
     pub fn new(suite: &'a Suite<'a>, arena: &'a Bump, file: &'a File) -> Self {
+        let calls = file.root().calls().len().min(1_000);
         Self {
             suite,
             arena,
             file,
             own_values: vec![Cell::new(None); file.root().subtree().len()],
-            values: Default::default(),
-            members: Default::default(),
+            values: RefCell::new(FxHashMap::with_capacity_and_hasher(calls / 2, Default::default())),
+            members: RefCell::new(FxHashMap::with_capacity_and_hasher(calls / 4, Default::default())),
             exports: Default::default(),
             usages: Default::default(),
             active: Default::default(),

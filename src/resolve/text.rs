@@ -64,7 +64,12 @@ impl<'a> Resolver<'a> {
         self.spend(value.len() / 64);
         (value.len() <= MAX_LENGTH).then(|| {
             let (value, pieces) = (&*self.arena.alloc_str(value), self.keep_all(pieces));
-            self.keep(Text { value, pieces, reads: reads.inherited(), has_holes: value.contains(HOLE) })
+            self.keep(Text {
+                value,
+                pieces,
+                reads: reads.inherited(),
+                has_holes: !value.is_ascii() && value.contains(HOLE),
+            })
         })
     }
 

@@ -13,8 +13,13 @@ impl<'a> Resolver<'a> {
     pub(super) fn variable(&self, used: Expr<'a>) -> Value<'a> {
         let Some(binding) = used.node.binding() else { return self.global(used.node) };
         let declaration = binding.declaration();
+        let is_apart = |function: Node<'a>| !function.contains(declaration) && binding.writes_in(function).len() == 0;
         match declaration.kind() {
             Kind::Ident if binding.writes().len() == 0 => self.definition(used.at(declaration)),
+            // For a variable that only other functions assign, as hooks do, every use has the same value.
+            Kind::Ident if used.env.is_none() && used.node.function().is_some_and(is_apart) => {
+                self.remember(declaration.into(), Question::Reaching, || self.reaching(used, binding))
+            }
             Kind::Ident => self.remember(used.trimmed(), Question::Reaching, || self.reaching(used, binding)),
             _ => self.value(used.at(declaration)),
         }

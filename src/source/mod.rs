@@ -7,4 +7,4 @@ mod walk;
 
 pub use files::{Disk, EntryKind, Files, Keep, Memory, write_atomically};
 pub use path::{normalize, relative};
-pub use text::{Position, Source, Span};
+pub use text::{Position, Source, Span, has_word};

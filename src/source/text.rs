@@ -132,6 +132,11 @@ impl Source {
     }
 }
 
+/// `str::contains`, several times as fast on a whole file.
+pub fn has_word(text: &str, word: &str) -> bool {
+    memchr::memmem::find(text.as_bytes(), word.as_bytes()).is_some()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -40,6 +40,13 @@ impl<K: Hash + Eq, V> Memo<K, V> {
         slot
     }
 
+    pub(super) fn has<Q: Hash + Eq + ?Sized>(&self, key: &Q) -> bool
+    where
+        K: Borrow<Q>,
+    {
+        self.slots.read().unwrap().contains_key(key)
+    }
+
     pub(super) fn at(&self, slot: usize) -> &V {
         self.values[slot].get().expect("a slot is handed out once it is filled")
     }

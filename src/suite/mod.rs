@@ -16,7 +16,7 @@ use rustc_hash::FxHashSet;
 pub use self::memo::Memo;
 use crate::facts::{File, Node};
 use crate::playwright::PackageKind;
-use crate::source::Files;
+use crate::source::{Files, Source, has_word};
 
 #[derive(Clone, Copy)]
 pub enum Topic {
@@ -28,13 +28,14 @@ pub enum Topic {
 const MAX_REACH: usize = 8;
 
 impl Topic {
-    fn words(self) -> &'static [&'static str] {
-        match self {
+    fn is_in(self, file: &File) -> bool {
+        let words: &[&str] = match self {
             Topic::Playwright => {
-                &["playwright", "page", "Page", "ocator", ".getBy", ".waitFor", "test(", "test.", "patchright"]
+                &["page", "playwright", "Page", "ocator", ".getBy", ".waitFor", "test(", "test.", "patchright"]
             }
-            Topic::Annotations => &["annotations.push", "annotations.unshift"],
-        }
+            Topic::Annotations => &["annotations.push"],
+        };
+        words.iter().any(|word| has_word(file.source.text(), word))
     }
 
     fn reach(self) -> usize {
@@ -48,10 +49,10 @@ impl Topic {
 pub struct Suite<'f> {
     pub files: &'f dyn Files,
     loaded: Memo<OsString, io::Result<Loaded>>,
-    /// The slot in `loaded` that a specifier's node leads to, by the address of its file and its id.
-    links: Memo<(usize, u32), Option<usize>>,
-    /// By the address of a barrel and a name.
-    providers: Memo<(usize, String), Vec<Provider>>,
+    /// The slot in `loaded` that a specifier's node leads to, by the ids of its file and of the node.
+    links: Memo<(u32, u32), Option<usize>>,
+    /// By the id of a barrel and a name.
+    providers: Memo<(u32, String), Vec<Provider>>,
     /// By the path that a relative specifier spells, or by folder and specifier.
     resolved: Memo<OsString, Option<PathBuf>>,
     aliases: Memo<OsString, tsconfig::Aliases>,
@@ -62,7 +63,13 @@ pub struct Suite<'f> {
 struct Loaded {
     file: File,
     /// By topic, and by how many more imports may be followed.
-    touches: [[OnceLock<bool>; MAX_REACH + 1]; 2],
+    touches: [[OnceLock<bool>; MAX_REACH]; 2],
+}
+
+impl Loaded {
+    fn new(source: Source) -> Self {
+        Self { file: File::parse(source), touches: Default::default() }
+    }
 }
 
 /// An `export * from`, by the slot of its file and the id of its specifier.
@@ -78,8 +85,20 @@ impl<'f> Suite<'f> {
     }
 
     fn slot(&self, path: &Path) -> usize {
-        let load = || Ok(Loaded { file: File::parse(self.files.source(path)?), touches: Default::default() });
-        self.loaded.slot(path.as_os_str(), load)
+        self.loaded.slot(path.as_os_str(), || self.files.source(path).map(Loaded::new))
+    }
+
+    /// Lends a file to `work`. One that exports nothing, as most specs do, is of no use to others and is not kept.
+    pub fn visit<T>(&self, path: &Path, work: impl FnOnce(Result<&File, &io::Error>) -> T) -> T {
+        if !self.loaded.has(path.as_os_str())
+            && let Ok(source) = self.files.source(path)
+        {
+            if !["export ", "exports"].iter().any(|word| has_word(source.text(), word)) {
+                return work(Ok(&File::parse(source)));
+            }
+            self.loaded.slot(path.as_os_str(), || Ok(Loaded::new(source)));
+        }
+        work(self.file(path))
     }
 
     pub fn file(&self, path: &Path) -> Result<&File, &io::Error> {
@@ -92,7 +111,7 @@ impl<'f> Suite<'f> {
 
     fn link(&self, specifier: Node) -> Option<usize> {
         let find = || self.resolve(specifier.file().path(), specifier.name()).map(|path| self.slot(path));
-        *self.links.get(&(std::ptr::from_ref(specifier.file()).addr(), specifier.id()), find)
+        *self.links.get(&(specifier.file().id, specifier.id()), find)
     }
 
     /// The file that a specifier's string leads to. A package that is not opened, and a broken file, give none.
@@ -120,24 +139,22 @@ impl<'f> Suite<'f> {
             }
             unlisted
         };
-        let providers = self.providers.get(&(std::ptr::from_ref(barrel).addr(), name.to_owned()), search);
+        let providers = self.providers.get(&(barrel.id, name.to_owned()), search);
         providers.iter().filter_map(|it| Some(self.readable(it.slot)?.file.node(it.specifier))).collect()
     }
 
     /// Whether the file, or one that it imports within a few steps, has a word of the topic.
     /// If none has, the analysis of that topic can be left out.
     pub fn touches(&self, file: &File, topic: Topic) -> bool {
-        self.touches_within(self.slot(file.path()), topic, topic.reach())
+        topic.is_in(file) || self.imports_touch(file, topic, topic.reach())
     }
 
-    fn touches_within(&self, slot: usize, topic: Topic, imports: usize) -> bool {
-        let Some(Loaded { file, touches }) = self.readable(slot) else { return false };
-        *touches[topic as usize][imports].get_or_init(|| {
-            let Some(fewer) = imports.checked_sub(1) else {
-                return topic.words().iter().any(|word| file.source.text().contains(word));
-            };
-            let mut imported = file.specifiers().filter_map(|specifier| self.link(specifier));
-            self.touches_within(slot, topic, 0) || imported.any(|inner| self.touches_within(inner, topic, fewer))
+    fn imports_touch(&self, file: &File, topic: Topic, reach: usize) -> bool {
+        let mut imported = file.specifiers().filter_map(|specifier| self.readable(self.link(specifier)?));
+        imported.any(|Loaded { file, touches }| {
+            let touches = &touches[topic as usize];
+            *touches[0].get_or_init(|| topic.is_in(file))
+                || reach > 1 && *touches[reach - 1].get_or_init(|| self.imports_touch(file, topic, reach - 1))
         })
     }
 

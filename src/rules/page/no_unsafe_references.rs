@@ -64,6 +64,10 @@ fn pass_as_argument<'a>(
         used.is(Kind::Ident)
             && !used.has(Flags::WRITTEN)
             && used.called().is_none()
+            && used.binding().is_some_and(|it| {
+                it.writes_in(function).len() == 0
+                    && (it.initializer().is_some() || it.declaration().parent_of_kind(Kind::Declarator).is_none())
+            })
             && used.span().start >= function.body().span().start
     };
     let fits = function.parameters().count() == usize::from(takes_target) && function.later_siblings().next().is_none();

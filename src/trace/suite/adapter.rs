@@ -1,6 +1,5 @@
 //! The one place where the pass reads the suite model: each test, and all that it reaches.
 
-use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -45,7 +44,7 @@ pub fn read(job: Job, scan: &Scan, outcome: &mut Outcome) -> anyhow::Result<(Sui
     };
     let (mut suite, mut all_definitions) = (Suite::default(), Vec::new());
     for (file, (mut tests, mut definitions)) in check::analysed(scan.analyse(&sources, records), outcome) {
-        suite.specs.push(Spec { source: Arc::clone(&file.source), comments: file.comments().to_vec() });
+        suite.specs.push(Spec { source: file.source, comments: file.comments });
         suite.tests.append(&mut tests);
         all_definitions.append(&mut definitions);
     }

@@ -107,7 +107,7 @@ impl<'a> Scan<'a> {
         let model = Model::new(&self.suite, &arena, file);
         let result = model.is_playwright().then(|| analyse(&model));
         match model.exhausted_at() {
-            Some(node) if result.is_some() || looks_like_playwright(file.source.text()) => {
+            Some(node) if result.is_some() => {
                 Some(Scanned::Unreadable(unreadable::unevaluated(if model.owns(node) { node } else { file.root() })))
             }
             _ => result.map(|it| {

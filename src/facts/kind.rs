@@ -125,13 +125,15 @@ pub enum Kind {
     TypeUnion,
     /// Element type.
     TypeArray,
+    /// Element types.
+    TypeTuple,
     /// Object type, key type.
     TypeIndex,
     /// Return type.
     TypeFunction,
     /// `string`, `number`, `boolean` and the like.
     TypePrimitive,
-    /// Types.
+    /// Types. On a function, a `Declarator` for each type parameter that has a constraint.
     TypeArguments,
 }
 

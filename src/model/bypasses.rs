@@ -112,11 +112,10 @@ impl<'a> Model<'a> {
 
     /// An assertion in a helper whose guard reads a parameter, to which this call passes the application's answer.
     fn bypass_by_argument(&self, call: &Call<'a>) -> Option<(Node<'a>, Guard<'a>)> {
-        let mut answers =
-            call.node().arguments().filter(|&it| self.may_be_answer(it, 3) && self.holds_answer(self.value(it), 2));
-        answers
-            .next()
-            .filter(|_| call.function().is_some_and(|helper| self.guards_by_parameter(helper.function.node)))?;
+        let mut candidates = call.node().arguments().filter(|&argument| self.may_be_answer(argument, 3)).peekable();
+        candidates.peek()?;
+        let is_lenient = self.guards_by_parameter(call.function()?.function.node);
+        (is_lenient && candidates.any(|argument| self.holds_answer(self.value(argument), 2))).then_some(())?;
         let given = self.guarded_in(self.called_body(call)?);
         given.first()?;
         // What is guarded whatever the arguments is reported in the helper.

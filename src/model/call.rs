@@ -1,7 +1,7 @@
 use super::{Assertion, Model};
 use crate::facts::{Kind, Node};
 use crate::playwright::PackageKind;
-use crate::resolve::{ApiCall, Closure, Expr, Modifiers, Origin, Resolver, Runner, Value, Verb};
+use crate::resolve::{ApiCall, Closure, Expr, Modifiers, Origin, Reads, Resolver, Runner, Value, Verb};
 
 /// A call or `new`, and what it calls.
 #[derive(Clone, Copy)]
@@ -13,9 +13,42 @@ pub struct Call<'a> {
     pub is_chosen: bool,
 }
 
+/// Methods of strings, arrays and promises that suites do not give their own objects. Knowing what these are
+/// called on would mean evaluating most of a suite's data.
+fn is_builtin_only(method: &str) -> bool {
+    matches!(
+        method,
+        "catch"
+            | "then"
+            | "finally"
+            | "trim"
+            | "toLowerCase"
+            | "toUpperCase"
+            | "toString"
+            | "toFixed"
+            | "toISOString"
+            | "padStart"
+            | "includes"
+            | "startsWith"
+            | "endsWith"
+            | "indexOf"
+            | "slice"
+            | "substring"
+            | "map"
+            | "forEach"
+            | "some"
+            | "every"
+            | "reduce"
+    )
+}
+
 impl<'a> Call<'a> {
     pub(super) fn resolve(resolver: &Resolver<'a>, expr: Expr<'a>) -> Self {
-        let value = resolver.value(expr.at(expr.node.first()));
+        let callee = expr.node.first();
+        if callee.is(Kind::Member) && is_builtin_only(callee.name()) {
+            return Self { expr, callee: Value::unknown(Reads::LIBRARY | Reads::NOT_PLAYWRIGHT), is_chosen: false };
+        }
+        let value = resolver.value(expr.at(callee));
         let mut known = value.forms().filter(|form| !form.is_unknown() && !form.is_nullish());
         let callee = match known.next() {
             Some(Value::Merged(layers)) => layers.iter().copied().find(|it| !it.is_unknown()).unwrap_or(Value::UNKNOWN),

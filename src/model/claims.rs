@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::{Assertion, Call, Model};
 use crate::facts::{Kind, Node, Operator};
-use crate::resolve::{Expr, Role, Value};
+use crate::resolve::{ApiCall, Expr, Origin, Role, Value};
 
 /// How many statements before a node are searched for what they prove.
 const MAX_EARLIER: usize = 200;
@@ -160,6 +160,7 @@ impl<'a> Model<'a> {
         let mut claims = Claims::default();
         // What was seen on the page holds only until the next action.
         let mut is_page_unchanged = true;
+        let mut reassigned = Vec::new();
         let ways = node
             .node
             .climb()
@@ -167,7 +168,14 @@ impl<'a> Model<'a> {
         for (child, block) in ways.filter(|(_, parent)| matches!(parent.kind(), Kind::Block | Kind::Case)) {
             let earlier: Vec<_> = block.children().take_while(|&statement| statement != child).collect();
             for &statement in earlier.iter().rev().take(MAX_EARLIER) {
+                let known = claims.0.len();
                 self.add_statement(&mut claims, node.at(statement), is_page_unchanged);
+                let is_stale = |(subject, _): &mut (String, Fact)| {
+                    reassigned.iter().any(|name: &String| subject.starts_with(name))
+                };
+                claims.0.extract_if(known.., is_stale).for_each(drop);
+                let assignment = statement.child(0).filter(|it| statement.is(Kind::Statement) && it.is(Kind::Assign));
+                reassigned.extend(assignment.map(|it| spelling(it.first())));
                 is_page_unchanged &= !self.may_act(node.at(statement));
             }
         }
@@ -290,7 +298,13 @@ impl<'a> Model<'a> {
             ("toHaveLength", _) => compare(name + ".length", Operator::StrictEqual),
             ("toHaveCount", _) => compare(name + ".count()", Operator::StrictEqual),
             ("toBeDefined" | "toBeNull" | "toBeUndefined", _) if holds == (assertion.matcher == "toBeDefined") => {
-                claims.add(name, Fact::Defined)
+                // A count and a yes or no are always defined, so this says nothing of them.
+                let is_always = |read: &ApiCall| {
+                    read.method.name == "count" || read.method.name.starts_with("is") || read.method.name == "ok"
+                };
+                if !matches!(self.value(subject).origin(), Some(Origin::Answer(read)) if is_always(read)) {
+                    claims.add(name, Fact::Defined);
+                }
             }
             ("toBeTruthy" | "toBeDefined", _) => self.add_condition(claims, subject, holds),
             ("toBeFalsy" | "toBeNull" | "toBeUndefined", _) => self.add_condition(claims, subject, !holds),
@@ -302,6 +316,21 @@ impl<'a> Model<'a> {
                 if holds {
                     claims.add(name + ".length", Fact::Between(1.0, f64::INFINITY));
                 }
+            }
+            ("toMatchObject", Some((object, _))) if holds && object.is(Kind::Object) => {
+                for property in object.children().filter(|it| it.is(Kind::Property) && !it.name().is_empty()) {
+                    let (member, value) =
+                        (format!("{name}.{}", property.name()), self.value(assertion.call.at(property.second())));
+                    claims.add_comparison(member.clone(), Operator::StrictEqual, property.second(), value);
+                    if value.is_unknown() {
+                        claims.add(member, Fact::Defined);
+                    }
+                }
+                claims.add(name, Fact::Truthy(true));
+            }
+            ("toBeInstanceOf", Some((class, _))) if holds && class.name() == "Array" => {
+                claims.add(format!("Array#0.isArray({name})"), Fact::Truthy(true));
+                claims.add(name, Fact::Truthy(true));
             }
             ("toBeInstanceOf" | "toMatch" | "toMatchObject", _) if holds => claims.add(name, Fact::Truthy(true)),
             ("toBeVisible" | "toBeHidden", None) if holds == (assertion.matcher == "toBeHidden") => {
@@ -346,6 +375,10 @@ impl<'a> Model<'a> {
             (Kind::Binary, operator @ (Operator::And | Operator::Or)) => {
                 let (deciding, sides) = (operator == Operator::Or, [side(node.first()), side(node.second())]);
                 if sides.contains(&Some(deciding)) { Some(deciding) } else { sides[0].and(sides[1]) }
+            }
+            (Kind::Binary, Operator::In) => {
+                let member = format!("{}.{}", spelling(node.second()), node.first().name());
+                claims.0.iter().any(|(subject, _)| *subject == member).then_some(true)
             }
             (Kind::Binary, operator) => self.comparison_holds(condition.at(node), operator, claims),
             (Kind::Ident, _) => {

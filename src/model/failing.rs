@@ -72,6 +72,9 @@ impl<'a> Model<'a> {
         matches!(call.external(), Some(("Promise", "reject") | ("process", "exit")))
             || node.first().name() == "fail"
                 && (call.is_assertion() || node.receiver().is_none_or(|it| it.name() == "expect"))
+            || call.is_assertion()
+                && matches!(call.external(), Some((_, "" | "ok")))
+                && node.argument(0).is_some_and(|it| it.is(Kind::False))
             || rejects() == Some(true)
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Call, Claims, Model};
 use crate::facts::{Kind, Node, Operator};
-use crate::resolve::{Branch, Expr, Role, branches, jump_target};
+use crate::resolve::{Branch, Expr, Reads, Role, branches, jump_target};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GuardKind {
@@ -30,6 +30,16 @@ pub(super) struct Exit<'a> {
     branch: Branch<'a>,
 }
 
+/// What settles a fork's test.
+#[derive(Clone, Copy)]
+pub(super) enum Decision {
+    /// The application's answer.
+    Open,
+    /// The application's answer, which an earlier assertion has shown to be this.
+    Proved(bool),
+    NotByApplication,
+}
+
 impl<'a> Model<'a> {
     /// The innermost guard of a call, within its function and the callbacks that are part of that.
     pub fn guard(&self, call: &Call<'a>) -> Option<Guard<'a>> {
@@ -47,7 +57,7 @@ impl<'a> Model<'a> {
                 (None, Kind::Try) if child.is_first_child() && self.is_swallowed(parent, call) => {
                     guard(GuardKind::Swallowed, parent.second())
                 }
-                (None, Kind::Member | Kind::Array) => {
+                (None, Kind::Member | Kind::Array | Kind::Declarator) => {
                     self.swallowing_call(child, call).and_then(|it| guard(GuardKind::Swallowed, it))
                 }
                 (None, Kind::Function) => {
@@ -57,6 +67,10 @@ impl<'a> Model<'a> {
                         None if role == Role::Catch && !self.fails(code.at(parent.body()), None) => {
                             guard(GuardKind::OnlyOnError, parent)
                         }
+                        // One of the suite's own wrappers may call it under a guard.
+                        None if role == Role::Callback && parent.called().is_none() => self
+                            .invocation(code.at(parent))
+                            .and_then(|inner| self.step(parent, || self.guard(&self.call(inner)))?),
                         None if role.is_inline() => None,
                         None => return None,
                     }
@@ -70,25 +84,38 @@ impl<'a> Model<'a> {
         None
     }
 
-    /// Whether the application decides the branch, and nothing before it has settled that.
-    fn is_open(&self, branch: Branch<'a>, context: Expr<'a>) -> bool {
+    fn decision(&self, branch: Branch<'a>, context: Expr<'a>) -> Decision {
         let fork = context.at(branch.fork);
-        let known = self.open_forks.borrow().get(&fork).copied();
+        let known = self.decisions.borrow().get(&fork).copied();
         known.unwrap_or_else(|| {
-            let is_open = self.works_out_open(branch, context);
-            self.open_forks.borrow_mut().insert(fork, is_open);
-            is_open
+            let decision = self.decide(branch, context);
+            self.decisions.borrow_mut().insert(fork, decision);
+            decision
         })
     }
 
-    fn works_out_open(&self, branch: Branch<'a>, context: Expr<'a>) -> bool {
-        let reads_application =
-            self.is_taken(branch, context).is_err_and(|reads| reads.contains(crate::resolve::Reads::APPLICATION));
-        let Some(test) = branch.test().filter(|_| reads_application).map(|test| context.at(test)) else {
-            return reads_application;
+    fn decide(&self, branch: Branch<'a>, context: Expr<'a>) -> Decision {
+        if !self.is_taken(branch, context).is_err_and(|reads| reads.contains(Reads::APPLICATION)) {
+            return Decision::NotByApplication;
+        }
+        let Some(test) = branch.test().filter(|_| !branch.fork.is(Kind::Switch)).map(|test| context.at(test)) else {
+            return Decision::Open;
         };
         let claims = self.claims_before(context.at(branch.fork));
-        branch.fork.is(Kind::Switch) || self.holds(test, &claims).is_none() && self.has_open_answer(test, &claims)
+        match self.holds(test, &claims) {
+            Some(truth) => Decision::Proved(truth),
+            None if self.has_open_answer(test, &claims) => Decision::Open,
+            None => Decision::NotByApplication,
+        }
+    }
+
+    /// Whether the application can make the branch be taken, or be missed.
+    fn can_be(&self, branch: Branch<'a>, context: Expr<'a>, taken: bool) -> bool {
+        match self.decision(branch, context) {
+            Decision::Open => true,
+            Decision::Proved(truth) => (branch.wants() == Some(truth)) == taken,
+            Decision::NotByApplication => false,
+        }
     }
 
     fn has_open_answer(&self, condition: Expr<'a>, claims: &Claims) -> bool {
@@ -103,7 +130,7 @@ impl<'a> Model<'a> {
 
     fn can_miss_branch(&self, branch: Branch<'a>, call: &Call<'a>) -> bool {
         let (Branch { fork, arm }, code) = (branch, call.expr);
-        if !self.is_open(branch, code) {
+        if !self.can_be(branch, code, false) {
             return false;
         }
         let premise = |is: bool| branch.wants().map(|wanted| (code.at(fork.first()), wanted == is));
@@ -116,8 +143,11 @@ impl<'a> Model<'a> {
             }
             _ => other_way_fails(fork.children().skip(1).find(|&other| other != arm)),
         };
-        // In an arm that fails anyway, the assertion is the way to fail.
-        !others_fail && !self.fails(code.at(arm), premise(true))
+        // In an arm that fails anyway, the assertion is the way to fail. One that notes that it ran may be held to that.
+        let is_counted = || {
+            (self.sets_flag(arm) || arm.subtree().any(|it| it.is(Kind::Update))) && self.is_judged_later(code.at(arm))
+        };
+        !others_fail && !self.fails(code.at(arm), premise(true)) && !is_counted()
     }
 
     fn early_exit(&self, function: Expr<'a>, call: &Call<'a>) -> Option<Node<'a>> {
@@ -149,7 +179,7 @@ impl<'a> Model<'a> {
             .jumps()
             .filter(|it| matches!(it.kind(), Kind::Return | Kind::Continue) && it.function() == Some(function.node));
         let exit = |jump: Node<'a>| {
-            let branch = branches(jump).find(|&branch| self.is_open(branch, function))?;
+            let branch = branches(jump).find(|&branch| self.can_be(branch, function, true))?;
             let premise = branch.test().map(|test| function.at(test)).zip(branch.wants());
             let is_live = self.are_taken(branches(jump), function) != Ok(false);
             let ends_test = jump.parent().is_some_and(|block| {
@@ -193,7 +223,10 @@ impl<'a> Model<'a> {
 
     fn can_miss_catch(&self, branch: Branch<'a>, call: &Call<'a>) -> bool {
         let (code, block) = (call.expr, branch.fork.first());
-        !self.fails_from(Some(block), code.at(branch.fork), None)
+        // A helper that is not given the error is a fallback, not a check of what went wrong.
+        let error = branch.arm.child(0).and_then(Node::binding);
+        (call.is_assertion() || error.is_some_and(|error| error.reads_in(code.node).len() > 0))
+            && !self.fails_from(Some(block), code.at(branch.fork), None)
             && !self.fails(code.at(branch.arm), None)
             && !repeats(block, code.node)
             && !self.is_judged_later(code.at(branch.arm))
@@ -231,7 +264,11 @@ impl<'a> Model<'a> {
                 _ => None,
             };
         }
-        let next = node.chained().filter(|_| !call.assertion().is_some_and(|it| it.expect.is_soft))?;
+        let held =
+            node.parent_of_kind(Kind::Declarator).and_then(|it| it.first().binding()).filter(|_| !node.is(Kind::Await));
+        let only_use = held.filter(|promise| promise.reads().len() == 1).and_then(|promise| promise.reads().next());
+        let next =
+            only_use.unwrap_or(node).chained().filter(|_| !call.assertion().is_some_and(|it| it.expect.is_soft))?;
         let handler = match next.first().name() {
             "catch" => next.argument(0)?,
             "then" => next.argument(1)?,

@@ -76,6 +76,8 @@ impl KeyConvention {
             projects => projects.iter().any(|wanted| wanted == project),
         };
         let runs_on = text[key.len()..].starts_with(|next: char| next.is_alphanumeric() || next == HOLE);
+        // `TS-1.2` is a section's number.
+        let runs_on = runs_on || matches!(text.as_bytes()[key.len()..], [b'.', b'0'..=b'9', ..]);
         (is_wanted && !runs_on && !key.is_empty() && !key.contains(HOLE)).then_some(key)
     }
 

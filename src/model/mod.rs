@@ -60,8 +60,8 @@ pub struct Model<'a> {
     selector_faults: OnceCell<Vec<SelectorFault<'a>>>,
     skips: OnceCell<Vec<Skip<'a>>>,
     summaries: summaries::Summaries<'a>,
-    /// By fork: whether the application decides it.
-    open_forks: RefCell<FxHashMap<Expr<'a>, bool>>,
+    /// By fork.
+    decisions: RefCell<FxHashMap<Expr<'a>, guards::Decision>>,
     early_exits: RefCell<FxHashMap<Expr<'a>, &'a [guards::Exit<'a>]>>,
 }
 
@@ -91,7 +91,7 @@ impl<'a> Model<'a> {
             selector_faults: OnceCell::new(),
             skips: OnceCell::new(),
             summaries: Default::default(),
-            open_forks: Default::default(),
+            decisions: Default::default(),
             early_exits: Default::default(),
         }
     }

@@ -62,7 +62,8 @@ impl<'a> Model<'a> {
 
     /// The skip that a call of any file is. Where `test` or `test.skip` is chosen, the choice is the skip.
     pub fn skip(&self, call: &Call<'a>) -> Option<Skip<'a>> {
-        let modifiers = skipping(call.callee).filter(|_| !call.is_chosen)?;
+        let modifiers =
+            skipping(call.callee).filter(|_| !call.is_chosen && !call.node().first().is(Kind::Conditional))?;
         let (node, verb) = (call.node(), call.runner()?.verb);
         let is_declared = matches!(verb, Verb::Describe | Verb::Step) || self.declares_test(call);
         let first = self.argument(call.expr, 0);
@@ -82,6 +83,8 @@ impl<'a> Model<'a> {
         for (child, parent) in skip.climb() {
             if let Some(branch) = Branch::between(child, parent) {
                 return Some(Hidden::Branch(branch.test().unwrap_or(branch.arm)));
+            } else if parent.is(Kind::While) && !is_declaration {
+                return Some(Hidden::Branch(parent.first()));
             } else if !parent.is(Kind::Function) {
                 continue;
             }

@@ -3,7 +3,7 @@
 use super::{Call, Model, Summary};
 use crate::facts::{Binding, Kind, Node, Operator};
 use crate::playwright::Effect;
-use crate::resolve::{Role, Value, Verb, always_leaves, branches, jump_target};
+use crate::resolve::{Branch, Role, Value, Verb, always_leaves, branches, jump_target};
 
 #[derive(Clone, Copy)]
 pub enum WaitKind<'a> {
@@ -144,6 +144,10 @@ impl<'a> Model<'a> {
             Kind::Array => parent
                 .passed_to()
                 .is_some_and(|(call, _)| matches!(self.call(call).external(), Some(("Promise", "race" | "any")))),
+            Kind::Await | Kind::Statement | Kind::Block if variables > 0 => {
+                let called_in_place = node.function().and_then(Node::called);
+                called_in_place.is_some_and(|call| self.is_deadline(call, variables - 1))
+            }
             Kind::Declarator if variables > 0 => parent
                 .first()
                 .binding()
@@ -185,7 +189,12 @@ impl<'a> Model<'a> {
 
     fn polls(&self, each: Node<'a>, wait: Node<'a>) -> bool {
         let leaves = |jump: Node<'a>| match jump.kind() {
-            Kind::Break | Kind::Return => jump_target(jump).is_some_and(|target| target.contains(each)),
+            Kind::Break | Kind::Return => {
+                let mut tests = branches(jump).take_while(|it| each.contains(it.fork)).map(Branch::test).peekable();
+                let has_reason =
+                    tests.peek().is_none() || tests.any(|test| test.is_none_or(|it| self.awaits_change(it, each)));
+                has_reason && jump_target(jump).is_some_and(|target| target.contains(each))
+            }
             _ => false,
         };
         // Going through a collection is no polling, even if it can end early.
@@ -223,7 +232,11 @@ impl<'a> Model<'a> {
                     it.is(Kind::Update) || matches!(it.operator(), Operator::Add | Operator::Subtract)
                 })
             };
+            let list = (name.is(Kind::Member) && name.name() == "length").then(|| name.first().binding()).flatten();
+            let takes_item =
+                |used: Node| used.chained().is_some_and(|call| matches!(call.first().name(), "pop" | "shift"));
             name.binding().is_some_and(|it| it.writes_in(each).len() > 0 && it.writes_in(each).all(steps))
+                || list.is_some_and(|list| list.reads_in(each).any(takes_item))
         };
         match test.kind() {
             Kind::True => false,

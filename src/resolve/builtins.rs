@@ -30,6 +30,10 @@ impl<'a> Resolver<'a> {
             }
             (Value::Method(_) | Value::Runner(_) | Value::Expect(_), "bind") => Some(receiver),
             (Value::Number(_) | Value::Bool(_), "toString") => Some(self.concatenate(&[receiver], call.node)),
+            (Value::Regex(&(source, flags)), "test") => {
+                let text = argument(0).as_str()?;
+                Some(Value::Bool(self.compile(source, flags, text)?.find(text).is_some()))
+            }
             (Value::Text(text), _) => self.string_method(text, name, call),
             (Value::List(_) | Value::Many(_), _) => self.array_method(receiver, name, call),
             (Value::Unknown(_, Some(_)), "sort" | "toSorted" | "reverse" | "toReversed")
@@ -107,17 +111,23 @@ impl<'a> Resolver<'a> {
         Some(start..bound(1, length)?.max(start))
     }
 
+    /// Only what is sure to match quickly: a short text, and no repeated group, which can backtrack without end.
+    fn compile(&self, source: &Text, flags: &str, text: &str) -> Option<regress::Regex> {
+        let repeats = source.value.matches(['*', '+']).count();
+        let is_tame = repeats <= 3 && ![")*", ")+", "){"].iter().any(|it| source.value.contains(it));
+        (source.is_complete() && is_tame && text.len() <= 200).then_some(())?;
+        self.spend(1_000);
+        regress::Regex::with_flags(source.value, flags).ok()
+    }
+
     fn replace(&self, text: &'a Text<'a>, is_global: bool, call: Expr<'a>) -> Option<Value<'a>> {
         // Neither `$1` nor a function is worked out.
         let replacement =
             Some(self.argument(call, 1)).filter(|it| it.text().is_none_or(|text| !text.value.contains('$')))?;
         let count = |is_global| if is_global { usize::MAX } else { 1 };
         let matches: Vec<_> = match self.argument(call, 0) {
-            Value::Regex(&(source, flags))
-                if source.is_complete() && text.has_known_part() && text.value.len() <= 512 =>
-            {
-                self.spend(1_000);
-                let regex = regress::Regex::with_flags(source.value, flags).ok()?;
+            Value::Regex(&(source, flags)) if text.has_known_part() => {
+                let regex = self.compile(source, flags, text.value)?;
                 regex.find_iter(text.value).take(count(flags.contains('g'))).map(|found| found.range).collect()
             }
             pattern => {
@@ -149,7 +159,7 @@ impl<'a> Resolver<'a> {
             "filter" => self.many(element, reads | result().reads()),
             "find" | "findLast" => self.one_of([element, Value::Undefined], reads | result().reads()),
             "some" | "every" | "findIndex" | "findLastIndex" => Value::unknown((reads | result().reads()).inherited()),
-            "at" | "pop" | "shift" => element,
+            "at" | "pop" | "shift" | "get" => element,
             "slice" if list.is_unknown() => list,
             "slice" | "sort" | "toSorted" | "reverse" | "toReversed" | "values" => self.many(element, reads),
             "concat" => self.many(self.one_of([element, self.element(argument(0))], reads), reads),

@@ -5,6 +5,9 @@ use super::{ApiCall, Arguments, Closure, Expr, Handle, Origin, Reads, Resolver, 
 use crate::facts::{Flags, Kind};
 use crate::playwright::{Effect, Returns, event_payload};
 
+/// How often one outermost call may come back to functions that it is in.
+const MAX_RETURNS: usize = 8;
+
 impl<'a> Resolver<'a> {
     pub(super) fn call(&self, call: Expr<'a>) -> Value<'a> {
         let callee = call.node.first();
@@ -49,8 +52,11 @@ impl<'a> Resolver<'a> {
 
     pub fn returned(&self, closure: &Closure<'a>, arguments: Arguments<'a>) -> Value<'a> {
         let function = closure.function.node;
-        // A function may be met once more, as in `wrap(wrap(x))`. After that it is recursion.
-        if function.has(Flags::GENERATOR) || self.active.borrow().iter().filter(|&&it| it == function).count() > 2 {
+        // A function is met again in `wrap(wrap(x))` too, so recursion is cut only when that happens often.
+        let is_again = self.active.borrow().contains(&function);
+        let returns = if self.active.borrow().is_empty() { 0 } else { self.returns.get() + usize::from(is_again) };
+        self.returns.set(returns);
+        if function.has(Flags::GENERATOR) || is_again && returns > MAX_RETURNS {
             return Value::UNKNOWN;
         }
         self.active.borrow_mut().push(function);

@@ -38,6 +38,13 @@ fn constructor_of(class: Node<'_>) -> Option<Node<'_>> {
         .filter(|it| it.is(Kind::Function))
 }
 
+/// The objects in a constructor's `Object.assign(this, …)`.
+fn copied_onto_this(constructor: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let copies =
+        |call: &Node| call.argument(0).is_some_and(|it| it.is(Kind::This)) && call.first().code() == "Object.assign";
+    constructor.calls().filter(copies).flat_map(|call| call.arguments().skip(1))
+}
+
 impl<'a> Resolver<'a> {
     pub fn instantiate(&self, class: Expr<'a>, arguments: Arguments<'a>) -> &'a Instance<'a> {
         self.keep(Instance { class, arguments, levels: OnceCell::new(), view_of: None })
@@ -98,6 +105,9 @@ impl<'a> Resolver<'a> {
     pub(super) fn instance_member(&self, instance: &'a Instance<'a>, name: &'a str) -> Value<'a> {
         self.remember_in(&self.members, (address(instance), name), instance.class.node, || {
             let this = Value::Instance(instance.view_of.unwrap_or(instance));
+            if name == "constructor" {
+                return Value::Class(self.keep(instance.view_of.unwrap_or(instance).class));
+            }
             let (mut declared_type, mut values) = (None, Vec::new());
             for level in self.levels(instance) {
                 let entries = level.class.node.members(name).filter(|entry| !entry.has(Flags::STATIC | Flags::SETTER));
@@ -123,6 +133,12 @@ impl<'a> Resolver<'a> {
                 if is_settled {
                     break;
                 }
+            }
+            if values.is_empty() {
+                let copied = self
+                    .constructors(instance)
+                    .flat_map(|inside| copied_onto_this(inside.node).map(move |it| inside.at(it)));
+                values.extend(copied.map(|source| self.member(self.value(source), name)));
             }
             // A field that is only ever `null` here is set from outside.
             if values.iter().all(|value| value.is_nullish()) {

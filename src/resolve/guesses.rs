@@ -85,6 +85,9 @@ impl<'a> Resolver<'a> {
             let is_own = |method: &str| method == "goto" || Method::distinctive(method).is_some();
             call.receiver().is_some_and(|receiver| receiver.name() == name) && is_own(call.first().name())
         };
+        if let Some(variable) = object.binding() {
+            return variable.reads().take(100).filter_map(Node::chained).any(has_own_method);
+        }
         let judge = || Value::Bool(!name.is_empty() && file.root().calls().any(has_own_method));
         matches!(self.remember_in(&self.members, (address(file), name), object, judge), Value::Bool(true))
     }

@@ -65,8 +65,10 @@ impl<'a> Resolver<'a> {
         let object = Value::Object(literal);
         let own = self.own_member(*literal, object, name);
         if !literal.node.has(Flags::COMPUTED) {
-            // An empty literal is there to be filled.
-            return own.unwrap_or(if literal.node.child(0).is_some() { Value::Undefined } else { Value::UNKNOWN });
+            // An empty literal is there to be filled, unless it is a parameter's default.
+            let is_whole = literal.node.child(0).is_some() || literal.node.parent_of_kind(Kind::Default).is_some();
+            let added = || added_through_this(literal.node, name).map(|value| self.value(literal.at(value)));
+            return own.or_else(added).unwrap_or(if is_whole { Value::Undefined } else { Value::UNKNOWN });
         }
         let written_at = literal.node.members(name).rfind(|it| it.is(Kind::Property)).map_or(0, Node::id);
         let later: Vec<_> = literal.node.children().filter(|entry| entry.id() > written_at).collect();
@@ -151,7 +153,7 @@ impl<'a> Resolver<'a> {
         self.map_forms(list, |form| match form {
             Value::List(&(items, _)) => self.one_of(items.iter().copied(), Reads::empty()),
             Value::Many(&(item, reads)) => self.depending_on(item, reads),
-            Value::Unknown(..) => self.member(form, Origin::ITEM),
+            Value::Unknown(..) | Value::Shape(..) => self.member(form, Origin::ITEM),
             other => Value::unknown(other.reads().inherited()),
         })
     }
@@ -195,4 +197,15 @@ impl<'a> Resolver<'a> {
         };
         keys.filter(|keys| !keys.is_empty()).map_or(Value::unknown(object.reads().inherited()), |keys| self.list(&keys))
     }
+}
+
+/// The value of `this.field.name = …` in the statements after `this.field = literal`.
+fn added_through_this<'a>(literal: Node<'a>, name: &str) -> Option<Node<'a>> {
+    let assignment = literal.parent_of_kind(Kind::Assign)?;
+    let mut later =
+        assignment.parent_of_kind(Kind::Statement)?.later_siblings().filter_map(|statement| statement.child(0));
+    let sets_it = |target: Node| {
+        target.is(Kind::Member) && target.name() == name && target.first().code() == assignment.first().code()
+    };
+    later.find(|it| it.is(Kind::Assign) && sets_it(it.first())).map(Node::second)
 }

@@ -78,6 +78,8 @@ pub struct Resolver<'a> {
     usages: RefCell<FxHashMap<Expr<'a>, usage::Usage<'a>>>,
     /// The functions whose results are being worked out, innermost last.
     active: RefCell<Vec<Node<'a>>>,
+    /// How often one of them has been entered again.
+    returns: Cell<usize>,
     steps_left: Cell<usize>,
     nesting: Cell<usize>,
     outermost: Cell<Option<Node<'a>>>,
@@ -97,6 +99,7 @@ impl<'a> Resolver<'a> {
             usages: Default::default(),
             active: Default::default(),
             steps_left: Cell::new(MAX_STEPS + file.source.text().len() * STEPS_PER_BYTE),
+            returns: Cell::new(0),
             nesting: Cell::new(0),
             outermost: Cell::new(None),
         }

@@ -7,7 +7,7 @@ use crate::playwright::selector::HOLE;
 /// A longer text is unknown.
 const MAX_LENGTH: usize = 1 << 16;
 /// A concatenation with more forms than this has a hole instead.
-const MAX_FORMS: usize = 64;
+const MAX_FORMS: usize = 32;
 
 pub struct Text<'a> {
     /// With [`HOLE`] for each piece that is not known.

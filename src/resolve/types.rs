@@ -1,8 +1,9 @@
 //! What a TypeScript type says about a value that is otherwise unknown.
 
 use super::{Arguments, Origin, Question, Reads, Resolver, Value};
-use crate::facts::{Kind, Node};
-use crate::playwright::{PackageKind, Type};
+use crate::facts::{Flags, Kind, Node};
+use crate::playwright::{Method, PackageKind, Returns, Type};
+use crate::source::Span;
 
 impl<'a> Resolver<'a> {
     /// Adds to an unknown value what its declared type says.
@@ -32,8 +33,11 @@ impl<'a> Resolver<'a> {
         let documented = || {
             let owner = name.parent().filter(|it| matches!(it.kind(), Kind::Function | Kind::Declarator))?;
             let comments = &file.comments()[..file.comments().partition_point(|it| it.end <= owner.span().start)];
-            let comment =
-                comments.last().filter(|it| file.source.line(it.end) + 1 >= file.source.line(owner.span().start))?;
+            let is_directly_above = |comment: &&Span| {
+                let gap = file.source.slice(Span::new(comment.end, owner.span().start));
+                file.source.slice(**comment).starts_with("/**") && gap.len() < 100 && gap.matches('\n').count() <= 1
+            };
+            let comment = comments.last().filter(is_directly_above)?;
             let declared = file.source.slice(*comment).split('{').skip(1).find_map(|tag| {
                 let (declared, rest) = tag.split_once('}')?;
                 let subject = rest.split_whitespace().next().unwrap_or("").trim_matches(['[', ']']);
@@ -50,6 +54,9 @@ impl<'a> Resolver<'a> {
         let value = self.remember(declared.into(), Question::Type, || self.evaluate_type(declared));
         match value {
             Value::OneOf(&(forms, _)) => self.one_of(forms.iter().map(|&form| self.depending_on(form, reads)), reads),
+            Value::List(&(items, _)) => {
+                self.list(&items.iter().map(|&item| self.depending_on(item, reads)).collect::<Vec<_>>())
+            }
             _ => self.depending_on(value, reads),
         }
     }
@@ -61,6 +68,7 @@ impl<'a> Resolver<'a> {
             Kind::TypeOf => self.value(declared.first()),
             Kind::TypeObject | Kind::TypeFunction => Value::Shape(Reads::empty(), self.keep(declared)),
             Kind::TypeArray => self.many(inner(declared.first()), Reads::empty()),
+            Kind::TypeTuple => self.list(&declared.children().map(inner).collect::<Vec<_>>()),
             Kind::TypeIndex if declared.second().is(Kind::Text) => {
                 self.member(inner(declared.first()), declared.second().name())
             }
@@ -81,6 +89,11 @@ impl<'a> Resolver<'a> {
                 "Promise" | "PromiseLike" | "Awaited" | "Readonly" | "Partial" | "Required" | "NonNullable"
                 | "Pick" | "Omit" => argument(1),
                 "Array" | "ReadonlyArray" | "Set" => self.many(argument(1), Reads::empty()),
+                "Map" | "ReadonlyMap" => self.many(argument(2), Reads::empty()),
+                "Record" if argument(2).handle().is_some() => Value::Shape(Reads::empty(), self.keep(declared)),
+                "ReturnType" if let Value::Method((_, Method { returns: Returns::One(kind), .. })) = argument(1) => {
+                    self.handle(*kind, Reads::empty())
+                }
                 "InstanceType" => self.instance_of(argument(1)),
                 "ReturnType" => argument(1).closure().map_or(Value::UNKNOWN, |it| self.returned(it, Arguments::Open)),
                 "HTMLElement" | "Element" | "Document" | "JQuery" | "Cypress" => Value::unknown(Reads::NOT_PLAYWRIGHT),
@@ -106,7 +119,11 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn shape_member(&self, shape: Node<'a>, name: &'a str, reads: Reads) -> Value<'a> {
-        if let Some(property) = shape.members(name).next() {
+        if let Some(values) = shape.child(2).filter(|_| shape.is(Kind::TypeName)) {
+            return self.of_type(values, reads);
+        } else if let Some(property) =
+            shape.members(name).next().or_else(|| shape.children().find(|it| it.has(Flags::COMPUTED)))
+        {
             return self.of_type(property.second(), reads);
         }
         let bases = shape.children().take_while(|child| shape.is(Kind::TypeObject) && child.is(Kind::TypeName));

@@ -78,6 +78,15 @@ impl<'a> Resolver<'a> {
         self.usage(function.into()).role
     }
 
+    /// The call, inside one of the suite's own wrappers, that runs a callback.
+    pub fn invocation(&self, function: Expr<'a>) -> Option<Expr<'a>> {
+        if let Provided::Arguments(Arguments::Written(call)) = self.usage(function).arguments {
+            Some(call)
+        } else {
+            None
+        }
+    }
+
     pub(super) fn callback_argument(&self, function: Expr<'a>, index: usize) -> Option<Value<'a>> {
         match self.usage(function).arguments {
             Provided::Arguments(Arguments::Given(values)) => values.get(index).copied(),
@@ -208,6 +217,7 @@ impl<'a> Resolver<'a> {
 
     fn in_builtin(&self, callee: Value<'a>, call: Expr<'a>, index: usize) -> Usage<'a> {
         let receiver = call.node.receiver().map(|receiver| call.at(receiver));
+        let provides = || call.node.first().binding()?.declaration().parent_of_kind(Kind::Function);
         match (receiver, call.node.first().name(), index) {
             (Some(list), name, 0) if ITERATING.contains(&name) => {
                 Usage { role: Role::Each, arguments: Provided::ElementOf(list) }
@@ -218,6 +228,10 @@ impl<'a> Resolver<'a> {
             }
             _ if callee.origin().and_then(Origin::qualified) == Some(("Promise", "")) => {
                 Usage::new(Role::Executor, &[])
+            }
+            // What a fixture hands to `use` is there for tests to call.
+            _ if provides().is_some_and(|fixture| self.role(call.at(fixture)) == Role::Fixture) => {
+                Usage::new(Role::Helper, &[])
             }
             _ => Usage::new(Role::Callback, &[]),
         }

@@ -200,6 +200,7 @@ impl Lowering<'_> {
         &mut self,
         span: swc_common::Span,
         this_owner: u32,
+        generics: Option<&ast::TsTypeParamDecl>,
         parameters: impl FnOnce(&mut Self),
         body: impl FnOnce(&mut Self) -> u32,
     ) -> u32 {
@@ -209,6 +210,7 @@ impl Lowering<'_> {
             this.scoped(true, |this| {
                 parameters(this);
                 this.at(id).detail = body(this);
+                this.type_parameters(generics);
             });
         });
         self.this_owner = outer;
@@ -225,8 +227,9 @@ impl Lowering<'_> {
     pub(super) fn function(&mut self, function: &ast::Function, this_owner: u32) -> u32 {
         let parameters =
             |this: &mut Self| function.params.iter().for_each(|it| _ = this.pattern(&it.pat, Target::Declared));
-        let id =
-            self.callable(function.span, this_owner, parameters, |this| this.function_body(function.body.as_ref()));
+        let id = self.callable(function.span, this_owner, function.type_params.as_deref(), parameters, |this| {
+            this.function_body(function.body.as_ref())
+        });
         self.flag(id, Flags::ASYNC, function.is_async);
         self.flag(id, Flags::GENERATOR, function.is_generator);
         self.annotate_with(id, &function.return_type)
@@ -234,10 +237,13 @@ impl Lowering<'_> {
 
     pub(super) fn arrow(&mut self, arrow: &ast::ArrowExpr) -> u32 {
         let parameters = |this: &mut Self| arrow.params.iter().for_each(|it| _ = this.pattern(it, Target::Declared));
-        let id = self.callable(arrow.span, self.this_owner, parameters, |this| match &*arrow.body {
-            ast::ArrowFunctionBody::FunctionBody(body) => this.function_body(Some(body)),
-            ast::ArrowFunctionBody::Expr(body) => this.expression(body),
-        });
+        let id =
+            self.callable(arrow.span, self.this_owner, arrow.type_params.as_deref(), parameters, |this| match &*arrow
+                .body
+            {
+                ast::ArrowFunctionBody::FunctionBody(body) => this.function_body(Some(body)),
+                ast::ArrowFunctionBody::Expr(body) => this.expression(body),
+            });
         self.flag(id, Flags::ARROW, true);
         self.flag(id, Flags::ASYNC, arrow.is_async);
         self.annotate_with(id, &arrow.return_type)
@@ -302,7 +308,9 @@ impl Lowering<'_> {
             }
         };
         self.property(owner, constructor.span, Key::Public(&constructor.key), |this| {
-            this.callable(constructor.span, owner, parameters, |this| this.function_body(constructor.body.as_ref()))
+            this.callable(constructor.span, owner, None, parameters, |this| {
+                this.function_body(constructor.body.as_ref())
+            })
         })
     }
 }

@@ -20,6 +20,17 @@ impl Lowering<'_> {
         self.annotate(id, declared.as_ref().map(|declared| &*declared.type_ann))
     }
 
+    /// Declares `T` in `<T extends Page>` as another name for its constraint.
+    pub(super) fn type_parameters(&mut self, declared: Option<&ast::TsTypeParamDecl>) {
+        let Some(declared) = declared else { return };
+        let id = self.node(Kind::TypeArguments, declared.span, |this| {
+            for (parameter, constraint) in declared.params.iter().filter_map(|it| Some((it, it.constraint.as_ref()?))) {
+                this.named(parameter.span, &parameter.name, Meaning::Type, |this| this.type_node(constraint));
+            }
+        });
+        self.flag(id, Flags::ANNOTATION, true);
+    }
+
     pub(super) fn types<'t>(&mut self, types: impl IntoIterator<Item = &'t Box<TsType>>) {
         types.into_iter().for_each(|it| _ = self.type_node(it));
     }
@@ -52,6 +63,9 @@ impl Lowering<'_> {
             TsType::TsParenthesizedType(ast::TsParenthesizedType { type_ann, .. })
             | TsType::TsTypeOperator(ast::TsTypeOperator { type_ann, op: ast::TsTypeOperatorOp::ReadOnly, .. }) => {
                 self.node(Kind::TypeUnion, span, |this| this.type_node(type_ann))
+            }
+            TsType::TsTupleType(it) => {
+                self.node(Kind::TypeTuple, span, |this| this.types(it.elem_types.iter().map(|it| &it.ty)))
             }
             TsType::TsArrayType(it) => self.node(Kind::TypeArray, span, |this| this.type_node(&it.elem_type)),
             TsType::TsIndexedAccessType(it) => {
@@ -100,6 +114,12 @@ impl Lowering<'_> {
                 TsTypeElement::TsPropertySignature(it) => (&it.key, &it.type_ann),
                 TsTypeElement::TsGetterSignature(it) => (&it.key, &it.type_ann),
                 TsTypeElement::TsMethodSignature(it) => (&it.key, &it.type_ann),
+                TsTypeElement::TsIndexSignature(ast::TsIndexSignature { span, type_ann: Some(values), .. }) => {
+                    let id =
+                        self.node(Kind::Property, *span, |this| (this.missing(), this.type_node(&values.type_ann)));
+                    self.flag(id, Flags::COMPUTED, true);
+                    continue;
+                }
                 _ => continue,
             };
             let (ast::Expr::Ident(name), Some(declared)) = (&**key, declared) else { continue };

@@ -32,7 +32,7 @@ fn check(model: &Model, cx: &mut Context) {
             ),
             GuardKind::OnlyOnError => (
                 "runs only if something throws",
-                "Use expect(…).rejects, or fail after the call that must throw",
+                "Assert it outside the handler, or use expect(…).rejects",
                 "the handler",
             ),
         };

@@ -1,6 +1,5 @@
 //! The one place where the pass reads the suite model: each test, and all that it reaches.
 
-
 use rustc_hash::FxHashMap;
 
 use super::expected::{self, Expectation};

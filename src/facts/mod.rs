@@ -107,6 +107,12 @@ impl File {
         Self { id: FILES.fetch_add(1, Ordering::Relaxed), source: Arc::new(source), unreadable, tables }
     }
 
+    /// Gives back the room that parsing reserved, for a file that is going to be kept.
+    pub fn compact(mut self) -> Self {
+        self.tables.nodes.shrink_to_fit();
+        self
+    }
+
     pub fn path(&self) -> &Path {
         self.source.path()
     }

@@ -181,7 +181,6 @@ impl<'a> Model<'a> {
     /// Adds what `code` declares. `seen` gets the functions in which anything was reached.
     fn follow(&self, code: Expr<'a>, is_template: bool, outline: &mut Outline<'a>, seen: &mut FxHashSet<Node<'a>>) {
         let (mut groups, mut wrapped) = (FxHashMap::default(), FxHashSet::default());
-        let is_in_setup_file = is_setup_file(self.file.path());
         self.reach(code, Detail::Every, |reached| {
             let call = reached.call;
             seen.extend(call.node().function());
@@ -223,6 +222,8 @@ impl<'a> Model<'a> {
                         earlier.into_iter().for_each(|test| test.runner = runner);
                         return Flow::Pass;
                     }
+                    let is_in_setup_file =
+                        outline.tests.last().map_or_else(|| is_setup_file(self.file.path()), |it| it.is_in_setup_file);
                     outline.tests.push(Test {
                         call: call.expr,
                         site,

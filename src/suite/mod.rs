@@ -68,7 +68,7 @@ struct Loaded {
 
 impl Loaded {
     fn new(source: Source) -> Self {
-        Self { file: File::parse(source), touches: Default::default() }
+        Self { file: File::parse(source).compact(), touches: Default::default() }
     }
 }
 

@@ -88,7 +88,6 @@ impl<'s> Lowering<'s> {
         tables.members.sort_unstable();
         tables.exports.sort_by(|left, right| (left.owner, &left.name).cmp(&(right.owner, &right.name)));
         tables.wrapped.sort_unstable_by_key(|&(id, _)| id);
-        tables.nodes.shrink_to_fit();
         Ok(tables)
     }
 

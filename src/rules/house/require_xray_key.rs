@@ -34,7 +34,9 @@ fn check<'a>(model: &Model<'a>, cx: &mut Context) {
         .is_some_and(|name| [".spec.", ".test."].iter().any(|it| name.to_string_lossy().contains(it)));
     let prepares = |test: &Test<'a>| {
         let projects = projects_running.get_or_init(|| model.projects_running(root))(test);
-        let is_setup = |name: String| ["setup", "teardown", "cleanup", "seed"].iter().any(|word| name.contains(word));
+        let is_setup = |name: String| {
+            ["setup", "teardown", "cleanup", "seed", "login", "auth"].iter().any(|word| name.contains(word))
+        };
         !projects.is_empty() && projects.iter().all(|project| is_setup(project.name.to_ascii_lowercase()))
     };
     let each_title = model.authored_tests().flat_map(|test| test.title.forms().map(|title| Test { title, ..*test }));

@@ -3,6 +3,7 @@
 //! swc's tree is dropped as soon as it is lowered. What stays is 24 bytes a node, in source order, so that
 //! everything inside a node is one run of the array.
 
+mod binding;
 mod guard;
 mod kind;
 mod lower;
@@ -14,8 +15,9 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+pub use binding::Binding;
 pub use kind::{Flags, Kind, Operator};
-pub use node::{Binding, Node};
+pub use node::Node;
 pub use parse::{MAX_BYTES, MAX_DEPTH, is_source};
 
 use crate::source::{Source, Span};

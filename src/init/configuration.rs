@@ -20,7 +20,10 @@ pub fn write(project: &Project, observations: &mut Vec<String>) -> anyhow::Resul
 
     let folders = suite.folders.join(", ");
     if !suite.folders.is_empty() {
-        observations.push(format!("Found {} in {folders}.", plural(suite.tests, "test")));
+        observations.push(match suite.tests {
+            0 => format!("Found Playwright code in {folders}, but no `test(…)`. Steps of feature files are linted, not listed."),
+            tests => format!("Found {} in {folders}.", plural(tests, "test")),
+        });
     }
     entries.push(if suite.is_inside_application {
         format!("// The suite. Code elsewhere is not linted.\n\"include\": {}", one_line(&json!(suite.folders)))

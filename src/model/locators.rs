@@ -54,7 +54,9 @@ impl<'a> Model<'a> {
 
     /// `test_id` is the attribute that `getByTestId` reads. Without it, the configurations under `root` say.
     pub fn native_form(&self, call: &ApiCall<'a>, test_id: Option<&str>, root: &Path) -> Option<NativeForm> {
-        let selector = (call.method.name == "locator").then(|| self.argument(call.expr, 0))?.text()?;
+        let may_be_lone = |selector: &Expr| !selector.node.is(Kind::Text) || selector.node.name().ends_with(']');
+        let selector = call.expr.argument(0).filter(|it| call.method.name == "locator" && may_be_lone(it))?;
+        let selector = self.value(selector).text()?;
         let (attribute, text) = lone_attribute(selector.value)?;
         let (method, is_loose, is_equivalent) = match &*attribute {
             "placeholder" => ("getByPlaceholder", true, true),

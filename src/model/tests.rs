@@ -52,6 +52,8 @@ pub struct Outline<'a> {
     pub tests: Vec<Test<'a>>,
     pub groups: Vec<&'a Group<'a>>,
     pub hooks: Vec<HookUse<'a>>,
+    /// Positions in `hooks`, by the call that declares their group.
+    hooks_by_group: FxHashMap<Option<Expr<'a>>, Vec<usize>>,
 }
 
 impl<'a> Group<'a> {
@@ -120,10 +122,12 @@ impl<'a> Model<'a> {
 
     /// The hooks that run around a test.
     pub fn hooks_of(&self, test: &Test<'a>) -> impl Iterator<Item = &HookUse<'a>> {
-        let test = *test;
-        let applies =
-            move |hook: &&HookUse<'a>| hook.group.is_none_or(|own| test.groups().any(|it| std::ptr::eq(it, own)));
-        self.outline().hooks.iter().filter(applies)
+        let Outline { hooks, hooks_by_group, .. } = self.outline();
+        let scopes = test.groups().map(|group| Some(group.call)).chain([None]);
+        let mut positions: Vec<usize> =
+            scopes.filter_map(|scope| hooks_by_group.get(&scope)).flatten().copied().collect();
+        positions.sort_unstable();
+        positions.into_iter().map(|position| &hooks[position])
     }
 
     /// The tags of a test and of its groups, outermost first, each with its `@`.
@@ -210,7 +214,14 @@ impl<'a> Model<'a> {
                     outline.groups.push(group);
                     return Flow::Enter;
                 }
-                Verb::Hook(hook) => outline.hooks.push(HookUse { call: call.expr, hook, body, group }),
+                Verb::Hook(hook) => {
+                    outline
+                        .hooks_by_group
+                        .entry(group.map(|it: &Group| it.call))
+                        .or_default()
+                        .push(outline.hooks.len());
+                    outline.hooks.push(HookUse { call: call.expr, hook, body, group });
+                }
                 Verb::Test if self.declares_test(&call) => {
                     let (site, entry) = (self.site(reached), reached.site_in(self.file.root()).unwrap_or(call.node()));
                     let title = if title.is_nullish() { Value::UNKNOWN } else { title };

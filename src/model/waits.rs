@@ -96,16 +96,8 @@ impl<'a> Model<'a> {
 
     fn is_incidental(&self, call: &Call<'a>) -> bool {
         let callee = call.node().first();
-        let is_logging = || {
-            let is_logger = |name: &str| {
-                name == "console"
-                    || name.to_ascii_lowercase().contains("log")
-                        && !name.to_ascii_lowercase().contains("logi")
-                        && !name.contains("ialog")
-                        && !name.to_ascii_lowercase().contains("logout")
-            };
-            callee.subtree().any(|part| matches!(part.kind(), Kind::Ident | Kind::Member) && is_logger(part.name()))
-        };
+        let is_logging =
+            || callee.subtree().any(|part| matches!(part.kind(), Kind::Ident | Kind::Member) && is_logger(part.name()));
         let is_resolver = || {
             callee
                 .binding()
@@ -245,4 +237,13 @@ impl<'a> Model<'a> {
             _ => !is_counter(test),
         }
     }
+}
+
+/// `console`, `log`, `logger`, `logStep` and `testLog` are. `login`, `logOut` and `dialog` are not.
+fn is_logger(name: &str) -> bool {
+    let name = name.trim_start_matches(['_', '#']);
+    let logs_something = name
+        .strip_prefix("log")
+        .is_some_and(|what| what.starts_with(char::is_uppercase) && !matches!(what, "In" | "Out" | "On" | "Off"));
+    matches!(name, "console" | "log" | "logger") || logs_something || name.ends_with("Log") || name.ends_with("Logger")
 }

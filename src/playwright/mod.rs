@@ -4,6 +4,7 @@ mod api;
 mod matchers;
 mod packages;
 pub mod selector;
+mod table;
 
 pub use api::{Effect, Method, Returns, Traits, Type, builtin_fixture, event_payload};
 pub use matchers::{Matcher, is_asymmetric_matcher};

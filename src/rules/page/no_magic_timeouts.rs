@@ -36,8 +36,10 @@ impl Default for Settings {
 fn check(model: &Model, cx: &mut Context) {
     let settings = cx.options::<Settings>();
     let is_configuration = |call: &Call| call.external().is_some_and(|(_, name)| name == "defineConfig");
+    let may_time =
+        |call: &Call| call.node().arguments().any(|it| matches!(it.kind(), Kind::Object | Kind::Number | Kind::Binary));
     let mut timeouts = Vec::new();
-    for call in model.calls().iter().filter(|call| !is_configuration(call)) {
+    for call in model.calls().iter().filter(|call| may_time(call) && !is_configuration(call)) {
         let objects = call.node().arguments().filter(|argument| argument.is(Kind::Object));
         let options = objects.flat_map(|object| settings.properties.iter().flat_map(move |name| object.members(name)));
         let sets_timeout = call.runner().is_some_and(|it| it.verb == Verb::SetTimeout)

@@ -12,7 +12,11 @@ pub static RULE: Rule = rule! {
 };
 
 fn check(model: &Model, cx: &mut Context) {
-    for call in model.api_calls() {
+    for call in model
+        .api_calls()
+        .iter()
+        .filter(|call| !matches!(call.method.effect, Effect::Locate | Effect::Act | Effect::Read))
+    {
         let state = match (call.method.effect, call.method.name) {
             (_, "waitForLoadState") => call.expr.argument(0).map(|state| (model.value(state), state.node)),
             (Effect::Navigate | Effect::Wait, _) | (_, "setContent") => model.option(call.expr, "waitUntil"),

@@ -1,158 +1,14 @@
-//! What assertions and conditions establish about the values that they name, so that one can answer another.
+//! The claims that statements make.
 
-use std::fmt::Write;
-
-use super::{Assertion, Call, Model};
+use super::{Claims, Fact, opposite, spelling};
 use crate::facts::{Kind, Node, Operator};
+use crate::model::{Assertion, Call, Model};
+use crate::playwright::Effect::{Act, Navigate};
+use crate::playwright::Matcher;
 use crate::resolve::{ApiCall, Expr, Origin, Role, Value};
 
 /// How many statements before a node are searched for what they prove.
 const MAX_EARLIER: usize = 200;
-
-#[derive(Clone, Debug, PartialEq)]
-enum Fact {
-    Truthy(bool),
-    /// Neither `null` nor `undefined`. Code narrows that with `if (value)`, so it counts as truthy, but not as a count.
-    Defined,
-    /// A number within these bounds, both included.
-    Between(f64, f64),
-    /// Equal, or not, to the expression that is spelt so.
-    Equal(String, bool),
-}
-
-/// Facts by the spelling of their subject, such as `body.items.length` or `rows.count()`.
-#[derive(Default)]
-pub struct Claims(Vec<(String, Fact)>);
-
-/// The code without spaces, `await`, `?.`, casts and parentheses.
-fn spelling(node: Node) -> String {
-    fn spell(node: Node, out: &mut String) {
-        match (node.kind(), node.name()) {
-            (Kind::Await, _) => spell(node.first(), out),
-            (Kind::Member | Kind::Index, name) if !name.is_empty() => {
-                spell(node.first(), out);
-                out.extend([".", name]);
-            }
-            (Kind::Call, _) => {
-                spell(node.first(), out);
-                out.push('(');
-                for (index, argument) in node.arguments().enumerate() {
-                    out.push_str(if index > 0 { "," } else { "" });
-                    spell(argument, out);
-                }
-                out.push(')');
-            }
-            (Kind::Text, value) => out.extend(["'", value, "'"]),
-            // Two variables of one name are two subjects.
-            (Kind::Ident, name) => _ = write!(out, "{name}#{}", node.binding().map_or(0, |it| it.declaration().id())),
-            (Kind::Function, _) if node.code().len() > 200 => _ = write!(out, "#{}", node.id()),
-            _ => out.extend(node.code().split_ascii_whitespace()),
-        }
-    }
-    let mut out = String::with_capacity(64);
-    spell(node, &mut out);
-    out
-}
-
-/// Its own spelling, and for a variable that of its value.
-fn spellings(node: Node) -> impl Iterator<Item = String> {
-    let value = node.binding().and_then(|variable| variable.initializer());
-    let without_fallback = move |node: Node| {
-        node.unawaited().receiver().filter(|_| node.unawaited().first().name() == "catch").map(spelling)
-    };
-    [Some(spelling(node)), without_fallback(node), value.map(spelling), value.and_then(without_fallback)]
-        .into_iter()
-        .flatten()
-}
-
-/// The numbers for which `x OPERATOR bound` holds.
-fn bounds(operator: Operator, bound: f64) -> Option<(f64, f64)> {
-    Some(match operator {
-        Operator::Greater => (bound.next_up(), f64::INFINITY),
-        Operator::GreaterOrEqual => (bound, f64::INFINITY),
-        Operator::Less => (f64::NEG_INFINITY, bound.next_down()),
-        Operator::LessOrEqual => (f64::NEG_INFINITY, bound),
-        Operator::Equal | Operator::StrictEqual => (bound, bound),
-        _ => return None,
-    })
-}
-
-fn opposite(operator: Operator) -> Operator {
-    match operator {
-        Operator::Greater => Operator::LessOrEqual,
-        Operator::GreaterOrEqual => Operator::Less,
-        Operator::Less => Operator::GreaterOrEqual,
-        Operator::LessOrEqual => Operator::Greater,
-        Operator::Equal | Operator::StrictEqual => Operator::StrictNotEqual,
-        Operator::NotEqual | Operator::StrictNotEqual => Operator::StrictEqual,
-        _ => Operator::Other,
-    }
-}
-
-impl Claims {
-    fn add(&mut self, subject: String, fact: Fact) {
-        self.0.push((subject, fact));
-    }
-
-    fn add_comparison(&mut self, subject: String, operator: Operator, other: Node, value: Value) {
-        let is_equality = matches!(operator, Operator::Equal | Operator::StrictEqual);
-        let is_inequality = matches!(operator, Operator::NotEqual | Operator::StrictNotEqual);
-        match (value, value.as_number().and_then(|bound| bounds(operator, bound))) {
-            (_, Some((low, high))) => self.add(subject, Fact::Between(low, high)),
-            // What is counted is never negative.
-            (Value::Number(0.0), _) if is_inequality => self.add(subject, Fact::Between(1.0, f64::INFINITY)),
-            (Value::Bool(truth), _) if is_equality || is_inequality => {
-                self.add(subject, Fact::Truthy(truth == is_equality))
-            }
-            (Value::Null | Value::Undefined, _) if is_equality => self.add(subject, Fact::Truthy(false)),
-            (Value::Null | Value::Undefined, _) if is_inequality => self.add(subject, Fact::Defined),
-            (Value::List(&(items, _)), _) if is_equality => {
-                self.add(subject + ".length", Fact::Between(items.len() as f64, items.len() as f64))
-            }
-            (Value::List(&([], _)), _) if is_inequality => {
-                self.add(subject + ".length", Fact::Between(1.0, f64::INFINITY))
-            }
-            _ if is_equality || is_inequality => {
-                if is_equality && value.truth() == Some(true) {
-                    self.add(subject.clone(), Fact::Truthy(true));
-                }
-                self.add(subject, Fact::Equal(spelling(other), is_equality));
-            }
-            _ => {}
-        }
-    }
-
-    fn about(&self, subject: Node) -> Vec<&Fact> {
-        let names: Vec<_> = self.0.first().into_iter().flat_map(|_| spellings(subject)).collect();
-        self.0.iter().filter(|(name, _)| names.contains(name)).map(|(_, fact)| fact).collect()
-    }
-
-    /// Whether the value that is spelt `subject` is known to be a positive number.
-    pub fn is_positive(&self, subject: &str) -> bool {
-        let shows_it =
-            |fact: &Fact| matches!(*fact, Fact::Truthy(true)) || matches!(*fact, Fact::Between(low, _) if low > 0.0);
-        self.0.iter().any(|(name, fact)| name == subject && shows_it(fact))
-    }
-
-    /// How claims name the value of `node`: as it is written, and for a variable as its value is.
-    pub fn names_of(node: Node) -> impl Iterator<Item = String> {
-        spellings(node)
-    }
-
-    fn truth(&self, subject: Node) -> Option<bool> {
-        self.0.first()?;
-        let stated = self.about(subject).into_iter().find_map(|fact| match *fact {
-            Fact::Truthy(truth) => Some(truth),
-            Fact::Defined => Some(true),
-            Fact::Between(low, high) => (low > 0.0 || high <= 0.0).then_some(low > 0.0),
-            Fact::Equal(..) => None,
-        });
-        // Something that is true of `a.b` shows that there is an `a`.
-        let prefix = spelling(subject) + ".";
-        let has_member = || self.0.iter().any(|(name, fact)| name.starts_with(&prefix) && *fact != Fact::Truthy(false));
-        stated.or_else(|| has_member().then_some(true))
-    }
-}
 
 impl<'a> Model<'a> {
     /// What must be so once `node` is reached, by the assertions, waits and throwing checks before it.
@@ -206,8 +62,7 @@ impl<'a> Model<'a> {
     }
 
     /// Whether a statement awaits something that can change the page.
-    pub(super) fn may_act(&self, statement: Expr<'a>) -> bool {
-        use crate::playwright::Effect::{Act, Navigate};
+    pub(in crate::model) fn may_act(&self, statement: Expr<'a>) -> bool {
         statement.node.calls().any(|node| {
             let call = self.call(statement.at(node));
             call.api().is_some_and(|api| matches!(api.method.effect, Act | Navigate))
@@ -217,7 +72,7 @@ impl<'a> Model<'a> {
     }
 
     /// The call that a statement consists of.
-    pub(super) fn statement_call(&self, statement: Expr<'a>) -> Option<Call<'a>> {
+    pub(in crate::model) fn statement_call(&self, statement: Expr<'a>) -> Option<Call<'a>> {
         let node = statement.node;
         let call =
             if matches!(node.kind(), Kind::Statement | Kind::Return) { node.child(0)? } else { node }.unawaited();
@@ -232,9 +87,7 @@ impl<'a> Model<'a> {
         let Some(call) = self.statement_call(statement) else { return };
         match (call.assertion(), call.api(), call.node().argument(0)) {
             (Some(assertion), ..)
-                if trusts_page
-                    || assertion.kind() != crate::playwright::Matcher::WebFirst
-                    || assertion.matcher == "toBeOK" =>
+                if trusts_page || assertion.kind() != Matcher::WebFirst || assertion.matcher == "toBeOK" =>
             {
                 self.add_assertion(claims, &assertion);
             }
@@ -364,59 +217,6 @@ impl<'a> Model<'a> {
             _ => {}
         }
         claims.add(spelling(node), Fact::Truthy(holds));
-    }
-
-    /// The truth of a condition, where the claims or the values settle it.
-    pub fn holds(&self, condition: Expr<'a>, claims: &Claims) -> Option<bool> {
-        let node = condition.node.unawaited();
-        let side = |side: Node<'a>| self.holds(condition.at(side), claims);
-        let by_parts = || match (node.kind(), node.operator()) {
-            (Kind::Unary, Operator::Not) => side(node.first()).map(|truth| !truth),
-            (Kind::Binary, operator @ (Operator::And | Operator::Or)) => {
-                let (deciding, sides) = (operator == Operator::Or, [side(node.first()), side(node.second())]);
-                if sides.contains(&Some(deciding)) { Some(deciding) } else { sides[0].and(sides[1]) }
-            }
-            (Kind::Binary, Operator::In) => {
-                let member = format!("{}.{}", spelling(node.second()), node.first().name());
-                claims.0.iter().any(|(subject, _)| *subject == member).then_some(true)
-            }
-            (Kind::Binary, operator) => self.comparison_holds(condition.at(node), operator, claims),
-            (Kind::Ident, _) => {
-                let value = node
-                    .binding()?
-                    .initializer()
-                    .filter(|it| it.id() < node.id() && matches!(it.kind(), Kind::Unary | Kind::Binary))?;
-                self.step(node, || side(value))?
-            }
-            _ => None,
-        };
-        claims.truth(node).or_else(by_parts).or_else(|| self.value(condition).truth())
-    }
-
-    fn comparison_holds(&self, comparison: Expr<'a>, operator: Operator, claims: &Claims) -> Option<bool> {
-        if matches!(operator, Operator::NotEqual | Operator::StrictNotEqual) {
-            return self.comparison_holds(comparison, Operator::StrictEqual, claims).map(|equal| !equal);
-        }
-        let (subject, other) = (comparison.node.first(), comparison.node.second());
-        let is_equality = matches!(operator, Operator::Equal | Operator::StrictEqual);
-        match self.value(comparison.at(other)) {
-            Value::Null | Value::Undefined if is_equality => claims.truth(subject).map(|truth| !truth),
-            Value::Bool(wanted) if is_equality => claims.truth(subject).map(|truth| truth == wanted),
-            value => claims.about(subject).into_iter().find_map(|fact| {
-                let (low, high) = match fact {
-                    Fact::Equal(known, equal) if is_equality && *known == spelling(other) => return Some(*equal),
-                    Fact::Equal(known, true) if is_equality && other.is(Kind::Text) && known.starts_with('\'') => {
-                        return Some(false);
-                    }
-                    // What is compared with a number here is nearly always a count, so above 0 means at least 1.
-                    &Fact::Between(low, high) => (low.ceil(), high.floor()),
-                    Fact::Truthy(true) => (1.0, f64::INFINITY),
-                    _ => return None,
-                };
-                let (from, to) = bounds(operator, value.as_number()?)?;
-                if from <= low && high <= to { Some(true) } else { (high < from || to < low).then_some(false) }
-            }),
-        }
     }
 }
 

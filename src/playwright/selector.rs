@@ -313,6 +313,6 @@ mod tests {
             let selector: String = (0..random.usize(..14)).map(|_| alphabet[random.usize(..alphabet.len())]).collect();
             assert!(features(&selector).iter().all(|found| selector.is_char_boundary(found.offset)), "{selector}");
         }
-        check(&format!("{}.a", ":has(".repeat(50_000)), &[]);
+        check(&format!("{}.a", ":has(".repeat(50_000)), &[(Class, ".a")]);
     }
 }

@@ -21,12 +21,12 @@ pub struct Convention {
 }
 
 impl Convention {
-    /// `tests` were listed with [`ANY`] as the pattern. A convention is one that at least a third of them follow.
+    /// `tests` were listed with [`ANY`] as the pattern. A convention is one that at least half of them follow.
     pub fn of(tests: &[ListedTest]) -> Option<Self> {
         let stems = stems_in_use(tests);
         let is_followed = |key: &&String| stems.contains(stem(key));
         let keyed: Vec<_> = tests.iter().filter_map(|test| Some((test, test.keys.iter().find(is_followed)?))).collect();
-        let example = keyed.first().filter(|_| keyed.len() * 3 >= tests.len())?.1.clone();
+        let example = keyed.first().filter(|_| keyed.len() * 2 >= tests.len())?.1.clone();
 
         let projects: Option<Vec<_>> = stems.iter().map(|stem| jira_project(stem)).collect();
         let mut options = match (projects, stems.len() > MOST_STEMS) {

@@ -11,7 +11,7 @@ const INSTALL: &str =
 fn spec(key: u32, locator: &str) -> String {
     format!(
         "import {{ expect, test }} from '@playwright/test';\n\n\
-         test('[LIB-{key}] shelf {key} is shown', async ({{ page }}) => {{\n  await expect(page.{locator}).toBeVisible();\n}});\n"
+         test('[LIB-{key}] shelf {key} is shown', async ({{ page }}) => {{\n  await expect(page.{locator}).toContainText('{key}');\n}});\n"
     )
 }
 

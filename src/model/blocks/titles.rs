@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Block, BlockKind};
 use crate::facts::{Flags, Kind, Node};
 use crate::model::{Call, Group, Model, Summary};
-use crate::playwright::Type;
+use crate::playwright::{Matcher, Method, Type};
 use crate::resolve::{Expr, Reads, Text, Value};
 
 /// What one run of a block gives Playwright before the callback.
@@ -46,6 +46,14 @@ impl<'a> Title<'a> {
         let span = self.argument.span();
         (is_literal && !self.block.is_wrapped()).then(|| (span.start + 1, span.end - 1))
     }
+}
+
+/// Whether a call is named for a locator's method or a matcher that saves no picture. Most are, and are not worth resolving.
+fn is_plain_step(call: Node) -> bool {
+    let name = call.first().name();
+    call.receiver().is_some()
+        && !name.ends_with("shot")
+        && (Method::of(Type::Locator, name).is_some() || Matcher::named(name) != Matcher::Custom)
 }
 
 impl<'a> Model<'a> {
@@ -111,7 +119,7 @@ impl<'a> Model<'a> {
         };
         let snapshot = || match code == self.file.root() {
             true => self.calls.iter().copied().find(takes_snapshot),
-            false => code.calls().map(|node| self.call(node)).find(takes_snapshot),
+            false => code.calls().filter(|&node| !is_plain_step(node)).map(|node| self.call(node)).find(takes_snapshot),
         };
         let reads_title = |node: &Node<'a>| match node.kind() {
             Kind::Member | Kind::Property if !matches!(node.name(), "title" | "titlePath" | "testId") => false,

@@ -108,10 +108,10 @@ fn name(path: &Path) -> String {
 pub fn may_configure(path: &Path) -> bool {
     let name = name(path);
     let is_filed = path.parent().is_some_and(|folder| FOLDERS.iter().any(|it| folder.ends_with(it)));
-    let is_other = [".spec.", ".test.", ".d."].iter().any(|it| name.contains(it)) && !name.contains(".config.");
+    let is_other = || [".spec.", ".test.", ".d."].iter().any(|it| name.contains(it)) && !name.contains(".config.");
     (name.contains("conf") || name.starts_with("playwright") || is_filed)
         && is_source(path)
-        && !is_other
+        && !is_other()
         && !TOOLS.iter().any(|tool| name.starts_with(tool))
 }
 

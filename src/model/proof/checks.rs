@@ -1,6 +1,8 @@
 //! Whether a test checks anything.
 
-use rustc_hash::FxHashSet;
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::{FxHashSet, FxHasher};
 
 use crate::facts::{Kind, Node};
 use crate::model::{Call, Detail, Flow, Model, SkipForm, Summary, Test};
@@ -29,7 +31,7 @@ const STANDARD_METHODS: &str = "at catch charAt concat endsWith entries every fi
     toLocaleString toLowerCase toString toUpperCase trim unshift values";
 
 fn is_among(names: &str, name: &str) -> bool {
-    names.contains(name) && names.split(' ').any(|it| it == name)
+    names.as_bytes().split(|&it| it == b' ').any(|it| it == name.as_bytes())
 }
 
 impl<'a> Model<'a> {
@@ -70,7 +72,9 @@ impl<'a> Model<'a> {
                 call.api().is_some_and(|it| matches!(it.method.name, "screenshot" | "attach" | "outputPath"));
             !is_record && !matches!(call.callee, Value::Expect(_)) && !matches!(call.external(), Some(("console", _)))
         };
-        let attempts = self.file.root().subtree().filter(|node| node.is(Kind::Try));
+        let may_have_any = self.file.source.text().contains("finally");
+        let attempts = may_have_any.then(|| self.file.root().subtree().filter(|node| node.is(Kind::Try)));
+        let attempts = attempts.into_iter().flatten();
         attempts.filter_map(|attempt| Some((attempt, attempt.child(2)?))).filter(move |&(attempt, finalizer)| {
             self.owner(attempt).is_some_and(|it| self.role(it) == Role::Test) && finalizer.calls().any(is_work)
         })
@@ -133,6 +137,7 @@ impl<'a> Model<'a> {
         let mut proof = if self.throws_on_answer(code, true) { Proof::Possible } else { Proof::None };
         // Checks come last, so the search starts there.
         let parts: Vec<_> = if code.node.is(Kind::Block) { code.node.children().collect() } else { vec![code.node] };
+        let mut entered = FxHashSet::default();
         for part in parts.into_iter().rev() {
             if proof >= enough {
                 break;
@@ -140,11 +145,33 @@ impl<'a> Model<'a> {
             let is_complete = self.reach(code.at(part), Detail::Every, |reached| {
                 let call = &reached.call;
                 proof = proof.max(if counts(call) { Proof::Asserted } else { self.proof_of(call) });
-                if proof >= enough { Flow::Stop } else { Flow::Enter }
+                match self.plain_invocation(call).is_none_or(|it| entered.insert(it)) {
+                    _ if proof >= enough => Flow::Stop,
+                    true => Flow::Enter,
+                    false => Flow::Pass,
+                }
             });
             proof = proof.max(if is_complete { Proof::None } else { Proof::Possible });
         }
         proof
+    }
+
+    /// A hash that calls share if they give one helper the same plain values, and so reach the same code.
+    fn plain_invocation(&self, call: &Call<'a>) -> Option<u64> {
+        let mut hasher = FxHasher::default();
+        std::ptr::hash(call.function()?, &mut hasher);
+        for argument in self.arguments(call.expr) {
+            std::mem::discriminant(argument).hash(&mut hasher);
+            match argument {
+                Value::Undefined | Value::Null => {}
+                Value::Bool(truth) => truth.hash(&mut hasher),
+                Value::Number(number) => number.to_bits().hash(&mut hasher),
+                Value::Text(text) => text.value.hash(&mut hasher),
+                Value::Handle(handle) => (handle.kind as u8).hash(&mut hasher),
+                _ => return None,
+            }
+        }
+        Some(hasher.finish())
     }
 
     /// What a call proves by itself, apart from the calls that it leads to.

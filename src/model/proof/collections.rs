@@ -3,7 +3,7 @@
 use super::{method_name, written_value};
 use crate::facts::{Kind, Node, Operator};
 use crate::model::promises::results;
-use crate::model::{Call, Claims, Detail, Flow, Model};
+use crate::model::{Call, Claims, Detail, Flow, Model, Summary};
 use crate::playwright::{Effect, Type};
 use crate::resolve::{Expr, Handle, Origin, Role, Value};
 
@@ -261,13 +261,18 @@ impl<'a> Model<'a> {
         let is_handler = |it: Node<'a>| {
             it.is(Kind::Function) && matches!(self.role(array.at(it)), Role::Listener | Role::Interceptor)
         };
-        pushes(array.node).any(|push| push.ancestors().any(is_handler))
+        self.pushes(array.node).iter().any(|push| push.ancestors().any(is_handler))
+    }
+
+    fn pushes(&self, name: Node<'a>) -> &'a [Node<'a>] {
+        let Some(variable) = name.binding() else { return &[] };
+        let find = || variable.reads().filter_map(Node::chained).filter(|&it| method_name(it) == "push").collect();
+        self.summary(Summary::Other("pushes"), variable.declaration(), find)
     }
 
     /// What decides whether anything is pushed to an array that starts empty.
     fn filler(&self, array: Expr<'a>) -> Source<'a> {
-        let mut pushes = pushes(array.node);
-        let (Some(variable), Some(push), None) = (array.node.binding(), pushes.next(), pushes.next()) else {
+        let (Some(variable), [push]) = (array.node.binding(), self.pushes(array.node)) else {
             return Source::Settled;
         };
         let around = push.ancestors().take_while(|it| !it.contains(variable.declaration()));
@@ -280,11 +285,6 @@ fn has_callback(node: Node) -> bool {
         && node
             .argument(0)
             .is_some_and(|it| matches!(it.kind(), Kind::Function | Kind::Ident | Kind::Member | Kind::Call))
-}
-
-fn pushes(variable: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    let reads = variable.binding().into_iter().flat_map(|it| it.reads());
-    reads.filter_map(Node::chained).filter(|&call| method_name(call) == "push")
 }
 
 /// The locator of `locator.count()`, `locator.allTextContents()` and their kin.

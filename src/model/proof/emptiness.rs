@@ -3,12 +3,14 @@
 use super::collections::Collection;
 use super::{method_name, words, written_value};
 use crate::facts::{Kind, Node, Operator};
-use crate::model::{Assertion, Call, Claims, Detail, Flow, Model};
+use crate::model::{Assertion, Call, Claims, Detail, Flow, Model, Summary};
 use crate::playwright::{Effect, Matcher, Type};
-use crate::resolve::{Expr, Handle, Value, branches, compare};
+use crate::resolve::{Expr, Handle, Value, Verb, branches, compare};
 
-/// How many of the assertions before a loop are tried first.
-const NEAR: usize = 3;
+/// How many of the assertions on each side of a loop are tried first.
+const NEAR: usize = 8;
+/// In a function of more calls only those are tried, because to walk all of it for each loop would be quadratic.
+const MAX_CALLS: usize = 2_000;
 
 /// What an assertion's subject is of a collection.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,8 +33,6 @@ impl<'a> Model<'a> {
             return true;
         }
         let scope = self.owner(each).map_or(self.file.root(), Node::body);
-        let applies = |hook: Node<'a>| self.owns(hook) && hook.function().is_none_or(|group| group.contains(each));
-        let hooks = self.outline().hooks.iter().filter(|it| applies(it.call.node)).filter_map(|it| it.body);
         let proves = |code: Expr<'a>, enters_helpers: bool| {
             let mut is_proved = false;
             self.reach(code, Detail::Any, |reached| {
@@ -51,18 +51,26 @@ impl<'a> Model<'a> {
             is_proved
         };
         // The proof is mostly close by, so the long walks come last.
-        let holder = each.ancestors().find(|it| it.parent() == Some(scope)).unwrap_or(each);
-        let just_before = &self.assertions[..self.assertions.partition_point(|it| it.node().id() < holder.id())];
-        let mut near = just_before
-            .iter()
-            .rev()
-            .take(NEAR)
-            .map(Assertion::node)
-            .filter(|it| scope.contains(*it) && it.function() == scope.parent() && branches(*it).next().is_none());
-        near.any(|assertion| proves(place.at(assertion), false))
-            || proves(place.at(scope), false)
-            || proves(place.at(scope), true)
-            || hooks.into_iter().any(|hook| proves(self.body_of(hook), true))
+        let (before, after) =
+            self.assertions.split_at(self.assertions.partition_point(|it| it.node().id() < each.id()));
+        let is_plain =
+            |it: &Node<'a>| scope.contains(*it) && it.function() == scope.parent() && branches(*it).next().is_none();
+        let near = before.iter().rev().take(NEAR).chain(after.iter().take(NEAR)).map(Assertion::node);
+        near.filter(is_plain).any(|assertion| proves(place.at(assertion), false))
+            || scope.calls().len() <= MAX_CALLS && (proves(place.at(scope), false) || proves(place.at(scope), true))
+            || self.hooks_above(each).any(|hook| proves(hook, true))
+    }
+
+    /// The bodies of the hooks that are written in the functions around a node, or at the top of its file.
+    fn hooks_above(&self, node: Node<'a>) -> impl Iterator<Item = Expr<'a>> {
+        let is_hook = |call: &Node<'a>| self.call(*call).runner().is_some_and(|it| matches!(it.verb, Verb::Hook(_)));
+        let declared = self.placements(node).filter(|it| self.owns(it.scope)).flat_map(move |around| {
+            let is_direct = |call: &Node<'a>| call.function().is_none_or(|function| function == around.scope);
+            self.summary(Summary::Other("hooks"), around.scope, || {
+                around.scope.calls().filter(is_hook).filter(is_direct).collect()
+            })
+        });
+        declared.filter_map(|hook| Some(self.body_of(self.value(hook.arguments().last()?).closure()?)))
     }
 
     fn needs_an_item(&self, call: &Call<'a>, collection: &Collection<'a>) -> bool {

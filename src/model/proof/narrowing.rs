@@ -32,8 +32,8 @@ const OTHER_PURPOSES: [&str; 15] = [
     "clear", "close", "delete", "goto", "link", "menuitem", "navigate", "open", "reset", "result", "results", "save",
     "saved", "tab", "visit",
 ];
-/// The stems of `NARROWING` and `QUERY_KEYS`.
-const STEMS: [&str; 8] = ["filter", "search", "sort", "facet", "columnheader", "query", "keyword", "order"];
+/// What the words of `NARROWING` start with.
+const STEMS: [&str; 5] = ["filter", "search", "sort", "facet", "columnheader"];
 const QUERY_KEYS: [&str; 9] = ["sortby", "q", "query", "search", "keyword", "filter", "sort", "order", "orderby"];
 
 fn has_any(words: &[String], wanted: &[&str]) -> bool {
@@ -98,13 +98,15 @@ impl<'a> Model<'a> {
             let call = self.call(node);
             match call.api().filter(|api| api.method.effect == Effect::Act) {
                 Some(action) => has_any(&self.words_of_target(action), &NARROWING),
+                None if call.is_assertion() => call
+                    .assertion()
+                    .is_some_and(|it| self.is_about_url(&it) && self.expected_keys(&it).any(is_query_key)),
                 None => call.function().is_some_and(|it| has_stem(it.function.node.code())),
             }
         };
-        let may_have_query = |expected| text_of(self.value(expected)).is_none_or(|url| url.contains('='));
         has_stem(&test.title_text())
             || has_stem(function.code())
-            || last.expected().is_some_and(may_have_query)
+            || self.expected_keys(last).any(is_query_key)
             || function.calls().any(is_sign)
     }
 
@@ -179,10 +181,18 @@ impl<'a> Model<'a> {
         if is_input && title_narrows && !has_any(title, &OTHER_PURPOSES) && !has_any(title, &["page"]) {
             return true;
         }
-        let expected = assertion.expected().and_then(|it| text_of(self.value(it))).unwrap_or("");
-        let mut keys = expected.rsplit('=').skip(1).filter_map(|before| before.rsplit(['?', '&', ']']).next());
-        keys.any(|key| title_narrows || is_input && QUERY_KEYS.contains(&&*words(key).collect::<String>()))
+        self.expected_keys(assertion).any(|key| title_narrows || is_input && is_query_key(key))
     }
+
+    /// The names of the parameters in the expected URL.
+    fn expected_keys(&self, assertion: &Assertion<'a>) -> impl Iterator<Item = &'a str> {
+        let expected = assertion.expected().and_then(|it| text_of(self.value(it))).unwrap_or("");
+        expected.rsplit('=').skip(1).filter_map(|before| before.rsplit(['?', '&', ']']).next())
+    }
+}
+
+fn is_query_key(key: &str) -> bool {
+    QUERY_KEYS.contains(&&*words(key).collect::<String>())
 }
 
 fn text_of(value: Value<'_>) -> Option<&str> {

@@ -10,7 +10,7 @@ pub static RULE: Rule = rule! {
 };
 
 fn check(model: &Model, cx: &mut Context) {
-    for test in model.tests().filter(|test| !test.is_setup() && model.tags(test).is_empty()) {
+    for test in model.tests().filter(|test| model.tags(test).is_empty() && !test.is_setup()) {
         let levels = || test.groups().map(|group| (group.title, group.details)).chain([(test.title, test.details)]);
         // Details that cannot be computed are there for their tags, as a rule.
         if levels().any(|(_, details)| model.one_or_many(model.member(details, "tag")).next().is_some()) {

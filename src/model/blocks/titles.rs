@@ -121,16 +121,18 @@ impl<'a> Model<'a> {
             true => self.calls.iter().copied().find(takes_snapshot),
             false => code.calls().filter(|&node| !is_plain_step(node)).map(|node| self.call(node)).find(takes_snapshot),
         };
+        let is_title = |node: &Node| matches!(node.name(), "title" | "titlePath" | "testId");
         let reads_title = |node: &Node<'a>| match node.kind() {
-            Kind::Member | Kind::Property if !matches!(node.name(), "title" | "titlePath" | "testId") => false,
-            Kind::Member => self.value(node.first()).is_a(Type::TestInfo),
-            Kind::Property if node.parent_of_kind(Kind::ObjectPattern).is_some() => {
+            Kind::Member => is_title(node) && self.value(node.first()).is_a(Type::TestInfo),
+            Kind::Property if node.parent_of_kind(Kind::ObjectPattern).is_some() && is_title(node) => {
                 let mut reads = node.second().binding().into_iter().flat_map(|variable| variable.reads());
                 reads.next().is_some_and(|read| self.value(read).reads().contains(Reads::SETTINGS))
             }
             _ => false,
         };
-        let first = || code.subtree().find(reads_title).or_else(|| Some(snapshot()?.node())).into_iter().collect();
+        let may_read = || code.code().contains("title") || code.code().contains("testId");
+        let read = || may_read().then(|| code.subtree().find(reads_title))?;
+        let first = || Vec::from_iter(read().or_else(|| Some(snapshot()?.node())));
         !self.summary(Summary::Other("uses title"), code, first).is_empty()
     }
 

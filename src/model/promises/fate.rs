@@ -141,7 +141,9 @@ fn reads_of_stored<'a>(variable: Binding<'a>, store: Node<'a>) -> impl Iterator<
     let function = store.function();
     let may_come_round =
         store.ancestors().any(|it| it.kind().is_loop()) || variable.declaration().function() != function;
-    variable
-        .reads()
+    // The next statements settle most promises, which spares a much reused variable the scan of all its reads.
+    let next = store.parent().into_iter().flat_map(Node::later_siblings).take(4);
+    next.flat_map(move |statement| variable.reads_in(statement))
+        .chain(variable.reads())
         .filter(move |read| may_come_round || (from..to).contains(&read.span().start) || read.function() != function)
 }

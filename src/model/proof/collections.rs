@@ -9,6 +9,8 @@ use crate::resolve::{Expr, Handle, Origin, Role, Value};
 
 /// How many steps of a collection's making are followed.
 const MAX_STEPS: usize = 16;
+/// Among how many of the pushes to an array a listener is looked for.
+const MAX_PUSHES: usize = 64;
 
 /// An assertion, or a call that asserts, which checks nothing if a collection is empty.
 pub struct PerItem<'a> {
@@ -261,7 +263,7 @@ impl<'a> Model<'a> {
         let is_handler = |it: Node<'a>| {
             it.is(Kind::Function) && matches!(self.role(array.at(it)), Role::Listener | Role::Interceptor)
         };
-        self.pushes(array.node).iter().any(|push| push.ancestors().any(is_handler))
+        self.pushes(array.node).iter().take(MAX_PUSHES).any(|push| push.ancestors().any(is_handler))
     }
 
     fn pushes(&self, name: Node<'a>) -> &'a [Node<'a>] {

@@ -2,8 +2,8 @@
 
 use super::{Proof, mentions, words, written_value};
 use crate::facts::{Kind, Node};
-use crate::model::{Assertion, Detail, Flow, Model, Reached, Test};
-use crate::playwright::{Effect, Type};
+use crate::model::{Assertion, Detail, Flow, Model, Reached, Summary, Test};
+use crate::playwright::{Effect, Matcher, Type};
 use crate::resolve::{ApiCall, Expr, Origin, Value};
 
 /// A check of the URL that lies deeper is a helper's own precaution, such as that the session still holds.
@@ -36,6 +36,10 @@ const OTHER_PURPOSES: [&str; 15] = [
 const STEMS: [&str; 5] = ["filter", "search", "sort", "facet", "columnheader"];
 const QUERY_KEYS: [&str; 9] = ["sortby", "q", "query", "search", "keyword", "filter", "sort", "order", "orderby"];
 
+fn has_stem(text: &str) -> bool {
+    STEMS.iter().any(|stem| mentions(text, stem))
+}
+
 fn has_any(words: &[String], wanted: &[&str]) -> bool {
     words.iter().any(|word| wanted.contains(&&**word))
 }
@@ -56,8 +60,8 @@ impl<'a> Model<'a> {
     pub fn url_only_check(&self, test: &Test<'a>) -> Option<(Node<'a>, Node<'a>)> {
         let function = test.body?.function.node;
         // These spare most tests the full walk.
-        let last = self.last_check(function, MAX_HELPERS)?.assertion().filter(|last| self.is_about_url(last))?;
-        self.may_narrow(test, function, &last).then_some(())?;
+        self.last_check(function, MAX_HELPERS)?.assertion().filter(|last| self.is_about_url(last))?;
+        (has_stem(&test.title_text()) || function.calls().any(|call| self.hints_at_narrowing(call))).then_some(())?;
         let body = self.body_of(test.body?);
         let title: Vec<_> = words(&test.title_text()).collect();
         let (mut narrowed, mut looks) = (None::<Narrowed>, false);
@@ -91,23 +95,19 @@ impl<'a> Model<'a> {
         Some((narrowed.action, narrowed.url_check?))
     }
 
-    /// Whether there is any sign of it in the title, the body, the helpers that the body calls, or the expected URL.
-    fn may_narrow(&self, test: &Test<'a>, function: Node<'a>, last: &Assertion<'a>) -> bool {
-        let has_stem = |text: &str| STEMS.iter().any(|stem| mentions(text, stem));
-        let is_sign = |node: Node<'a>| {
-            let call = self.call(node);
-            match call.api().filter(|api| api.method.effect == Effect::Act) {
-                Some(action) => has_any(&self.words_of_target(action), &NARROWING),
-                None if call.is_assertion() => call
-                    .assertion()
-                    .is_some_and(|it| self.is_about_url(&it) && self.expected_keys(&it).any(is_query_key)),
-                None => call.function().is_some_and(|it| has_stem(it.function.node.code())),
-            }
-        };
-        has_stem(&test.title_text())
-            || has_stem(function.code())
-            || self.expected_keys(last).any(is_query_key)
-            || function.calls().any(is_sign)
+    /// Whether a call, or any that it leads to, has a word of narrowing. No arguments are followed, so all tests share the work.
+    fn hints_at_narrowing(&self, node: Node<'a>) -> bool {
+        let call = self.call(node);
+        if let Some(action) = call.api().filter(|api| api.method.effect == Effect::Act) {
+            return has_any(&self.words_of_target(action), &NARROWING);
+        } else if let Some(assertion) = call.assertion() {
+            return self.is_about_url(&assertion) && self.expected_keys(&assertion).any(is_query_key);
+        }
+        call.function().map(|it| it.function.node).is_some_and(|helper| {
+            let find = || Vec::from_iter(helper.calls().find(|&inner| self.hints_at_narrowing(inner)));
+            let is_named = |text: Node| has_stem(text.name());
+            node.subtree().any(is_named) || !self.summary(Summary::Other("hints at narrowing"), helper, find).is_empty()
+        })
     }
 
     fn after_action(
@@ -148,7 +148,9 @@ impl<'a> Model<'a> {
     }
 
     fn is_about_url(&self, assertion: &Assertion<'a>) -> bool {
-        assertion.matcher == "toHaveURL" || assertion.subject().is_some_and(|subject| self.is_from_url(subject, 6))
+        let takes_value = || assertion.matcher == "toPass" || assertion.kind() != Matcher::WebFirst;
+        assertion.matcher == "toHaveURL"
+            || takes_value() && assertion.subject().is_some_and(|it| self.is_from_url(it, 6))
     }
 
     /// `page.url()`, or a part of it such as `new URL(page.url()).searchParams.get('q')`.

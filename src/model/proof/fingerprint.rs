@@ -46,6 +46,11 @@ impl<'a> Unit<'a> {
         value.hash(&mut self.hasher);
     }
 
+    /// A node's own hash will not do across files: a file that is dropped leaves its address to the next.
+    fn add_place(&mut self, node: Node) {
+        self.add((node.file().id, node.id()));
+    }
+
     fn include(&mut self, other: Print) {
         self.add(other.hash);
         self.print.reads_file |= other.reads_file;
@@ -90,7 +95,7 @@ impl<'m, 'a> Fingerprints<'m, 'a> {
         let mut unit = Unit::new(site);
         unit.add(modifiers & Modifiers::FAIL);
         if site == test.call.node {
-            test.runner.extensions.iter().for_each(|extension| unit.add(extension.node));
+            test.runner.extensions.iter().for_each(|extension| unit.add_place(extension.node));
             self.add_node(&mut unit, body);
         } else {
             // A wrapper may do anything with its arguments.
@@ -149,7 +154,7 @@ impl<'m, 'a> Fingerprints<'m, 'a> {
                     unit.include(print);
                 }
             }
-            _ => unit.add(parent),
+            _ => unit.add_place(parent),
         }
     }
 
@@ -303,7 +308,7 @@ impl<'m, 'a> Fingerprints<'m, 'a> {
                     self.model.value(declaration)
                     && code.env.is_none()
                 {
-                    return unit.add(code.node);
+                    return unit.add_place(code.node);
                 }
                 let specifier = imported.parent().map_or(imported, Node::first);
                 let folder = specifier.name().starts_with('.').then(|| specifier.file().path().parent());

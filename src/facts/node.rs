@@ -154,6 +154,15 @@ impl<'a> Node<'a> {
         self.run(self.data().after, end).take_while(|node| !node.has(Flags::ANNOTATION))
     }
 
+    /// Nearest first.
+    pub fn earlier_siblings(self) -> impl Iterator<Item = Node<'a>> {
+        let previous = |node: &Node<'a>| {
+            let before = (!node.is_first_child()).then(|| node.file.node(node.id - 1))?;
+            before.climb().find(|&(_, parent)| Some(parent) == node.parent()).map(|(sibling, _)| sibling)
+        };
+        std::iter::successors(self.parent().and_then(|_| previous(&self)), previous)
+    }
+
     /// The child at `index`, unless it is absent.
     #[inline]
     pub fn child(self, index: usize) -> Option<Node<'a>> {

@@ -21,7 +21,9 @@ pub fn write(project: &Project, observations: &mut Vec<String>) -> anyhow::Resul
     let folders = suite.folders.join(", ");
     if !suite.folders.is_empty() {
         observations.push(match suite.tests {
-            0 => format!("Found Playwright code in {folders}, but no `test(…)`. Steps of feature files are linted, not listed."),
+            0 => format!(
+                "Found Playwright code in {folders}, but no `test(…)`. Steps of feature files are linted, not listed."
+            ),
             tests => format!("Found {} in {folders}.", plural(tests, "test")),
         });
     }

@@ -113,6 +113,8 @@ impl<'a> Model<'a> {
     fn can_be(&self, branch: Branch<'a>, context: Expr<'a>, taken: bool) -> bool {
         match self.decision(branch, context) {
             Decision::Open => true,
+            // What a caller has proved of an argument picks a helper's way, as test data does.
+            Decision::Proved(_) if context.env.is_some() => false,
             Decision::Proved(truth) => (branch.wants() == Some(truth)) == taken,
             Decision::NotByApplication => false,
         }

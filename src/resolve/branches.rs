@@ -90,11 +90,13 @@ impl<'a> Resolver<'a> {
     /// What decides whether the block of a `try` throws.
     pub(super) fn can_throw_by(&self, block: Expr<'a>) -> Reads {
         let reads_of = |call: Node<'a>| {
-            let is_own = || self.value(block.at(call.first())).closure().is_some();
-            if call.parent_of_kind(Kind::Await).is_some() && is_own() {
-                Reads::APPLICATION
-            } else {
-                self.value(block.at(call)).reads()
+            match self.value(block.at(call.first())) {
+                callee if callee.closure().is_some() && call.parent_of_kind(Kind::Await).is_some() => {
+                    Reads::APPLICATION
+                }
+                // Whether a file can be written is the machine's doing, whatever is written to it.
+                callee if callee.reads().contains(Reads::SETTINGS | Reads::LIBRARY) => Reads::SETTINGS,
+                _ => self.value(block.at(call)).reads(),
             }
         };
         let mut reads = Reads::empty();

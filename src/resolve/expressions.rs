@@ -3,6 +3,9 @@
 use super::{Closure, Expr, Question, Reads, Resolver, Value};
 use crate::facts::{Kind, Node};
 
+/// An array that spreads grow past this has an unknown length.
+const MAX_ITEMS: usize = 100_000;
+
 impl<'a> Resolver<'a> {
     pub fn value(&self, expr: impl Into<Expr<'a>>) -> Value<'a> {
         let expr = expr.into();
@@ -33,7 +36,7 @@ impl<'a> Resolver<'a> {
                 None => Value::UNKNOWN,
             },
             Kind::Object => Value::Object(self.keep(expr.trimmed())),
-            Kind::Array => self.sequence(expr, node.children()),
+            Kind::Array => self.array(expr),
             Kind::Function => Value::Function(self.keep(Closure { function: expr.trimmed(), this: None })),
             Kind::Class => Value::Class(self.keep(expr.trimmed())),
             Kind::Module => Value::Module(self.keep(node)),
@@ -86,6 +89,13 @@ impl<'a> Resolver<'a> {
         self.concatenate(&template.children().enumerate().map(raw).collect::<Vec<_>>(), template)
     }
 
+    /// A copy of something unknown, `[...items]`, is as good as the original, and keeps its origin.
+    fn array(&self, expr: Expr<'a>) -> Value<'a> {
+        let copied = expr.node.child(0).filter(|first| first.is(Kind::Spread) && expr.node.child(1).is_none());
+        let original = copied.map(|spread| self.value(expr.at(spread.first()))).filter(|it| it.origin().is_some());
+        original.unwrap_or_else(|| self.sequence(expr, expr.node.children()))
+    }
+
     /// Elements or arguments as an array, with spreads laid out.
     pub(super) fn sequence(&self, context: Expr<'a>, elements: impl Iterator<Item = Node<'a>>) -> Value<'a> {
         let (mut items, mut open) = (Vec::new(), None);
@@ -95,7 +105,7 @@ impl<'a> Resolver<'a> {
                 continue;
             }
             let spread = self.value(context.at(element.first()));
-            if let Some(known) = spread.as_list() {
+            if let Some(known) = spread.as_list().filter(|known| items.len() + known.len() <= MAX_ITEMS) {
                 items.extend(known);
             } else {
                 items.push(self.element(spread));

@@ -102,6 +102,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn frame(&self, scope: Expr<'a>, this: Option<Value<'a>>, arguments: Arguments<'a>) -> Env<'a> {
+        self.spend(1);
         Some(self.keep(Frame { scope: scope.node, outer: scope.env, this, arguments }))
     }
 

@@ -173,6 +173,7 @@ impl<'a> Resolver<'a> {
         match object {
             Value::Merged(layers) => layers.iter().try_for_each(|&layer| self.collect_keys(layer, keys)),
             Value::Object(literal) => literal.node.children().try_for_each(|entry| {
+                self.spend(1);
                 let key = literal.at(entry.first());
                 match entry.kind() {
                     Kind::Spread => return self.step(entry, || self.collect_keys(self.value(key), keys))?,

@@ -45,6 +45,9 @@ use crate::suite::Suite;
 /// How many evaluations one file may need, beyond so many for each of its bytes.
 pub const MAX_STEPS: usize = 8_000_000;
 const STEPS_PER_BYTE: usize = 20;
+/// The same for the bytes that its values take.
+const MAX_MEMORY: usize = 100 << 20;
+const MEMORY_PER_BYTE: usize = 50;
 /// How many evaluations may wait for each other.
 pub const MAX_NESTING: usize = 2_000;
 /// The stack that a thread needs for that.
@@ -124,9 +127,10 @@ impl<'a> Resolver<'a> {
         Some(result)
     }
 
-    /// Counts work that is not evaluation, such as copying text.
+    /// Counts work that is not evaluation, such as copying text, and checks the memory used so far.
     fn spend(&self, steps: usize) {
-        self.steps_left.set(self.steps_left.get().saturating_sub(steps));
+        let has_room = self.arena.allocated_bytes() < MAX_MEMORY + self.file.source.text().len() * MEMORY_PER_BYTE;
+        self.steps_left.set(if has_room { self.steps_left.get().saturating_sub(steps) } else { 0 });
     }
 
     /// Keeps a value for as long as this file is being checked. It is never dropped.

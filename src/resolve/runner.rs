@@ -74,6 +74,10 @@ fn plain<'a>(verb: Verb, extensions: &'a [Expr<'a>]) -> Runner<'a> {
     Runner { verb, modifiers: Modifiers::empty(), extensions }
 }
 
+fn is_made_at_run_time(value: Value) -> bool {
+    value.reads_application() || matches!(value, Value::Object(literal) if literal.node.function().is_some())
+}
+
 /// A fixture such as `appVersion` may ask the application, but what it tells is which environment is under test.
 fn describes_environment(fixture: &str) -> bool {
     let name = fixture.to_ascii_lowercase();
@@ -225,7 +229,7 @@ impl<'a> Resolver<'a> {
                 types.map(|it| self.member(self.of_type(it, Reads::empty()), name)).find(|it| !it.is_unknown())
             };
             match provided {
-                Some(value) if value.reads_application() && describes_environment(name) => {
+                Some(value) if describes_environment(name) && is_made_at_run_time(value) => {
                     Value::unknown(Reads::SETTINGS)
                 }
                 // A suite's own `page` is Playwright's with additions, however they are attached.

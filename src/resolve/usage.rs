@@ -61,7 +61,8 @@ pub(super) struct Usage<'a> {
 enum Provided<'a> {
     Arguments(Arguments<'a>),
     ValueOf(Expr<'a>),
-    ElementOf(Expr<'a>),
+    /// The parameters in this range are elements of the collection.
+    ElementOf(Expr<'a>, (usize, usize)),
 }
 
 /// Through how many of the suite's own wrappers a callback is followed.
@@ -93,7 +94,9 @@ impl<'a> Resolver<'a> {
             Provided::Arguments(Arguments::Written(call)) => Some(self.argument(call, index)),
             Provided::Arguments(Arguments::Open) => None,
             Provided::ValueOf(promise) => (index == 0).then(|| self.value(promise)),
-            Provided::ElementOf(list) => (index == 0).then(|| self.element(self.value(list))),
+            Provided::ElementOf(list, (first, last)) => {
+                (first..=last).contains(&index).then(|| self.element(self.value(list)))
+            }
         }
     }
 
@@ -220,8 +223,12 @@ impl<'a> Resolver<'a> {
         let provides = || call.node.first().binding()?.declaration().parent_of_kind(Kind::Function);
         match (receiver, call.node.first().name(), index) {
             (Some(list), name, 0) if ITERATING.contains(&name) => {
-                Usage { role: Role::Each, arguments: Provided::ElementOf(list) }
+                Usage { role: Role::Each, arguments: Provided::ElementOf(list, (0, 0)) }
             }
+            (Some(list), "sort" | "toSorted", 0) => {
+                Usage { role: Role::Callback, arguments: Provided::ElementOf(list, (0, 1)) }
+            }
+            (Some(list), "reduce", 0) => Usage { role: Role::Callback, arguments: Provided::ElementOf(list, (1, 1)) },
             (Some(promise), "then" | "finally", 0) => Usage { role: Role::Then, arguments: Provided::ValueOf(promise) },
             (Some(_), "catch", 0) | (Some(_), "then", 1) => {
                 Usage::new(Role::Catch, self.keep_all(&[Value::unknown(Reads::APPLICATION)]))

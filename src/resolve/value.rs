@@ -271,8 +271,8 @@ impl<'a> Resolver<'a> {
         let mut unknown: Option<Value> = None;
         for value in [first, second].into_iter().chain(values) {
             reads |= value.reads().inherited();
+            self.spend(value.forms().count());
             for form in value.forms() {
-                self.spend(1);
                 if form.is_unknown() || forms.len() == MAX_FORMS {
                     let other = if form.is_unknown() { form } else { Value::UNKNOWN };
                     unknown = Some(unknown.map_or(other, |earlier| {

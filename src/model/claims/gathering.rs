@@ -8,7 +8,7 @@ use crate::playwright::Matcher;
 use crate::resolve::{ApiCall, Expr, Origin, Role, Value};
 
 /// How many statements before a node are searched for what they prove.
-const MAX_EARLIER: usize = 200;
+const MAX_EARLIER: usize = 100;
 
 impl<'a> Model<'a> {
     /// What must be so once `node` is reached, by the assertions, waits and throwing checks before it.
@@ -21,9 +21,8 @@ impl<'a> Model<'a> {
             .node
             .climb()
             .take_while(|&(_, parent)| !parent.is(Kind::Function) || self.role(node.at(parent)).is_inline());
-        for (child, block) in ways.filter(|(_, parent)| matches!(parent.kind(), Kind::Block | Kind::Case)) {
-            let earlier: Vec<_> = block.children().take_while(|&statement| statement != child).collect();
-            for &statement in earlier.iter().rev().take(MAX_EARLIER) {
+        for (child, _) in ways.filter(|(_, parent)| matches!(parent.kind(), Kind::Block | Kind::Case)) {
+            for statement in child.earlier_siblings().take(MAX_EARLIER) {
                 let known = claims.0.len();
                 self.add_statement(&mut claims, node.at(statement), is_page_unchanged);
                 let is_stale = |(subject, _): &mut (String, Fact)| {

@@ -45,12 +45,20 @@ fn constants_that_double_become_unknown() {
     let doubled: String = (1..200).map(|n| format!("const s{n} = s{0} + s{0};\n", n - 1)).collect();
     let code = format!("const s0 = '#a';\n{doubled}await page.click(s199);\nawait page.click('.b');");
     assert_eq!(rules_for(&spec(&code)), ["no-class-selector"]);
+    let doubled: String = (1..200).map(|n| format!("const a{n} = [...a{0}, ...a{0}];\n", n - 1)).collect();
+    assert_eq!(
+        rules_for(&spec(&format!("const a0 = ['.a'];\n{doubled}await page.click(a199[0]);"))),
+        ["no-class-selector"]
+    );
 }
 
 #[test]
-fn arrays_that_double_and_constants_that_chain_are_one_finding() {
-    let doubled: String = (1..200).map(|n| format!("const a{n} = [...a{0}, ...a{0}];\n", n - 1)).collect();
-    assert_eq!(rules_for(&spec(&format!("const a0 = ['#a'];\n{doubled}await page.click(a199[0]);"))), ["too-complex"]);
+fn values_that_explode_or_chain_without_end_are_one_finding() {
+    let doubled: String = (1..60).map(|n| format!("const f{n} = (x) => f{0}(x) + f{0}(x);\n", n - 1)).collect();
+    assert_eq!(
+        rules_for(&spec(&format!("const f0 = (x) => x;\n{doubled}await page.click(f59('#a'));"))),
+        ["too-complex"]
+    );
     let chained: String = (1..5_000).map(|n| format!("const c{n} = c{};\n", n - 1)).collect();
     assert_eq!(rules_for(&spec(&format!("const c0 = '#a';\n{chained}await page.click(c4999);"))), ["too-complex"]);
 }

@@ -59,6 +59,8 @@ pub struct Trace {
     pub tickets: Vec<PathBuf>,
     /// Those with at least one scenario.
     pub plans: Vec<PathBuf>,
+    /// Those of the plans that show that they are about tests, as a design document does not.
+    pub test_plans: Vec<PathBuf>,
 }
 
 /// What the rules and the reports work from.
@@ -83,6 +85,7 @@ pub fn run(job: Job, format: Format) -> anyhow::Result<Trace> {
     Ok(Trace {
         extras: view::extras(&evidence, format),
         outcome,
+        test_plans: project.test_plans().map(|it| it.document.path().to_owned()).collect(),
         tickets: tickets.iter().filter(|it| !it.is_plan).map(|it| it.document.path().to_owned()).collect(),
         plans: plans
             .iter()

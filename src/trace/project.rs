@@ -2,9 +2,11 @@
 
 use std::fmt;
 
-use super::documents::{Criterion, Reference, Scenario};
+use rustc_hash::FxHashSet;
+
+use super::documents::{Criterion, Plan, Reference, Scenario};
 use super::library::{Library, Shelf, Shelves};
-use super::links::{Links, Part};
+use super::links::{By, Links, Part};
 use super::suite::{self, Suite};
 use crate::check::{Job, Scan};
 use crate::finding::Outcome;
@@ -55,6 +57,15 @@ impl Project {
         suite.tests.append(&mut suite::steps::tests(&library.plans, &definitions));
         let links = Links::new(&mut library, &suite, job.files);
         Ok(Self { library, suite, links })
+    }
+
+    /// The plans that tests were written from, or whose scenarios are mostly steps with results.
+    pub fn test_plans(&self) -> impl Iterator<Item = &Plan> {
+        let is_sure = |by: By| !by.is_weak() && !matches!(by, By::Stem | By::Neighbours);
+        let followed: FxHashSet<usize> =
+            self.links.tests.iter().flat_map(|it| &it.plans).filter(|it| is_sure(it.1)).map(|it| it.0).collect();
+        let plans = self.library.plans.iter().enumerate().filter(|it| !it.1.is_record);
+        plans.filter(move |(at, plan)| followed.contains(at) || plan.is_about_tests()).map(|it| it.1)
     }
 
     pub fn criterion(&self, (ticket, at): Part) -> &Criterion {

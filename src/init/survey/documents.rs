@@ -40,7 +40,15 @@ impl Documents {
             let paths = paths.iter().map(|path| relative(path, &project.root));
             outermost(paths.map(|path| up_to_folder(&path, folders).unwrap_or(&path).to_owned()))
         };
-        Ok(Self { tickets: places(&found.tickets, trace::TICKET_FOLDERS), plans: places(&found.plans, &plan_folders) })
+        // `specs` and `plans` are also where teams keep designs. In such a folder only the test plans are named.
+        let holds_test_plans = |place: &String| {
+            let count = |paths: &[PathBuf]| paths.iter().filter(|it| it.starts_with(project.root.join(place))).count();
+            trace::PLAN_FOLDERS.contains(&&**place) || count(&found.test_plans) * 2 >= count(&found.plans)
+        };
+        let folders = places(&found.plans, &plan_folders).into_iter().filter(holds_test_plans);
+        let files = found.test_plans.iter().map(|path| relative(path, &project.root));
+        let tickets = places(&found.tickets, trace::TICKET_FOLDERS);
+        Ok(Self { tickets, plans: outermost(folders.chain(files)) })
     }
 }
 

@@ -7,10 +7,11 @@ use std::sync::Arc;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::blocks::{Block, Blocks, Shape};
-use super::{Document, Unreadable, wiki};
+use super::{Document, Unreadable, labels, wiki};
 use crate::finding::Place;
 use crate::source::{Source, Span};
 use crate::trace::prose::Prose;
+use crate::trace::values::words::normal;
 
 /// How deeply lists, quotes and emphasis may nest.
 const MAX_DEPTH: usize = 100;
@@ -33,6 +34,8 @@ struct Reader {
     in_code: bool,
     starts_item: bool,
     lists: u8,
+    /// Whether the current paragraph is outside the list that Markdown puts it in.
+    is_outdented: bool,
     struck: u32,
     bold_from: Option<usize>,
     /// A link's target, which is kept if it may name a ticket.
@@ -73,6 +76,14 @@ pub fn read(source: &Arc<Source>) -> Result<Outline, Unreadable> {
     Ok(Outline { document: Document::new(title, place, text, reader.comments), front_matter, blocks })
 }
 
+/// `**Expected:**` at the margin, right under the last step, ends the list of steps. To Markdown it continues that step.
+fn starts_with_lone_label(text: &str) -> bool {
+    let line = text.lines().next().unwrap_or_default();
+    !line.starts_with([' ', '\t'])
+        && line.trim_end().ends_with([':', '：', '*', '_'])
+        && labels::exact(&normal(line)).is_some()
+}
+
 fn front_matter_length(text: &str) -> usize {
     let mut lines = text.split_inclusive('\n');
     let Some(opening) = lines.next().filter(|it| it.trim_end() == "---") else { return 0 };
@@ -108,6 +119,10 @@ impl Reader {
                 self.push("`", range.end - 1..range.end);
             }
             Event::InlineHtml(_) | Event::Start(Tag::HtmlBlock) => self.html(range, text),
+            Event::SoftBreak | Event::HardBreak if self.lists > 0 && starts_with_lone_label(&text[range.end..]) => {
+                self.end_paragraph();
+                self.is_outdented = true;
+            }
             Event::SoftBreak | Event::HardBreak => self.end_line(),
             Event::Start(Tag::Strikethrough) => self.struck += 1,
             Event::End(TagEnd::Strikethrough) => self.struck = self.struck.saturating_sub(1),
@@ -220,7 +235,8 @@ impl Reader {
         self.end_line();
         self.struck = 0;
         let lines = std::mem::take(&mut self.lines);
-        self.blocks.paragraph(lines, self.lists, std::mem::take(&mut self.starts_item));
+        let lists = if std::mem::take(&mut self.is_outdented) { 0 } else { self.lists };
+        self.blocks.paragraph(lines, lists, std::mem::take(&mut self.starts_item));
     }
 }
 

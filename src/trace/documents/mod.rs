@@ -19,7 +19,7 @@ use ids::{Id, Mention};
 use labels::Label;
 
 use super::prose::{self, Prose, Voice};
-use super::values::words::{Topic, normal};
+use super::values::words::{Topic, has_any, normal};
 use super::values::{Moment, Stance, Value};
 use crate::finding::Place;
 use crate::source::{Source, Span};
@@ -252,6 +252,14 @@ impl Plan {
         }
         Ok(scenarios::read(markdown::read(checked(source)?)?))
     }
+
+    /// Whether it calls itself a test plan, or most of its scenarios read like test cases.
+    pub fn is_about_tests(&self) -> bool {
+        let name = normal(&format!("{} {}", self.document.title, self.document.stem()));
+        let cases = self.scenarios.iter().filter(|it| it.is_case()).count();
+        cases * 2 > self.scenarios.len()
+            || !self.scenarios.is_empty() && has_any(&name, "test plan|test cases|test scenarios")
+    }
 }
 
 impl Scenario {
@@ -283,6 +291,13 @@ impl Scenario {
     pub fn has_results(&self) -> bool {
         self.statements.iter().any(|it| it.voice == Voice::Result)
             || self.values().any(|it| it.stance == Stance::Expected)
+    }
+
+    /// Whether it reads like a test case, as a section of a design or a table of error messages does not.
+    pub fn is_case(&self) -> bool {
+        let has = |voice| self.statements.iter().any(|it| it.voice == voice);
+        let is_named = !self.ids.is_empty() || !self.covers.is_empty() || self.mentions.iter().any(Id::is_criterion);
+        self.has_results() && (is_named || has(Voice::Step) && has(Voice::Result))
     }
 
     /// Marks the results that a further step follows.

@@ -2,7 +2,7 @@
 
 use super::hearing::{Hearing, Standing, is_equal};
 use super::{Aim, Change, Claim, Demand};
-use crate::trace::values::words::{GAP, Topic, fixed_parts, is_unspaced};
+use crate::trace::values::words::{GAP, Topic, fixed_parts, has_any, is_unspaced};
 use crate::trace::values::{Element, Form, Kind, Moment, Relation, Stance, Value, relate};
 
 /// Words of a title that say that it tries the way that should not work.
@@ -17,7 +17,7 @@ const ITEMS: &str = "row item listitem result entry card list record line cell a
 pub(super) type Conflict = Option<(Change, f32)>;
 
 #[derive(PartialEq, PartialOrd)]
-enum Fit {
+pub(super) enum Fit {
     /// One is a button and the other a message, for instance.
     Clash,
     /// A message may be set as a heading, and an unlabelled text may be anything.
@@ -57,6 +57,13 @@ impl Hearing<'_> {
     fn inversion(&self, demand: &Demand, claim: &Claim) -> Conflict {
         let (wanted, stated) = (demand.value, claim.value);
         let change = match (wanted.stance, stated.stance) {
+            // "Anything but 500" lets through much more than the status that is demanded.
+            (Stance::Expected, Stance::Absent)
+                if [wanted.kind, stated.kind] == [Kind::Status; 2] && !is_equal(wanted, stated) =>
+            {
+                let is_direct = demand.aim <= Aim::Inferred && stated.moment == Moment::Outcome;
+                return (is_direct && !self.is_other_case(demand)).then_some((Change::Widened, 0.1));
+            }
             (Stance::Expected, Stance::Absent) if !self.adds(demand, ABSENCE) => Change::Denied,
             (Stance::Absent, Stance::Expected) => Change::Affirmed,
             _ => return None,
@@ -64,9 +71,12 @@ impl Hearing<'_> {
         let is_direct =
             demand.aim == Aim::Named && stated.moment == Moment::Outcome && wanted.moment == Moment::Outcome;
         let says_both = || {
-            self.demands
-                .iter()
-                .any(|it| it.aim == Aim::Named && it.value.stance == stated.stance && is_equal(it.value, stated))
+            // One step may rule out `/checkout`, and a later one end on `/checkout?step=2`.
+            let is_same_page = |it: &Value| {
+                it.kind == Kind::Url && !wanted.wording.is_empty() && wanted.wording.without(&it.wording).is_empty()
+            };
+            let mut named = self.demands.iter().filter(|it| it.aim == Aim::Named && it.value.stance == stated.stance);
+            named.any(|it| is_equal(it.value, stated) || is_same_page(it.value))
         };
         let is_inverse =
             is_direct && wanted.kind != Kind::Number && is_equal(wanted, stated) && fit(wanted, stated) != Fit::Clash;
@@ -95,7 +105,9 @@ impl Hearing<'_> {
             Relation::Fragment => {
                 let is_telling = stated.wording.len() >= 2;
                 let is_sure = match fit {
-                    Fit::Same if wanted.element == Element::Control => is_telling || demand.aim == Aim::Named,
+                    Fit::Same if wanted.element == Element::Control => {
+                        is_telling || demand.aim == Aim::Named || is_aimed && is_outcome
+                    }
                     Fit::Same => {
                         is_aimed || is_telling || wanted.element == Element::Message && !is_prose(demand, stated)
                     }
@@ -117,6 +129,10 @@ impl Hearing<'_> {
                     Fit::Loose => shared >= 2 && likeness >= if is_aimed { 0.6 } else { 0.85 },
                     _ if shared >= 2 && likeness >= 0.6 => true,
                     Fit::Same if is_aimed => likeness >= 0.4,
+                    // "Your Cart" is not a changed "Add to Cart" button: a control's name starts with what it does.
+                    Fit::Unknown if wanted.element == Element::Control && first_word(wanted) != first_word(stated) => {
+                        false
+                    }
                     Fit::Unknown if is_aimed => likeness >= 0.5 && (shared >= 2 || is_outcome),
                     _ => false,
                 };
@@ -127,7 +143,7 @@ impl Hearing<'_> {
     }
 
     /// "Last name is required" is not a changed "First name is required" in a test about the last name.
-    fn is_sibling(&self, demand: &Demand, stated: &Value) -> bool {
+    pub(super) fn is_sibling(&self, demand: &Demand, stated: &Value) -> bool {
         let (added, dropped) =
             (stated.wording.without(&demand.value.wording), demand.value.wording.without(&stated.wording));
         let is_about_added =
@@ -157,9 +173,13 @@ impl Hearing<'_> {
                     && (is_listing(wanted) || stated.subject.without(&Topic::of(ITEMS)).len() <= 1)
             }
             Element::Amount => demand.aim == Aim::Named,
-            // A title that only resembles the criterion needs the page to say that this is its message.
+            // A title that only resembles the criterion needs the page, or the wording, to say that this is its message.
             _ if demand.aim == Aim::Inferred => {
-                standing == Standing::Free && (stated.element == wanted.element || stated.element == Element::Message)
+                standing == Standing::Free
+                    && (stated.element == wanted.element
+                        || stated.element == Element::Message
+                        || stated.texts().any(tells_outcome)
+                        || stated.shown.ends_with("!\""))
             }
             _ => true,
         };
@@ -195,7 +215,7 @@ impl Hearing<'_> {
     }
 }
 
-fn fit(wanted: &Value, stated: &Value) -> Fit {
+pub(super) fn fit(wanted: &Value, stated: &Value) -> Fit {
     use Element::{Heading, Message, Title, Unknown};
     match (wanted.element, stated.element) {
         (Unknown, Unknown | Message) | (_, Unknown) => Fit::Unknown,
@@ -209,14 +229,22 @@ fn fit(wanted: &Value, stated: &Value) -> Fit {
 /// Whether a value is called a message, or reads like one.
 pub fn is_message(value: &Value) -> bool {
     let words = value.texts().map(|it| it.split(' ').count()).max().unwrap_or(0);
-    let is_sentence = words >= 4 || words >= 2 && value.shown.trim_end_matches('"').ends_with(['!', '.', '。']);
+    let is_closed = || value.shown.trim_end_matches('"').ends_with(['!', '.', '。']);
+    let is_sentence = words >= 4 || words >= 2 && (is_closed() || value.texts().any(tells_outcome));
     value.kind == Kind::Text
         && (value.element == Element::Message
             || value.element == Element::Unknown && (is_sentence || words >= 3 && is_sentence_case(&value.shown)))
 }
 
+/// "Changes saved", "Invalid password".
+fn tells_outcome(text: &str) -> bool {
+    let last = text.rsplit(' ').next().unwrap_or_default();
+    last.len() > 4 && last.ends_with("ed") && !last.ends_with("eed") && !text.starts_with("recently")
+        || has_any(text, "invalid|incorrect|successful|successfully|not found|sent|thank you|thanks|try again")
+}
+
 /// Names and titles have more capitals than a sentence does.
-fn is_sentence_case(shown: &str) -> bool {
+pub(super) fn is_sentence_case(shown: &str) -> bool {
     shown.split(' ').skip(1).all(|word| !word.starts_with(char::is_uppercase))
 }
 
@@ -232,6 +260,10 @@ pub fn is_shortened(part: &Value, whole: &Value) -> bool {
     part.kind == Kind::Text
         && !part.texts().any(|it| it.contains(GAP) && part.shown.starts_with('"'))
         && !whole.wording.without(&part.wording).is_empty()
+}
+
+fn first_word(value: &Value) -> Option<&str> {
+    value.texts().flat_map(fixed_parts).next()?.split(' ').next()
 }
 
 fn is_misspelt(wanted: &Value, stated: &Value) -> bool {

@@ -96,10 +96,14 @@ impl Hearing<'_> {
 
     pub(super) fn of_numbers(&self, demand: &Demand, stated: &Value) -> Conflict {
         let wanted = demand.value;
-        if demand.aim > Aim::Inferred || self.is_other_case(demand) || stated.moment < wanted.moment {
+        // A rate is the same at every step, where a count or a sum is not.
+        let is_rate = wanted.shown.contains('%');
+        if demand.aim > Aim::Inferred || self.is_other_case(demand) || stated.moment < wanted.moment && !is_rate {
             return None;
         }
+        let is_bare = stated.element == Element::Unknown && !stated.shown.starts_with('"');
         let is_sure = match stated.kind {
+            _ if is_rate && stated.shown.contains('%') => same_thing(wanted, stated),
             Kind::Text if wanted.element == Element::Amount => {
                 stated.shown.contains(is_currency) && same_thing(wanted, stated)
             }
@@ -107,7 +111,7 @@ impl Hearing<'_> {
             _ => {
                 wanted.stance == Stance::Expected
                     && same_thing(wanted, stated)
-                    && (wanted.element == Element::Amount) == (stated.element == Element::Amount)
+                    && ((wanted.element == Element::Amount) == (stated.element == Element::Amount) || is_bare)
             }
         };
         let is_open = relate(wanted, stated) == Relation::Wider

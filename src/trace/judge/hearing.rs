@@ -22,6 +22,8 @@ pub struct Hearing<'a> {
     /// Whether the title says that it tries a case that works, or one that does not.
     pub has_case_words: OnceCell<bool>,
     pub assertions: &'a [Assertion],
+    /// Whether the demands are those of the test's scenario, and not a ticket's.
+    pub is_of_scenario: bool,
     /// What the test's scenarios have made of the demands.
     pub planned: Vec<(&'a Value, Fate<'a>, &'a Scenario)>,
 }
@@ -59,6 +61,7 @@ impl<'a> Hearing<'a> {
             circumstances,
             has_case_words: OnceCell::new(),
             assertions: &[],
+            is_of_scenario: false,
             planned: Vec::new(),
         }
     }
@@ -99,6 +102,7 @@ impl<'a> Hearing<'a> {
                 self.claims.iter().copied().zip(standings).filter(|it| it.1 != Standing::Explained).collect();
             self.pair_by_evidence(&open, &mut spare, &mut fates);
             self.pair_by_place(&open, &spare, &mut fates);
+            self.pair_labels(&open, &spare, &mut fates);
             for &at in &open {
                 fates[at] = fates[at].or(self.doubt(&self.demands[at]));
             }
@@ -209,7 +213,7 @@ impl<'a> Hearing<'a> {
         standing
     }
 
-    fn doubt(&self, demand: &Demand) -> Option<Fate<'a>> {
+    pub(super) fn doubt(&self, demand: &Demand) -> Option<Fate<'a>> {
         let wanted = demand.value;
         let is_unresolved = |it: &Assertion| it.may_expect(wanted.kind) && demand.aim <= Aim::Inferred;
         // A test id such as `continue-shopping` names its control well enough.

@@ -3,6 +3,7 @@
 mod conflict;
 mod figures;
 mod hearing;
+mod labels;
 mod origins;
 mod pairing;
 
@@ -89,10 +90,13 @@ pub struct Judgement<'a> {
 impl<'a> Judgement<'a> {
     pub fn new(library: &'a Library, suite: &'a Suite, links: &Links) -> Self {
         let on_plan = |(plan, linked): (&'a super::documents::Plan, &super::links::PlanLinks)| {
-            let scenarios =
-                plan.scenarios.iter().zip(&linked.scenarios).map(|(scenario, cover)| {
-                    hearing(library, cover, &scenario.title, stated(scenario.values())).decide()
-                });
+            // The sections of a design document are no scenarios, though it lists criteria.
+            let is_design = linked.tickets.iter().all(|it| library.tickets[it.0].is_plan) && !plan.is_about_tests();
+            let scenarios = plan.scenarios.iter().zip(&linked.scenarios).map(|(scenario, cover)| {
+                let mut verdicts = hearing(library, cover, &scenario.title, stated(scenario.values())).decide();
+                verdicts.retain(|it| !is_design || scenario.is_case() || !matches!(it.1, Fate::Changed(..)));
+                verdicts
+            });
             let copies = plan.criteria.iter().zip(&linked.originals).filter_map(|(copy, original)| {
                 let (part, _) = (*original)?;
                 let cover = Cover { tickets: vec![(part.0, By::Plan)], criteria: vec![(part, By::Covers)] };
@@ -129,6 +133,7 @@ fn on_test<'a>(library: &'a Library, plans: &[OnPlan<'a>], test: &'a Test, links
         let asides = links.cover.tickets.iter().flat_map(|it| library.tickets[it.0].values()).collect();
         let mut against_scenario = Hearing::new(demands.collect(), asides, claims(), &test.title);
         against_scenario.assertions = &test.assertions;
+        against_scenario.is_of_scenario = true;
         against_scenario.decide()
     });
     OnTest { of_scenarios: of_scenarios.collect(), of_tickets: against_tickets.decide() }

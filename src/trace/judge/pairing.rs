@@ -101,7 +101,7 @@ impl<'a> Hearing<'a> {
     }
 
     /// What a scenario expects beside a demanded value is no replacement for it.
-    fn is_addition(&self, demand: &Demand, claim: &Claim) -> bool {
+    pub(super) fn is_addition(&self, demand: &Demand, claim: &Claim) -> bool {
         let expects = |it: &Value| it.stance == claim.value.stance && is_equal(it, claim.value);
         self.planned.iter().any(|(kept, fate, scenario)| {
             std::ptr::eq(*kept, demand.value) && matches!(fate, Fate::Met(_)) && scenario.values().any(expects)

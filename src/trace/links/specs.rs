@@ -163,7 +163,7 @@ impl Linker<'_> {
         likely.dedup();
         let in_group = test.groups.last().map(|it| ids::split_title(&it.0).0).unwrap_or_default();
         let ids: Vec<Id> = own.iter().chain(in_group.iter().filter(|_| own.is_empty())).cloned().collect();
-        let scenarios = match test.made_from {
+        let mut scenarios = match test.made_from {
             Some(part) => vec![(part, By::Steps)],
             None => self.scenarios.find(&Clues {
                 test,
@@ -174,6 +174,16 @@ impl Linker<'_> {
                 is_alone_in_file,
             }),
         };
+        // Titles such as "Happy path" repeat, so one alone does not lead to another ticket's plan.
+        scenarios.retain(|&((plan, _), by)| {
+            let is_ours = |it: &(usize, By)| cover.tickets.iter().any(|own| own.0 == it.0);
+            let tickets = &self.plans[plan].tickets;
+            !matches!(by, By::Title | By::SimilarTitle)
+                || cover.tickets.is_empty()
+                || tickets.iter().all(|it| self.library.tickets[it.0].is_plan)
+                || tickets.iter().any(is_ours)
+                || named.contains(&plan)
+        });
         let mut plans: Vec<(usize, By)> = scenarios.iter().map(|it| (it.0.0, it.1)).collect();
         plans.dedup_by_key(|it| it.0);
         if plans.iter().all(|it| self.library.plans[it.0].is_record) {
@@ -192,12 +202,6 @@ impl Linker<'_> {
             plans.iter().flat_map(|it| &self.plans[it.0].tickets).for_each(|it| cover.add_ticket(it.0, By::Plan));
         }
         self.criteria_of(test, &own, header, &mut cover);
-        if cover.tickets.is_empty() && plans.is_empty() {
-            let is_missing = |(key, _): &(Id, &Place)| key.is_key() && self.tickets.looks_like_ticket(key);
-            let named =
-                test.groups.iter().filter_map(|(title, place)| Some((ids::leading(title)?.0, place))).find(is_missing);
-            broken.extend(named.map(|(key, place)| (Missing::Ticket(key), place.clone())));
-        }
         TestLinks { plans, scenarios, cover }
     }
 

@@ -36,10 +36,29 @@ impl Reader<'_> {
         };
         if value.subject.is_empty() && matches!(value.stance, Stance::Expected | Stance::Implied) {
             let from = self.clause.start.max(index.saturating_sub(6)).min(index);
-            let near = self.tokens[from..].iter().take(index - from + 2).map(|it| it.word);
+            // A name in code before it says what it is the value of: `status` becomes `shipped`.
+            let is_name = |at: usize| at < index && index - at <= 3 && self.tokens[at].sort == Sort::Code;
+            let word =
+                |at: usize| if is_name(at) { &self.prose.text[self.tokens[at].range.clone()] } else { self.word(at) };
+            let near = (from..index + 2).map(word);
             value.subject = Topic::of(&near.collect::<Vec<_>>().join(" "));
         }
         Some(value)
+    }
+
+    /// The name of a button that stands without quotation marks.
+    pub(super) fn control(&self, first: usize, last: usize) -> Value {
+        let range = self.tokens[first].range.start..self.tokens[last].range.end;
+        let name = &self.prose.text[range.clone()];
+        // Only a sentence that says that the button is there demands its name.
+        let stance = match (self.stance_so_far(), self.predicate(last)) {
+            (Stance::Expected, Some(Stance::Expected)) => Stance::Expected,
+            (Stance::Expected, None) if self.clause.is_display => Stance::Expected,
+            (Stance::Input, _) => Stance::Input,
+            _ => Stance::Mentioned,
+        };
+        let subject = Topic::of_normal("button");
+        Value { stance, subject, element: Element::Control, ..Value::text(name, name, self.place(range)) }
     }
 
     /// What the clause and the words next to a value say of it.
@@ -56,7 +75,9 @@ impl Reader<'_> {
             ("instead", "of") | ("rather", "than") | (_, "was" | "old" | "replaces" | "replacing" | "replace") => {
                 Stance::Outdated
             }
-            (_, "from") if after().take(3).any(|it| it == "to") => Stance::Outdated,
+            (_, "from" | "rename" | "relabel" | "reword" | "change") if after().take(3).any(|it| it == "to") => {
+                Stance::Outdated
+            }
             (_, "from") => Stance::Mentioned,
             _ if is_hedged => Stance::Mentioned,
             ("at", "least" | "most")
@@ -97,7 +118,12 @@ impl Reader<'_> {
     fn quotation(&self, index: usize, text: &str) -> Value {
         let token = &self.tokens[index];
         let is_query = text.starts_with('?') && text.contains('=');
-        if text == "/" || is_query || route(text) == Some(text.len()) || text.ends_with(".html") && !text.contains(' ')
+        let is_template = text.starts_with('/') && text.contains('<') && !with_gaps(text).contains(' ');
+        if text == "/"
+            || is_query
+            || is_template
+            || route(text) == Some(text.len())
+            || text.ends_with(".html") && !text.contains(' ')
         {
             return self.route(index, text);
         }
@@ -121,6 +147,9 @@ impl Reader<'_> {
         let is_announced = value.element != Element::Unknown || cue(previous) == Cue::Display;
         let is_one_word = !text.contains(' ');
         let is_name = match token.sort {
+            Sort::Code if matches!(previous, "named" | "called") || self.word_before(index, 2).ends_with("name") => {
+                text.contains(['=', '('])
+            }
             Sort::Code => {
                 is_code(text) || is_one_word && !text.starts_with(char::is_uppercase) && !is_assigned(previous)
             }
@@ -151,7 +180,8 @@ impl Reader<'_> {
             || cues::is_place(next) && !is_announced
         {
             value.stance = Stance::Mentioned;
-        } else if value.element == Element::Field || cues::is_place(next) {
+        } else if value.element == Element::Field && ![previous, next].contains(&"placeholder") || cues::is_place(next)
+        {
             value.stance = Stance::Implied;
         }
         value
@@ -222,6 +252,7 @@ impl Reader<'_> {
         let (element, stance) = match nouns.first() {
             _ if is_open || is_spelled_one || previous == "by" => (Element::Unknown, Stance::Mentioned),
             Some(unit) if cues::is_unit(unit) => (Element::Unknown, Stance::Implied),
+            Some(_) if previous == "at" => (Element::Count, Stance::Mentioned),
             Some(_) if is_stated && !matches!(previous, "with" | "for" | "of" | "to" | "the" | "first" | "last") => {
                 (Element::Count, Stance::Expected)
             }
@@ -235,11 +266,12 @@ impl Reader<'_> {
             None => (Element::Unknown, Stance::Mentioned),
         };
         let head = nouns.iter().find(|it| it.ends_with('s') || cues::is_unit(it)).or(nouns.last()).unwrap_or(&"");
+        let subject = if *head == "%" { Topic::of(&nouns.join(" ")) } else { Topic::of(head) };
         let shown = match nouns.len() {
             0 => value.shown.clone(),
             count => self.prose.text[self.tokens[index].range.start..self.tokens[index + count].range.end].to_owned(),
         };
-        Some(Value { element, stance, shown, subject: Topic::of(head), ..value })
+        Some(Value { element, stance, shown, subject, ..value })
     }
 
     fn predicate_after(&self, index: usize) -> bool {

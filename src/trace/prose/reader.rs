@@ -102,6 +102,11 @@ impl<'a> Reader<'a> {
             self.add(Value { element, stance: self.stance_so_far(), ..value }, index, index + count - 1);
             return count;
         }
+        if let Some(count) = unquoted::control_name(&self.prose.text, self.tokens, index) {
+            let last = index + count - 1;
+            self.add(self.control(index, last), index, last);
+            return count;
+        }
         match self.value(index) {
             Some(value) => self.add(value, index, index),
             None if self.tokens[index].sort == Sort::Mark && cue(self.word(index)) == Cue::Other => self.mark(index),

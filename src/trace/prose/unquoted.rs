@@ -50,6 +50,24 @@ pub fn extent(text: &str, tokens: &[Token], element: Element) -> Option<(Range<u
     (is_sentence && !is_list && !is_description).then(|| (start..start + text[start..end].trim_end().len(), count))
 }
 
+/// How many tokens from this one on are the name in `the Save button` or `Add to Cart button is shown`.
+pub fn control_name(text: &str, tokens: &[Token], index: usize) -> Option<usize> {
+    let is_capitalised = |it: &Token| {
+        it.sort == Sort::Word && matches!(text.as_bytes()[it.range.clone()], [b'A'..=b'Z', b'a'..=b'z', ..])
+    };
+    let first = Some(&tokens[index]).filter(|it| is_capitalised(it))?;
+    let name = tokens[index..].iter().take(5).take_while(|it| is_capitalised(it) || it.word == "to").count();
+    let is_button = tokens.get(index + name)?.word == "button" && is_capitalised(&tokens[index + name - 1]);
+    // A sentence starts with a capital whatever its first word is.
+    let opens = index == 0 || tokens[index - 1].sort == Sort::Mark;
+    let is_grammar = || {
+        matches!(first.word, "the" | "a" | "an" | "each" | "only" | "both" | "check" | "observe" | "confirm" | "locate")
+            || matches!(cue(first.word), Cue::Condition | Cue::Demand | Cue::Negation | Cue::Display)
+            || cue(first.word) == Cue::Action && tokens[index + 1].word != "to"
+    };
+    (is_button && !(opens && (name == 1 || is_grammar()))).then_some(name)
+}
+
 /// Whether the next block is the text of a message.
 pub fn announces_message(prose: &Prose) -> bool {
     let ends_open = prose.text.ends_with([':', '：']);

@@ -1,14 +1,12 @@
 //! Comments and titles that say that a test follows the application instead of the requirement.
 
-use std::borrow::Cow;
-
 use super::Findings;
 use crate::finding::Place;
 use crate::rules::{Check, Level, Rule, rule};
 use crate::source::Span;
 use crate::trace::Evidence;
 use crate::trace::suite::{Spec, State, Test};
-use crate::trace::values::words::{find_phrase, has_any, normal};
+use crate::trace::values::words::{each_phrase, find_phrase, has_any, normal};
 
 pub static ADMITTED_DEVIATION: Rule = rule! {
     name: "admitted-deviation",
@@ -92,8 +90,10 @@ fn report(findings: &mut Findings, place: &Place, what: &str) {
 /// The sentence in which an admission starts.
 fn admission(text: &str) -> Option<&str> {
     // Most comments have none of these, and need no closer look.
-    let has_hint =
-        |text: &str| text.split(|it: char| !it.is_ascii_alphabetic()).any(is_hint) || text.contains(['仕', '実']);
+    let has_hint = |text: &str| {
+        text.as_bytes().split(|it| !it.is_ascii_alphabetic()).any(is_hint)
+            || !text.is_ascii() && text.contains(['仕', '実'])
+    };
     if !has_hint(text) {
         return None;
     }
@@ -148,26 +148,31 @@ fn follows_application(sentence: &str) -> bool {
 
 /// What follows the first of some phrases.
 fn after<'a>(text: &'a str, phrases: &str) -> Option<&'a str> {
-    phrases.split('|').filter_map(|it| find_phrase(text, it)).min().map(|end| text[end..].trim_start())
+    each_phrase(phrases).filter_map(|it| find_phrase(text, it)).min().map(|end| text[end..].trim_start())
 }
 
 /// What follows one of `second`, where that starts within so many words after one of `first`.
 fn near<'a>(text: &'a str, first: &str, second: &str, words: usize) -> Option<&'a str> {
-    let rests = first.split('|').filter_map(|it| find_phrase(text, it)).map(|end| text[end..].trim_start());
+    let rests = each_phrase(first).filter_map(|it| find_phrase(text, it)).map(|end| text[end..].trim_start());
     rests.into_iter().find_map(|rest| {
         let is_close = |phrase: &str| {
             find_phrase(rest, phrase).filter(|end| rest[..end - phrase.len()].matches(' ').count() < words)
         };
-        second.split('|').find_map(is_close).map(|end| rest[end..].trim_start())
+        each_phrase(second).find_map(is_close).map(|end| rest[end..].trim_start())
     })
 }
 
 #[rustfmt::skip]
-fn is_hint(word: &str) -> bool {
-    matches!(word.len(), 2 | 4..=13) && matches!(
-        &*if word.bytes().any(|it| it.is_ascii_uppercase()) { Cow::Owned(word.to_ascii_lowercase()) } else { Cow::Borrowed(word) },
-        "actual" | "behaviour" | "behavior" | "ticket" | "requirement" | "requirements" | "spec" | "specification"
-            | "story" | "ac" | "criterion" | "criteria" | "live" | "plan" | "implementation" | "brief" | "jira"
-            | "updated" | "changed" | "adjusted" | "relaxed" | "loosened" | "healed" | "adapted" | "modified"
+fn is_hint(word: &[u8]) -> bool {
+    let mut lower = [0; 13];
+    let Some(lower) = lower.get_mut(..word.len()).filter(|it| it.len() > 1) else { return false };
+    lower.copy_from_slice(word);
+    lower.make_ascii_lowercase();
+    matches!(
+        &*lower,
+        b"actual" | b"behaviour" | b"behavior" | b"ticket" | b"requirement" | b"requirements" | b"spec"
+            | b"specification" | b"story" | b"ac" | b"criterion" | b"criteria" | b"live" | b"plan"
+            | b"implementation" | b"brief" | b"jira" | b"updated" | b"changed" | b"adjusted" | b"relaxed"
+            | b"loosened" | b"healed" | b"adapted" | b"modified"
     )
 }

@@ -160,8 +160,9 @@ fn demanded(evidence: &Evidence, demand: &Demand) -> String {
 }
 
 fn stated(verb: &str, value: &Value, change: Change) -> String {
-    let value = quoted(value);
+    let (is_negated, value) = (value.stance == Stance::Absent, quoted(value));
     match change {
+        Change::Widened if is_negated => format!("accepts anything but {value}"),
         Change::Replaced | Change::Affirmed => format!("{verb} {value}"),
         Change::Truncated => format!("{verb} only {value}"),
         Change::Widened => format!("accepts {value}"),

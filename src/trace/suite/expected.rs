@@ -212,7 +212,7 @@ fn compared<'a>(
         ("toHaveTitle", _) | (_, "title") => Some(Element::Title),
         ("toHaveValue" | "toHaveValues", _) | (_, "inputValue") => Some(Element::Field),
         ("toHaveAccessibleErrorMessage", _) | (_, "message") => Some(Element::Message),
-        _ => subject.element.filter(|&it| it != Element::Field),
+        _ => subject.element.filter(|&it| it != Element::Field || matcher == "toHaveAttribute"),
     };
     let is_none = sort == Sort::Count
         && found.iter().all(|it| it.forms == [Form::Range(0.0, 0.0)])

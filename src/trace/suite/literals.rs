@@ -111,10 +111,20 @@ fn of_texts(choices: &[String], shown: &str, sort: Sort, place: Place) -> Option
         (_, Sort::Url | Sort::InUrl) => {
             Value::new(Kind::Url, choices.iter().map(route).collect(), format!("\"{shown}\""), place)
         }
+        (_, Sort::Status) if let Some(codes) = statuses(choices) => {
+            Value::new(Kind::Status, codes, shown.to_owned(), place)
+        }
         ([only], _) => Value::text(only, shown, place),
         _ => Value::new(Kind::Text, choices.iter().map(|it| Form::Words(normal(it))).collect(), String::new(), place),
     };
     Some(value).filter(|it| !it.is_blank())
+}
+
+/// The statuses in `/^(200|404)$/`.
+fn statuses(choices: &[String]) -> Option<Vec<Form>> {
+    let code =
+        |text: &String| fixed_parts(text).collect::<String>().parse().ok().filter(|it| (100.0..600.0).contains(it));
+    choices.iter().map(|it| code(it).map(|code| Form::Range(code, code))).collect()
 }
 
 /// What follows `text=`, or stands in `:has-text()`.

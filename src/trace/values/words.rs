@@ -103,7 +103,16 @@ pub fn has_phrase(text: &str, phrase: &str) -> bool {
 
 /// Whether a [`normal`] text holds one of some phrases, which are separated by `|`.
 pub fn has_any(text: &str, phrases: &str) -> bool {
-    phrases.split('|').any(|phrase| has_phrase(text, phrase))
+    each_phrase(phrases).any(|phrase| has_phrase(text, phrase))
+}
+
+/// The phrases of a list that is separated by `|`. They are too short for `str::split` to be quick.
+pub fn each_phrase(phrases: &str) -> impl Iterator<Item = &str> {
+    let mut start = 0;
+    phrases.as_bytes().split(|&it| it == b'|').map(move |phrase| {
+        start += phrase.len() + 1;
+        &phrases[start - phrase.len() - 1..start - 1]
+    })
 }
 
 /// Whether a text may hold a gap or a hole, going by the first byte that they share.
@@ -130,9 +139,14 @@ impl Topic {
     pub fn of_normal(text: &str) -> Self {
         let mut stems = Vec::with_capacity(text.len() / 4);
         let mut previous = "";
-        for word in text.split(' ') {
+        for word in text.split_ascii_whitespace() {
             let is_katakana = |it: &str| it.starts_with(|it| ('\u{30A1}'..='\u{30FC}').contains(&it));
-            if is_katakana(word) {
+            if word.as_bytes()[0].is_ascii() {
+                previous = "";
+                stems.extend(
+                    (word.as_bytes()[0].is_ascii_alphanumeric() && !is_filler(word)).then(|| hash(&stem(word))),
+                );
+            } else if is_katakana(word) {
                 // A run of katakana is one word, known by its start.
                 stems.extend(
                     (!is_katakana(previous))
@@ -170,7 +184,7 @@ impl Topic {
 
     /// Whether it holds one of some words, which are separated by spaces.
     pub fn has_any(&self, words: &str) -> bool {
-        words.split(' ').any(|word| self.holds(hash(&stem(word))))
+        !self.is_empty() && words.split_ascii_whitespace().any(|word| self.holds(hash(&stem(word))))
     }
 
     pub fn shared(&self, other: &Topic) -> usize {
@@ -236,7 +250,7 @@ fn stem(word: &str) -> &str {
         _ => 0,
     };
     let stem = &word[..word.len() - ending];
-    &stem[..stem.char_indices().nth(6).map_or(stem.len(), |(at, _)| at)]
+    if stem.len() <= 6 { stem } else { &stem[..stem.char_indices().nth(6).map_or(stem.len(), |(at, _)| at)] }
 }
 
 #[rustfmt::skip]

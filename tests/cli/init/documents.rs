@@ -39,6 +39,18 @@ fn folders_that_only_share_the_name_are_not_traced() {
 }
 
 #[test]
+fn among_design_documents_only_the_test_plan_is_named() {
+    let design = "# Shelf storage\n\n## Migration\n\n- The table `shelves` has 3 columns\n- The log says \"Done\"\n";
+    let project = repository(&[
+        ("tests/shelf.spec.ts", XPATH),
+        ("docs/specs/storage.md", design),
+        ("docs/specs/cache.md", design),
+        ("docs/specs/shelf.md", PLAN),
+    ]);
+    assert_eq!(configuration(&project)["trace"]["plans"], json!(["docs/specs/shelf.md"]));
+}
+
+#[test]
 fn a_later_run_adds_the_trace_once_there_are_tickets() {
     let project = repository(&[("tests/shelf.spec.ts", XPATH)]);
     init(&project, &[]);

@@ -5,10 +5,6 @@ use crate::finding::{Edit, Fix};
 use crate::source::Span;
 
 /// Collects the edits of one fix. Write line breaks as `\n`: they become the file's own.
-///
-/// ```ignore
-/// cx.report(call, "…").fix = Fixer::new(model.file).replace(call.name_span(), "toBe").safe_if(is_primitive);
-/// ```
 #[must_use]
 pub struct Fixer<'a> {
     file: &'a File,

@@ -131,13 +131,7 @@ fn options(rule: &Rule, name: &str, given: &Value, notes: &mut Notes) -> Option<
             leave("the options", &format!("are not valid: {error}"));
             return None;
         };
-        match value.get("skip").filter(|_| *rule == no_skipped_test::RULE && key == "allowConditional") {
-            Some(Value::Bool(skip)) => {
-                leave("`allowConditional`", "is one switch for `skip` and `fixme`, and is set as for `skip`");
-                kept.insert(key, (*skip).into());
-            }
-            _ => leave(&format!("the option `{key}: {value}`"), &format!("is not one that `{}` takes", rule.name)),
-        }
+        leave(&format!("the option `{key}: {value}`"), &format!("is not one that `{}` takes", rule.name));
     }
 }
 

@@ -18,9 +18,39 @@ pub static RULE: Rule = rule! {
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 struct Allowed {
     /// Allow a skip that is stated up front, on the browser or the environment.
-    allow_conditional: bool,
+    allow_conditional: Conditional,
     /// Report `fixme` too.
     disallow_fixme: bool,
+}
+
+/// For `skip` and `fixme` alike, or for each.
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, deny_unknown_fields)]
+#[schemars(inline)]
+enum Conditional {
+    Both(bool),
+    Each {
+        #[serde(default)]
+        skip: bool,
+        #[serde(default)]
+        fixme: bool,
+    },
+}
+
+impl Default for Conditional {
+    fn default() -> Self {
+        Conditional::Both(false)
+    }
+}
+
+impl Conditional {
+    fn allows(&self, is_fixme: bool) -> bool {
+        match *self {
+            Conditional::Both(allowed) => allowed,
+            Conditional::Each { fixme, .. } if is_fixme => fixme,
+            Conditional::Each { skip, .. } => skip,
+        }
+    }
 }
 
 fn check(model: &Model, cx: &mut Context) {
@@ -28,7 +58,7 @@ fn check(model: &Model, cx: &mut Context) {
     for skip in model.skips().iter().filter(|skip| skip.hidden.is_none() && (!skip.is_fixme || options.disallow_fixme))
     {
         let message = match skip.form {
-            SkipForm::Conditional if options.allow_conditional => continue,
+            SkipForm::Conditional if options.allow_conditional.allows(skip.is_fixme) => continue,
             SkipForm::Conditional => {
                 "This skip leaves some runs untested while they stay green. Choose where the test runs with a project or a tag."
             }

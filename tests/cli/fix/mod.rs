@@ -196,3 +196,10 @@ fn the_demo_suite_passes_the_strict_type_check_once_fixed() {
     cases.iter().for_each(|name| fs::remove_file(project.root().join(name)).unwrap());
     fix_and_check(&["--unsafe"]);
 }
+
+#[test]
+fn a_truthy_locator_is_asserted_to_be_attached() {
+    let project = Project::new(&[("a.spec.ts", &spec("expect(page.locator('link')).toBeTruthy();"))]);
+    project.run(&["check", "--only", "no-vacuous-assertion", "--fix", "--unsafe"]);
+    assert_eq!(project.read("a.spec.ts"), spec("await expect(page.locator('link')).toBeAttached();"));
+}

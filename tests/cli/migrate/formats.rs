@@ -121,7 +121,7 @@ fn what_cannot_be_carried_over_is_listed_and_the_rest_is_kept() {
     for part in listed.iter().chain(&["messages", "ignores `e2e/**`", "ignores `docs/**`", "`no-hidden-skip`"]) {
         assert!(run.stdout.contains(part), "{part}\n{}", run.stdout);
     }
-    let skips = r#"off {"disallowFixme":true,"allowConditional":true}"#;
+    let skips = r#"off {"allowConditional":{"skip":true},"disallowFixme":true}"#;
     let rules =
         [("no-fixed-wait", "error"), ("no-nth", "error"), ("no-hidden-skip", "error"), ("no-skipped-test", skips)];
     expect(&project, &rules.map(|(rule, expected)| ("e2e/b.ts", rule, expected)));

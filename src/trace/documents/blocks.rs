@@ -127,8 +127,8 @@ fn is_wrapped(above: &Prose, line: &Prose, is_in_item: bool) -> bool {
         || line.is_all_bold()
         || is_label(line)
             .is_some_and(|it| !line.text.starts_with(char::is_lowercase) || line.text[..it.1].ends_with(':'));
-    let ends_own = above.is_all_bold() || is_label(above).is_some_and(|it| it.1 == above.text.len());
-    if starts_own || ends_own {
+    let ends_own = || above.is_all_bold() || is_label(above).is_some_and(|it| it.1 == above.text.len());
+    if starts_own || ends_own() {
         return false;
     }
     let starts_sentence = line.text.starts_with(|it: char| it.is_alphabetic() && !it.is_lowercase());

@@ -80,8 +80,9 @@ pub fn of_heading(text: &str) -> Option<Label> {
         ("business rules|validation rules|field definitions|field validation", Label::Rules),
         ("notes|test data|credentials|prerequisites|open questions|assumptions", Label::Aside),
     ];
-    let is_titled = ids::leading(ids::outline_number(text).1).is_some() || name.split(' ').count() > 6;
-    exact(&name).or_else(|| loose.iter().find(|it| !is_titled && has_any(&name, it.0)).map(|it| it.1))
+    let is_titled = || ids::leading(ids::outline_number(text).1).is_some() || name.split(' ').count() > 6;
+    exact(&name)
+        .or_else(|| if is_titled() { None } else { loose.iter().find(|it| has_any(&name, it.0)).map(|it| it.1) })
 }
 
 /// The label that a block is or starts with, and where its content starts.

@@ -103,7 +103,7 @@ fn lines(text: &str, range: Range<usize>) -> impl Iterator<Item = Prose> {
     let mut at = range.start;
     text[range].split_inclusive('\n').map(move |line| {
         at += line.len();
-        Prose::new(line, (at - line.len()..at).into()).after(0)
+        Prose::new(line, (at - line.len()..at).into()).trimmed()
     })
 }
 
@@ -170,7 +170,7 @@ impl Reader {
             }
             Event::Start(Tag::TableCell) => self.in_cell = true,
             Event::End(TagEnd::TableCell) => {
-                self.cells.push(std::mem::take(&mut self.line).after(0));
+                self.cells.push(std::mem::take(&mut self.line).trimmed());
                 self.in_cell = false;
             }
             Event::End(TagEnd::TableHead) => self.blocks.head(&std::mem::take(&mut self.cells)),
@@ -228,7 +228,7 @@ impl Reader {
 
     fn end_line(&mut self) {
         self.end_bold();
-        self.lines.push(std::mem::take(&mut self.line).after(0));
+        self.lines.push(std::mem::take(&mut self.line).trimmed());
     }
 
     fn end_paragraph(&mut self) {

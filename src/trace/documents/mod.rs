@@ -118,6 +118,8 @@ pub struct Scenario {
     /// For Gherkin: its steps once for each row of its examples.
     pub runs: Vec<Vec<Step>>,
     pub tags: Vec<String>,
+    /// Whether it holds a table of messages, which in a design document is a catalogue and no expectation.
+    pub lists_messages: bool,
     topic: OnceLock<Topic>,
 }
 
@@ -280,6 +282,7 @@ impl Scenario {
             statements: Vec::new(),
             runs: Vec::new(),
             tags: Vec::new(),
+            lists_messages: false,
             topic: OnceLock::new(),
         }
     }
@@ -288,16 +291,18 @@ impl Scenario {
         self.statements.iter().flat_map(|it| &it.values)
     }
 
+    pub fn has(&self, voice: Voice) -> bool {
+        self.statements.iter().any(|it| it.voice == voice)
+    }
+
     pub fn has_results(&self) -> bool {
-        self.statements.iter().any(|it| it.voice == Voice::Result)
-            || self.values().any(|it| it.stance == Stance::Expected)
+        self.has(Voice::Result) || self.values().any(|it| it.stance == Stance::Expected)
     }
 
     /// Whether it reads like a test case, as a section of a design or a table of error messages does not.
     pub fn is_case(&self) -> bool {
-        let has = |voice| self.statements.iter().any(|it| it.voice == voice);
         let is_named = !self.ids.is_empty() || !self.covers.is_empty() || self.mentions.iter().any(Id::is_criterion);
-        self.has_results() && (is_named || has(Voice::Step) && has(Voice::Result))
+        self.has_results() && (is_named || self.has(Voice::Step) && self.has(Voice::Result))
     }
 
     /// Marks the results that a further step follows.

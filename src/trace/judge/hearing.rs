@@ -161,7 +161,12 @@ impl<'a> Hearing<'a> {
     fn standing(&self, claim: &Claim) -> Standing {
         let stated = claim.value;
         let is_typed = |it: &Claim| {
-            it.value.stance == Stance::Input && it.value.element != Element::Control && is_equal(it.value, stated)
+            // A sentence is no echo of a number that it happens to hold.
+            let may_echo = it.value.kind == stated.kind || stated.wording.len() <= 2;
+            it.value.stance == Stance::Input
+                && it.value.element != Element::Control
+                && may_echo
+                && is_equal(it.value, stated)
         };
         let is_claim = matches!(stated.stance, Stance::Expected | Stance::Absent)
             || stated.stance == Stance::Implied && claim.assertion.is_none();

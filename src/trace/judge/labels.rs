@@ -24,15 +24,7 @@ impl<'a> Hearing<'a> {
             let demand = &self.demands[at];
             fates[at].is_none() && demand.aim <= Aim::Inferred && is_text(demand.value) && !self.may_be_met(demand)
         };
-        let mut wanted: Vec<usize> = open.iter().copied().filter(is_wanted).collect();
-        // Two criteria may demand the same text.
-        let mut seen = Vec::new();
-        wanted.retain(|&at| {
-            let forms = &self.demands[at].value.forms;
-            let is_new = !seen.contains(&forms);
-            seen.push(forms);
-            is_new
-        });
+        let wanted: Vec<usize> = open.iter().copied().filter(is_wanted).collect();
         if wanted.is_empty() || wanted.len() * spare.len() > MAX_PAIRS {
             return;
         }
@@ -51,12 +43,19 @@ impl<'a> Hearing<'a> {
             let ranked = stated.iter().filter_map(|it| Some((rank(it)?, at, *it)));
             pairs.extend(ranked);
         }
-        // Each of the two must be the other's only best match.
-        for &(rank, at, claim) in &pairs {
-            let is_rival = |it: &((Closeness, bool), usize, Claim)| {
-                it.0 >= rank && (it.1 == at) != std::ptr::eq(it.2.value, claim.value)
+        // Each of the two must be the other's only best match. Two criteria may demand the same text.
+        let forms = |at: usize| &self.demands[at].value.forms;
+        pairs.sort_by_key(|it| std::cmp::Reverse(it.0));
+        for (index, &(rank, at, claim)) in pairs.iter().enumerate() {
+            let is_rival = |(other, it): (usize, &(_, usize, Claim))| match (
+                forms(it.1) == forms(at),
+                std::ptr::eq(it.2.value, claim.value),
+            ) {
+                (true, true) => other < index,
+                (false, false) => false,
+                _ => it.0 >= rank,
             };
-            if !pairs.iter().any(is_rival) {
+            if !pairs.iter().enumerate().any(is_rival) {
                 fates[at] = Some(Fate::Changed(claim, Change::Replaced));
             }
         }
@@ -133,7 +132,7 @@ fn is_other_control(wanted: &Value, stated: &Value) -> bool {
 }
 
 /// What shows that two texts are of the same thing, from least to most.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Closeness {
     Plan,
     Element,

@@ -14,6 +14,7 @@ pub use origins::{Origin, Origins};
 use super::documents::{Document, Passage};
 use super::library::Library;
 use super::links::{By, Cover, Links, Part, TestLinks};
+use super::prose::Voice;
 use super::suite::{Assertion, Suite, Test};
 use super::values::Value;
 
@@ -94,7 +95,9 @@ impl<'a> Judgement<'a> {
             let is_design = linked.tickets.iter().all(|it| library.tickets[it.0].is_plan) && !plan.is_about_tests();
             let scenarios = plan.scenarios.iter().zip(&linked.scenarios).map(|(scenario, cover)| {
                 let mut verdicts = hearing(library, cover, &scenario.title, stated(scenario.values())).decide();
-                verdicts.retain(|it| !is_design || scenario.is_case() || !matches!(it.1, Fate::Changed(..)));
+                let is_judged =
+                    !is_design || scenario.is_case() || scenario.has(Voice::Result) && !scenario.lists_messages;
+                verdicts.retain(|it| is_judged || !matches!(it.1, Fate::Changed(..)));
                 verdicts
             });
             let copies = plan.criteria.iter().zip(&linked.originals).filter_map(|(copy, original)| {

@@ -71,7 +71,11 @@ impl<K: Hash + Eq> Table<K> {
 
 /// A title without its number, ids and tags.
 pub fn plain_title(title: &str) -> String {
-    let words = ids::split_title(ids::outline_number(title).1).1.split(' ').filter(|it| !it.starts_with('@'));
+    let title = ids::split_title(ids::outline_number(title).1).1;
+    if !title.contains('@') {
+        return normal(title);
+    }
+    let words = title.split(' ').filter(|it| !it.starts_with('@'));
     normal(&words.collect::<Vec<_>>().join(" "))
 }
 

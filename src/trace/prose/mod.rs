@@ -61,6 +61,10 @@ impl Prose {
         slice
     }
 
+    pub fn trimmed(self) -> Prose {
+        if self.text.trim().len() == self.text.len() { self } else { self.after(0) }
+    }
+
     pub fn after(&self, start: usize) -> Prose {
         self.slice(start..self.text.len())
     }

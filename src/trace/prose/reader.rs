@@ -75,7 +75,9 @@ pub fn values(prose: &Prose, voice: Voice, source: &Arc<Source>) -> Vec<Value> {
     while index < tokens.len() {
         index += reader.read(index);
     }
-    let mut values: Vec<Value> = reader.found.into_iter().map(|(value, _)| value).collect();
+    // These are kept for the whole run, so they take no more room than they need.
+    let mut values = Vec::with_capacity(reader.found.len());
+    values.extend(reader.found.into_iter().map(|(value, _)| value));
     if voice == Voice::Aside {
         let demands = values.iter_mut().filter(|it| it.stance != Stance::Outdated);
         demands.for_each(|it| it.stance = Stance::Mentioned);
@@ -94,6 +96,7 @@ impl<'a> Reader<'a> {
     /// Reads what starts at a token, and returns how many tokens that was.
     fn read(&mut self, index: usize) -> usize {
         if !self.prose.text.as_bytes().get(self.tokens[index].range.start).is_some_and(u8::is_ascii_lowercase)
+            && matches!(self.tokens[index].sort, Sort::Word | Sort::Number(_))
             && let Some(element) = unquoted::announced(&self.tokens[..index])
             && let Some((range, count)) = unquoted::extent(&self.prose.text, &self.tokens[index..], element)
         {

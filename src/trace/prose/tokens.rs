@@ -103,6 +103,10 @@ pub fn quotation(text: &str, follows_word: bool) -> Option<(Range<usize>, usize)
     let mut nested = 0;
     let mut previous = opener;
     for (at, character) in text.char_indices().skip(1).take_while(|&(at, _)| at < MAX_QUOTATION) {
+        if character == ' ' || character.is_ascii_alphanumeric() {
+            previous = character;
+            continue;
+        }
         let end = at + character.len_utf8();
         let precedes_word = text[end..].starts_with(is_word_character);
         let opens_inner = character == opener && (!closers.contains(&opener) || previous == ' ' && precedes_word);

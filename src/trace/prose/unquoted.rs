@@ -94,6 +94,12 @@ pub fn with_gaps(text: &str) -> String {
     let mut gapped = String::with_capacity(text.len());
     let mut rest = text;
     while let Some(first) = rest.chars().next() {
+        let plain = rest.bytes().take_while(|it| matches!(it, b' ' | b'0'..=b'9' | b'A'..=b'M' | b'a'..=b'z')).count();
+        if plain > 0 {
+            gapped.push_str(&rest[..plain]);
+            rest = &rest[plain..];
+            continue;
+        }
         let closed_by = |closer: char| rest.char_indices().take(40).find(|it| it.1 == closer).map(|it| it.0 + 1);
         let starts_word = !gapped.ends_with(char::is_alphanumeric);
         let placeholder = match first {

@@ -23,7 +23,7 @@ const APPLICATION: &str =
 const CONTRAST: &str = "but|however|whereas|although|though|instead|yet";
 const DEPARTS: &str = "differs from|different from|deviates from|deviation from|deviating from|contrary to|\
     departs from|diverges from|despite|instead of|rather than|not what|not the|unlike|contradicts|violates|\
-    does not match|doesn t match|not per|not as per|not as in";
+    does not match|doesn t match|does not follow|doesn t follow|does not meet|not per|not as per|not as in";
 const FOLLOWS: &str = "match|matches|matching|reflect|reflects|reflecting|follow|follows|following|assert|asserts|\
     asserting|document|documents|documenting|accept|accepts|accepting|based on|per|use|uses|using|testing|tests|pin|\
     pins|verify|verifies|verifying|expect|expecting|align with|aligned with";
@@ -117,13 +117,19 @@ fn admits(sentence: &str, next: &str) -> bool {
 fn contrasts(sentence: &str, next: &str) -> bool {
     let is_answered = |rest: &str| {
         after(rest, CONTRAST).is_some_and(|rest| has_any(rest, APPLICATION))
-            || has_any(rest, "actual|the app|the application")
+            || has_any(rest, "actual|the app|the application|in practice|in reality|in fact")
             || has_any(sentence, "actually|currently")
             || near(&normal(next), "the|but|however|actual", "app|application|page|api|actual|actually|live", 2)
                 .is_some()
     };
     near(sentence, REQUIREMENT, SAYS, 3).is_some_and(is_answered)
         || near(sentence, DEPARTS, REQUIREMENT, 3).is_some() && has_any(sentence, APPLICATION)
+        || after(sentence, "different|differently")
+            .is_some_and(|rest| near(rest, "than|from", REQUIREMENT, 2).is_some())
+            && has_any(sentence, APPLICATION)
+        || has_any(sentence, "should")
+            && near(sentence, "according to|per", REQUIREMENT, 2)
+                .is_some_and(|rest| has_any(rest, "currently|actually"))
 }
 
 /// "Asserts the actual behaviour", "updated to match the live page".
@@ -137,7 +143,7 @@ fn follows_application(sentence: &str) -> bool {
         || has_any(sentence, "not the|instead|rather than|bug|should") && has_any(sentence, REQUIREMENT);
     let was_adapted = |rest: &str| {
         near(rest, "match|reflect|to", AS_SHOWN, 3).is_some()
-            || near(rest, "match", "app|application|ui|implementation", 2).is_some()
+            || near(rest, "match|reflect", "app|application|ui|implementation|site", 3).is_some()
     };
     has_any(sentence, AS_BUILT) && (near(sentence, FOLLOWS, AS_BUILT, 3).is_some() || is_remark() || is_set_against())
         || after(sentence, CHANGED).is_some_and(was_adapted)

@@ -73,7 +73,9 @@ fn test<'a>(
         whole.inputs.extend_from_slice(&run.inputs);
         whole.modifiers |= run.modifiers;
     }
+    whole.assertions.reserve_exact(own.assertions.len());
     whole.assertions.extend(own.assertions);
+    whole.inputs.reserve_exact(own.inputs.len());
     whole.inputs.extend(own.inputs);
     let modifiers = test.modifiers() | own.modifiers | whole.modifiers | stated_above(model, site);
     let state = match () {
@@ -212,6 +214,7 @@ impl Run {
         if !values.is_empty() && std::mem::take(&mut self.has_acted) {
             self.before_outcome = self.assertions.len();
         }
+        values.shrink_to_fit();
         self.assertions.push(Assertion {
             call,
             code: reached.call.node().into(),

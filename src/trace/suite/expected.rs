@@ -100,8 +100,11 @@ fn is_literal(value: Known) -> bool {
     }
 }
 
-fn presence(Subject { mut texts, unknown, words, request, .. }: Subject, is_present: bool) -> Expectation {
-    let subject = Topic::of(&words);
+fn presence(subject: Subject, is_present: bool) -> Expectation {
+    presence_of(Topic::of(&subject.words), subject, is_present)
+}
+
+fn presence_of(subject: Topic, Subject { mut texts, unknown, request, .. }: Subject, is_present: bool) -> Expectation {
     for text in &mut texts {
         text.stance = if is_present || text.stance != Stance::Expected { text.stance } else { Stance::Absent };
         text.subject = subject.with(&text.subject);
@@ -229,7 +232,7 @@ fn compared<'a>(
     if sort != Sort::Count {
         subject.texts.iter_mut().for_each(|it| it.stance = Stance::Implied);
     }
-    let mut expectation = presence(subject, is_none != is_positive || !is_none && !is_positive);
+    let mut expectation = presence_of(words, subject, is_none != is_positive || !is_none && !is_positive);
     // How many there are of a text is a way to say that it is there, or is not.
     found.retain(|it| {
         sort != Sort::Count

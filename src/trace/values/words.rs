@@ -202,11 +202,15 @@ impl Topic {
     }
 
     pub fn with(&self, other: &Topic) -> Topic {
-        self.stems().chain(other.stems()).collect()
+        match (self.is_empty(), other.is_empty()) {
+            (_, true) => self.clone(),
+            (true, _) => other.clone(),
+            _ => self.stems().chain(other.stems()).collect(),
+        }
     }
 
     fn holds(&self, stem: u64) -> bool {
-        self.0.binary_search(&stem).is_ok()
+        if self.len() <= 16 { self.0.contains(&stem) } else { self.0.binary_search(&stem).is_ok() }
     }
 }
 

@@ -233,6 +233,7 @@ impl Reader<'_> {
             parent.has_children = true;
         }
         scenario.finish();
+        scenario.statements.shrink_to_fit();
         self.scenarios.push(scenario);
     }
 

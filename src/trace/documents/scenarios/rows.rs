@@ -41,6 +41,7 @@ impl Reader<'_> {
         let is_own = id.is_some() || (row.has(Column::Title) || row.has(Column::Covers)) && !is_step;
         if !is_own || is_summary && (id.is_none() || !row.has(Column::Title) && !row.has(Column::Covers)) {
             self.current().has_fields |= has_results;
+            self.current().scenario.lists_messages |= row.has(Column::Message);
             return self.current().scenario.statements.extend(has_results.then_some(statement));
         }
         let title = row.cells_of(Column::Title).last().or(row.cells.first()).map_or("", |it| &it.text);

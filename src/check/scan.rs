@@ -87,6 +87,15 @@ impl<'a> Scan<'a> {
                 )))
             })
         };
+        // Specs import the same few helpers, and a thread that needs one while another parses it could only wait.
+        let is_spec = |path: &Path| {
+            path.file_stem()
+                .map(Path::new)
+                .and_then(Path::extension)
+                .is_some_and(|it| it == "spec" || it == "test" || it == "e2e")
+        };
+        let helpers = sources.par_iter().with_max_len(1).filter(|path| !is_spec(path));
+        helpers.for_each(|path| _ = catch_unwind(AssertUnwindSafe(|| self.suite.preload(path))));
         sources.par_iter().with_max_len(1).filter_map(guarded).collect()
     }
 

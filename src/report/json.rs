@@ -77,7 +77,8 @@ pub(super) fn put(out: &mut Vec<u8>, syntax: &str, value: &(impl Serialize + ?Si
 
 /// The same for a string. Most need no escapes, and a test without branches finds that out a word at a time.
 fn put_text(out: &mut Vec<u8>, syntax: &str, text: &str) {
-    if text.bytes().fold(false, |needs_escape, byte| needs_escape | (byte < b' ') | (byte == b'"') | (byte == b'\\')) {
+    let needs_escape = |byte: u8| u8::from(byte < b' ') | u8::from(byte == b'"') | u8::from(byte == b'\\');
+    if text.bytes().fold(0, |any, byte| any | needs_escape(byte)) != 0 {
         return put(out, syntax, text);
     }
     [syntax, "\"", text, "\""].iter().for_each(|part| out.extend_from_slice(part.as_bytes()));

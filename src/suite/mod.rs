@@ -90,15 +90,20 @@ impl<'f> Suite<'f> {
 
     /// Lends a file to `work`. One that exports nothing, as most specs do, is of no use to others and is not kept.
     pub fn visit<T>(&self, path: &Path, work: impl FnOnce(Result<&File, &io::Error>) -> T) -> T {
-        if !self.loaded.has(path.as_os_str())
-            && let Ok(source) = self.files.source(path)
-        {
-            if !["export ", "exports"].iter().any(|word| has_word(source.text(), word)) {
-                return work(Ok(&File::parse(source)));
-            }
-            self.loaded.slot(path.as_os_str(), || Ok(Loaded::new(source)));
+        match self.preload(path) {
+            Some(source) => work(Ok(&File::parse(source))),
+            None => work(self.file(path)),
         }
-        work(self.file(path))
+    }
+
+    /// Parses a file ahead of its importers. If it can have none, it gives the text back instead.
+    pub fn preload(&self, path: &Path) -> Option<Source> {
+        let source = (!self.loaded.has(path.as_os_str())).then(|| self.files.source(path))?.ok()?;
+        if !["export ", "exports"].iter().any(|word| has_word(source.text(), word)) {
+            return Some(source);
+        }
+        self.loaded.slot(path.as_os_str(), || Ok(Loaded::new(source)));
+        None
     }
 
     pub fn file(&self, path: &Path) -> Result<&File, &io::Error> {

@@ -2,7 +2,7 @@
 
 use crate::facts::{Binding, Kind, Node, Operator};
 use crate::model::Model;
-use crate::playwright::Matcher;
+use crate::playwright::{Effect, Matcher};
 use crate::resolve::{ExpectStage, Role, Value};
 
 /// Through how many variables a promise is followed.
@@ -62,8 +62,15 @@ impl<'a> Model<'a> {
             (Kind::Function, _) if node == parent.body() => self.fate_of_result(parent),
             (Kind::Return, _) => node.function().map_or(Fate::Kept, |function| self.fate_of_result(function)),
             (Kind::Call, _) if !is_first && self.is_compared(node, parent) => Fate::Mistaken,
+            (Kind::Call, _) if !is_first && self.takes_plain_values(parent) => Fate::Mistaken,
             _ => Fate::Kept,
         }
+    }
+
+    /// Whether the call is one of Playwright's that awaits none of its arguments.
+    fn takes_plain_values(&self, call: Node<'a>) -> bool {
+        let effect = self.call(call).api().filter(|api| !api.receiver.is_guess).map(|api| api.method.effect);
+        matches!(effect, Some(Effect::Act | Effect::Navigate | Effect::Locate | Effect::Position))
     }
 
     /// What becomes of the promises that a function returns.

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use rustc_hash::{FxHashSet, FxHasher};
 
 use crate::facts::{Kind, Node};
-use crate::model::{Call, Detail, Flow, Model, SkipForm, Summary, Test};
+use crate::model::{Call, Detail, Flow, Model, Reached, SkipForm, Summary, Test};
 use crate::playwright::{Effect, PackageKind, builtin_fixture};
 use crate::resolve::{Expr, Hook, Modifiers, Origin, Reads, Role, Value, Verb, branches};
 
@@ -32,6 +32,14 @@ const STANDARD_METHODS: &str = "at catch charAt concat endsWith entries every fi
 
 fn is_among(names: &str, name: &str) -> bool {
     names.as_bytes().split(|&it| it == b' ').any(|it| it == name.as_bytes())
+}
+
+/// False for a node in a closure that `function` only declares, which may never be called.
+fn runs_with(function: Node, node: Node) -> bool {
+    let mut around = node.ancestors().take_while(|it| it.id() != function.id());
+    around.all(|it| {
+        !it.is(Kind::Function) || it.parent().is_some_and(|call| matches!(call.kind(), Kind::Call | Kind::New))
+    })
 }
 
 impl<'a> Model<'a> {
@@ -82,7 +90,7 @@ impl<'a> Model<'a> {
 
     fn has_matcher(&self, region: Node<'a>) -> bool {
         let from = self.assertions.partition_point(|it| it.node().id() < region.id());
-        self.assertions.get(from).is_some_and(|it| region.contains(it.node()))
+        self.assertions.get(from).is_some_and(|it| region.contains(it.node()) && runs_with(region, it.node()))
     }
 
     /// The last assertion that a function can make whatever it is given, itself or through so many helpers.
@@ -99,6 +107,7 @@ impl<'a> Model<'a> {
         function.calls().rev().filter(|node| node.span().start < end).find(|&node| {
             let call = self.call(node);
             (call.is_assertion() || self.checking_call_behind(&call).is_some())
+                && runs_with(function, node)
                 && self.outside_choice(node) != Some(false)
         })
     }
@@ -145,7 +154,9 @@ impl<'a> Model<'a> {
             let is_complete = self.reach(code.at(part), Detail::Every, |reached| {
                 let call = &reached.call;
                 proof = proof.max(if counts(call) { Proof::Asserted } else { self.proof_of(call) });
-                match self.plain_invocation(call).is_none_or(|it| entered.insert(it)) {
+                match self.plain_invocation(call).is_none_or(|it| entered.insert(it))
+                    && !self.is_idle_recursion(reached)
+                {
                     _ if proof >= enough => Flow::Stop,
                     true => Flow::Enter,
                     false => Flow::Pass,
@@ -154,6 +165,22 @@ impl<'a> Model<'a> {
             proof = proof.max(if is_complete { Proof::None } else { Proof::Possible });
         }
         proof
+    }
+
+    /// Whether a helper calls itself, and would check nothing whatever it were given.
+    fn is_idle_recursion(&self, reached: &Reached<'_, 'a>) -> bool {
+        let Some(helper) = reached.call.function() else { return false };
+        let function = helper.function.node;
+        let find = || {
+            let mut check = function.jumps().find(|jump| jump.is(Kind::Throw));
+            self.reach(function.body().into(), Detail::Any, |inner| {
+                check = check.or((self.proof_of(&inner.call) != Proof::None).then_some(function));
+                if check.is_some() { Flow::Stop } else { Flow::Enter }
+            });
+            Vec::from_iter(check)
+        };
+        let is_open = reached.trail.iter().filter_map(Call::function).any(|it| it.function.node == function);
+        is_open && self.summary(Summary::Other("may check"), function, find).is_empty()
     }
 
     /// A hash that calls share if they give one helper the same plain values, and so reach the same code.
@@ -240,6 +267,8 @@ impl<'a> Model<'a> {
 fn is_plain_library_call(call: &Call) -> bool {
     let name = call.node().first().name();
     match call.callee.origin().map(Origin::root) {
+        // `console.assert` only logs.
+        Some(Origin::Global("console")) => true,
         _ if name == "expect" || name == "assert" => false,
         Some(Origin::Global(global)) => is_among(STANDARD_GLOBALS, global),
         Some(Origin::Package(package)) => PackageKind::of(package).is_some_and(|kind| kind != PackageKind::Rival),

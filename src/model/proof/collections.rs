@@ -22,6 +22,8 @@ pub struct PerItem<'a> {
 pub(super) struct Collection<'a> {
     /// How they and their sizes are spelt.
     pub names: Vec<String>,
+    /// The expressions that lead back from where it is used to where it is read.
+    pub steps: Vec<Node<'a>>,
     /// The locator whose matches they are.
     pub locator: Option<&'a Handle<'a>>,
     /// Its items are noted as events happen, like console errors, so that none may be the good outcome.
@@ -76,12 +78,15 @@ impl<'a> Model<'a> {
             .and_then(|it| it.first().binding())
             .filter(|it| it.writes().len() == 0);
         let mut uses = std::iter::once(every).chain(variable.into_iter().flat_map(|it| it.reads()));
-        let call = uses.find_map(|used| {
-            let (expect, _) = used.passed_to().filter(|&(_, index)| index == 0)?;
-            let matcher = expect.ancestors().take_while(|it| it.is(Kind::Member)).last()?.called()?;
-            Some(self.call(matcher)).filter(|call| call.assertion().is_some_and(|it| it.affirms()))
-        })?;
+        let call =
+            uses.find_map(|used| self.matcher_on(used).filter(|it| it.assertion().is_some_and(|it| it.affirms())))?;
         Some((call, every.receiver()?))
+    }
+
+    /// The last call of `expect(subject).matcher()`, or of any chain of that shape.
+    pub(super) fn matcher_on(&self, subject: Node<'a>) -> Option<Call<'a>> {
+        let (expect, _) = subject.passed_to().filter(|&(_, index)| index == 0)?;
+        Some(self.call(expect.ancestors().take_while(|it| it.is(Kind::Member)).last()?.called()?))
     }
 
     /// A call that hands an unproved collection to a helper which checks each item of its parameter.
@@ -112,8 +117,8 @@ impl<'a> Model<'a> {
     fn each_item(&self, node: Node<'a>) -> Option<(Node<'a>, Node<'a>, Node<'a>)> {
         match node.kind() {
             Kind::ForOf | Kind::ForIn => Some((node, node.second(), node.body())),
-            Kind::For => {
-                let test = node.child(1).filter(|it| it.operator() == Operator::Less)?;
+            Kind::For | Kind::While => {
+                let test = node.child(usize::from(node.is(Kind::For))).filter(|it| it.operator() == Operator::Less)?;
                 let bound = test.second();
                 self.is_size(bound, 2).then(|| (node, bound, node.body()))
             }
@@ -179,13 +184,13 @@ impl<'a> Model<'a> {
     /// The collection at `start`, or the one whose size is there, if the application decides whether it is empty.
     pub(super) fn supplied(&self, start: Expr<'a>) -> Option<Collection<'a>> {
         let (mut steps, mut expr) = (Vec::new(), start);
-        let names = |steps: Vec<Node>| steps.into_iter().filter_map(|step| Claims::names_of(step).next()).collect();
+        let names = |steps: &[Node]| steps.iter().filter_map(|&step| Claims::names_of(step).next()).collect();
         for _ in 0..MAX_STEPS {
             expr = expr.at(expr.node.unawaited());
             steps.push(expr.node);
             match self.source(expr) {
                 Source::From(source) => expr = source,
-                Source::Events => return Some(Collection { names: names(steps), locator: None, is_log: true }),
+                Source::Events => return Some(Collection { names: names(&steps), steps, locator: None, is_log: true }),
                 Source::Settled => return None,
                 Source::Root => {
                     let value = self.value(expr);
@@ -196,7 +201,8 @@ impl<'a> Model<'a> {
                     let is_open =
                         value.forms().all(|it| matches!(it, Value::Unknown(..) | Value::Many(_) | Value::Shape(..)));
                     return (is_open && value.reads_application()).then(|| Collection {
-                        names: names(steps),
+                        names: names(&steps),
+                        steps,
                         locator,
                         is_log: false,
                     });

@@ -2,7 +2,7 @@
 
 use super::collections::Collection;
 use super::{method_name, words, written_value};
-use crate::facts::{Kind, Node, Operator};
+use crate::facts::{Flags, Kind, Node, Operator};
 use crate::model::{Assertion, Call, Claims, Detail, Flow, Model, Summary};
 use crate::playwright::{Effect, Matcher, Type};
 use crate::resolve::{Expr, Handle, Value, Verb, branches, compare};
@@ -11,6 +11,9 @@ use crate::resolve::{Expr, Handle, Value, Verb, branches, compare};
 const NEAR: usize = 8;
 /// In a function of more calls only those are tried, because to walk all of it for each loop would be quadratic.
 const MAX_CALLS: usize = 2_000;
+
+/// Among how many calls before a list is read a search is looked for.
+const MAX_EARLIER: usize = 100;
 
 /// What an assertion's subject is of a collection.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,17 +32,24 @@ impl<'a> Model<'a> {
         let is_claimed = |name: &String| {
             claims.is_positive(&format!("{name}.length")) || name.ends_with(".count()") && claims.is_positive(name)
         };
-        if collection.names.iter().any(is_claimed) {
+        if collection.names.iter().any(is_claimed) || self.counts_turns(each) {
             return true;
         }
         let scope = self.owner(each).map_or(self.file.root(), Node::body);
+        let since = self.last_change(collection, scope);
         let proves = |code: Expr<'a>, enters_helpers: bool| {
             let mut is_proved = false;
             self.reach(code, Detail::Any, |reached| {
                 if each.contains(reached.call.node()) {
                     return Flow::Pass;
                 }
-                is_proved = self.needs_an_item(&reached.call, collection)
+                let is_stale =
+                    since.is_some_and(|since| reached.site_in(scope).is_none_or(|it| it.span().end <= since));
+                // `Promise.all` around the loop reaches no assertion but the loop's own.
+                let only_holds_loop = reached.call.node().contains(each) && !reached.call.is_assertion();
+                is_proved = !is_stale
+                    && !only_holds_loop
+                    && self.needs_an_item(&reached.call, collection)
                     && !reached.path().any(|call| self.is_per_item(call.expr))
                     && !(self.owns(reached.call.node()) && self.tautology(&reached.call).is_some());
                 match reached.call.callee {
@@ -59,6 +69,44 @@ impl<'a> Model<'a> {
         near.filter(is_plain).any(|assertion| proves(place.at(assertion), false))
             || scope.calls().len() <= MAX_CALLS && (proves(place.at(scope), false) || proves(place.at(scope), true))
             || self.hooks_above(each).any(|hook| proves(hook, true))
+    }
+
+    /// Whether a counter or a flag that the loop sets is then asserted to have moved.
+    fn counts_turns(&self, each: Node<'a>) -> bool {
+        let set = each.subtree().filter(|it| it.has(Flags::WRITTEN)).filter_map(Node::binding);
+        let reads = set.flat_map(|variable| variable.reads().rev().take(NEAR));
+        let mut later = reads.filter(|read| read.span().start >= each.span().end);
+        later.any(|read| self.matcher_on(read).and_then(|it| it.assertion()).is_some_and(|it| self.refuses_zero(&it)))
+    }
+
+    /// The offset in `scope` before which a proof is about another list: that of the last search or filter before the
+    /// elements are read, or of the last assignment to the variable that holds the items.
+    fn last_change(&self, collection: &Collection<'a>, scope: Node<'a>) -> Option<u32> {
+        let read = *collection.steps.iter().rfind(|it| scope.contains(**it) && self.owns(**it))?;
+        if collection.locator.is_some() {
+            let before = &self.calls[..self.calls.partition_point(|it| it.node().id() < read.id())];
+            let earlier = before.iter().rev().take(MAX_EARLIER).take_while(|it| scope.contains(it.node()));
+            let mut sure = earlier.filter(|it| !it.node().contains(read) && branches(it.node()).next().is_none());
+            return sure.find(|it| self.may_empty_list(it)).map(|it| it.node().span().start);
+        }
+        let holder = std::iter::successors(Some(read), |it| it.is(Kind::Member).then(|| it.first())).last()?;
+        let [mut before, _] = holder.binding()?.writes_around(holder);
+        let write = before.next_back().filter(|it| scope.contains(*it) && branches(*it).next().is_none())?;
+        Some(write.span().start)
+    }
+
+    /// Whether an assertion of a number fails, or may fail, if that is 0.
+    fn refuses_zero(&self, assertion: &Assertion<'a>) -> bool {
+        let operator = match assertion.matcher {
+            _ if assertion.affirms() => return true,
+            _ if assertion.node().argument(0).is_some_and(|it| it.is(Kind::False)) => return false,
+            "toBeGreaterThan" => Operator::Greater,
+            "toBeGreaterThanOrEqual" => Operator::GreaterOrEqual,
+            "toBe" | "toEqual" | "toStrictEqual" | "toHaveLength" | "toHaveCount" => Operator::StrictEqual,
+            _ => return false,
+        };
+        let bound = assertion.expected().map_or(Value::Undefined, |it| self.value(it));
+        compare(operator, Value::Number(0.0), bound) != Some(!assertion.expect.is_negated)
     }
 
     /// The bodies of the hooks that are written in the functions around a node, or at the top of its file.
@@ -104,8 +152,6 @@ impl<'a> Model<'a> {
         }
         let holds = !assertion.expect.is_negated;
         let expected = assertion.expected().map_or(Value::Undefined, |it| self.value(it));
-        // Whether a size of 0 fails the comparison, or may.
-        let refuses_zero = |operator, bound| compare(operator, Value::Number(0.0), bound) != Some(holds);
         let condition = written_value(subject.node);
         if condition.is(Kind::Binary) && assertion.affirms() {
             let is_size = self.aspect(subject.at(condition.first()), collection) == Some(Aspect::Size);
@@ -121,20 +167,26 @@ impl<'a> Model<'a> {
                 .is_some_and(|(rows, cells)| self.is_within(cells, rows) || self.extends_selector(cells, rows))
         };
         if assertion.matcher == "toHaveCount" && is_around() {
-            return refuses_zero(Operator::StrictEqual, expected);
+            return self.refuses_zero(assertion);
         }
         let Some(aspect) = self.aspect(subject, collection) else {
             return holds
                 && matches!(assertion.matcher, "toBe" | "toEqual" | "toHaveCount" | "toHaveLength")
                 && expects_size();
         };
+        // An empty list equals its own sorted copy, its own total and `expect.any(Array)`.
+        let fits_any = |expected: Expr<'a>| {
+            matches!(method_name(written_value(expected.node)), "any" | "anything")
+                || matches!(self.aspect(expected, collection), Some(Aspect::Whole | Aspect::Size))
+        };
         match (aspect, assertion.matcher) {
-            (Aspect::Whole, "toHaveLength" | "toHaveCount") | (Aspect::Size, "toBe" | "toEqual" | "toStrictEqual") => {
-                refuses_zero(Operator::StrictEqual, expected)
+            (Aspect::Whole | Aspect::Size, _)
+                if holds && assertion.is_equality() && assertion.expected().is_some_and(fits_any) =>
+            {
+                false
             }
-            (Aspect::Size, "toBeGreaterThan") => refuses_zero(Operator::Greater, expected),
-            (Aspect::Size, "toBeGreaterThanOrEqual") => refuses_zero(Operator::GreaterOrEqual, expected),
-            (Aspect::Size, _) => assertion.affirms(),
+            (Aspect::Item, _) if matches!(method_name(condition), "some" | "includes") => assertion.affirms(),
+            (Aspect::Size, _) | (_, "toHaveCount") | (Aspect::Whole, "toHaveLength") => self.refuses_zero(assertion),
             (Aspect::Whole, "toEqual" | "toStrictEqual" | "toMatchObject" | "toHaveText") => {
                 expected.as_list().is_some_and(<[_]>::is_empty) != holds
             }
@@ -142,7 +194,6 @@ impl<'a> Model<'a> {
             (_, "toBeHidden" | "toBeUndefined" | "toBeFalsy") => !holds,
             (_, "toBeEmpty") => true,
             (Aspect::Whole, _) => holds && assertion.kind() != Matcher::Generic,
-            (Aspect::Item, "toHaveCount") => refuses_zero(Operator::StrictEqual, expected),
             (Aspect::Item, _) => holds || !matches!(assertion.matcher, "toBeVisible" | "toBeAttached"),
         }
     }
@@ -169,10 +220,16 @@ impl<'a> Model<'a> {
         if owner.is_some_and(|owner| collection.names.iter().any(|name| name.starts_with(&format!("{owner}.")))) {
             return Some(Aspect::Size);
         }
-        let picks = node.is(Kind::Index) || matches!(method_name(node), "at" | "find" | "some" | "includes" | "filter");
+        let picks = matches!(node.kind(), Kind::Index | Kind::Ident)
+            || matches!(method_name(node), "at" | "find" | "some" | "includes" | "filter");
         let inner = match node.kind() {
             Kind::Member | Kind::Index => node.first(),
             Kind::Call => node.receiver()?,
+            // `const [first] = items`.
+            Kind::Ident => {
+                let pattern = node.binding()?.declaration().parent_of_kind(Kind::ArrayPattern)?;
+                pattern.parent_of_kind(Kind::Declarator)?.child(1)?
+            }
             _ => return None,
         };
         match self.step(node, || self.aspect(subject.at(inner), collection))?? {

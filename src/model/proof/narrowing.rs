@@ -2,7 +2,7 @@
 
 use super::{Proof, mentions, words, written_value};
 use crate::facts::{Kind, Node};
-use crate::model::{Assertion, Detail, Flow, Model, Reached, Summary, Test};
+use crate::model::{Assertion, Call, Detail, Flow, Model, Reached, Summary, Test};
 use crate::playwright::{Effect, Matcher, Type};
 use crate::resolve::{ApiCall, Expr, Origin, Value};
 
@@ -36,6 +36,13 @@ const OTHER_PURPOSES: [&str; 15] = [
 const STEMS: [&str; 5] = ["filter", "search", "sort", "facet", "columnheader"];
 const QUERY_KEYS: [&str; 9] = ["sortby", "q", "query", "search", "keyword", "filter", "sort", "order", "orderby"];
 
+/// Parameters that a choice sets without narrowing anything.
+const PREFERENCES: [&str; 9] = ["country", "currency", "lang", "language", "locale", "region", "tab", "theme", "view"];
+
+fn is_choice(action: &ApiCall) -> bool {
+    matches!(action.method.name, "selectOption" | "check" | "setChecked")
+}
+
 fn has_stem(text: &str) -> bool {
     STEMS.iter().any(|stem| mentions(text, stem))
 }
@@ -52,6 +59,8 @@ struct Narrowed<'a> {
     is_certain: bool,
     /// The last action was no mere click, which may have followed a link.
     is_input: bool,
+    /// The words of the control, if the last action chose an option.
+    chosen: Vec<String>,
     url_check: Option<Node<'a>>,
 }
 
@@ -76,7 +85,7 @@ impl<'a> Model<'a> {
                 }
                 (_, _, None) => {}
                 (_, Some(assertion), Some(state)) if self.is_about_url(&assertion) => {
-                    state.is_certain |= self.shows_narrowing(&assertion, &title, state.is_input);
+                    state.is_certain |= self.shows_narrowing(&assertion, &title, state);
                     state.url_check = Some(site);
                 }
                 (Some(api), _, Some(state)) if matches!(api.method.name, "waitFor" | "waitForSelector") => {
@@ -99,7 +108,7 @@ impl<'a> Model<'a> {
     fn hints_at_narrowing(&self, node: Node<'a>) -> bool {
         let call = self.call(node);
         if let Some(action) = call.api().filter(|api| api.method.effect == Effect::Act) {
-            return has_any(&self.words_of_target(action), &NARROWING);
+            return is_choice(&action) || has_any(&self.words_of_target(action), &NARROWING);
         } else if let Some(assertion) = call.assertion() {
             return self.is_about_url(&assertion) && self.expected_keys(&assertion).any(is_query_key);
         }
@@ -108,6 +117,17 @@ impl<'a> Model<'a> {
             let is_named = |text: Node| has_stem(text.name());
             node.subtree().any(is_named) || !self.summary(Summary::Other("hints at narrowing"), helper, find).is_empty()
         })
+    }
+
+    /// Whether a call filters or searches, by the name of its control or its helper, and so may leave a list empty.
+    pub(super) fn may_empty_list(&self, call: &Call<'a>) -> bool {
+        let named = match call.api() {
+            Some(action) if action.method.effect == Effect::Act => self.words_of_target(action),
+            None if call.function().is_some() => words(call.node().first().name()).collect(),
+            _ => return false,
+        };
+        let is_check = || call.api().is_none() && !self.acts(call.expr);
+        has_any(&named, &["filter", "search", "searchbox", "facet"]) && !has_any(&named, &OTHER_PURPOSES) && !is_check()
     }
 
     fn after_action(
@@ -127,11 +147,13 @@ impl<'a> Model<'a> {
         // A link named "Sort by price" sorts, where one named "Search" leads to a page.
         let sorts = has_any(&target, &["sort"]);
         let is_certain = is_in_helper || sorts || names_narrowing(&target);
+        let clears = has_any(&target, &["clear", "reset"]);
+        let chosen = if is_choice(&action) { target } else { Vec::new() };
         match earlier {
-            Some(earlier) if earlier.is_certain && (is_certain || is_input) => Some(earlier),
+            Some(earlier) if earlier.is_certain && (is_certain || is_input || clears) => Some(earlier),
             // Opening one of the results shows that there are some.
             Some(earlier) if earlier.is_certain => None,
-            _ => Some(Narrowed { action: site, is_certain, is_input, url_check: None }),
+            _ => Some(Narrowed { action: site, is_certain, is_input, chosen, url_check: None }),
         }
     }
 
@@ -177,13 +199,14 @@ impl<'a> Model<'a> {
     }
 
     /// Two signs together: the title, an input as the last action, and a parameter in the expected URL.
-    fn shows_narrowing(&self, assertion: &Assertion<'a>, title: &[String], is_input: bool) -> bool {
-        let title_narrows = has_any(title, &NARROWING);
+    fn shows_narrowing(&self, assertion: &Assertion<'a>, title: &[String], state: &Narrowed) -> bool {
+        let (title_narrows, is_input) = (has_any(title, &NARROWING), state.is_input);
         // "The search page asks for a password" is about no search.
         if is_input && title_narrows && !has_any(title, &OTHER_PURPOSES) && !has_any(title, &["page"]) {
             return true;
         }
-        self.expected_keys(assertion).any(|key| title_narrows || is_input && is_query_key(key))
+        let is_chosen = |key: &str| !PREFERENCES.contains(&key) && has_any(&state.chosen, &[key]);
+        self.expected_keys(assertion).any(|key| title_narrows || is_input && is_query_key(key) || is_chosen(key))
     }
 
     /// The names of the parameters in the expected URL.

@@ -2,6 +2,7 @@
 
 use super::{method_name, written_value};
 use crate::facts::{Flags, Kind, Node, Operator};
+use crate::model::promises::results;
 use crate::model::{Assertion, Call, Claims, Model};
 use crate::playwright::{Effect, Type};
 use crate::resolve::{ApiCall, Origin, Role, Value, compare};
@@ -86,7 +87,11 @@ impl<'a> Model<'a> {
         let Some(assertion) = call.assertion() else { return self.tautology_of_assert(call) };
         let subject = assertion.subject().filter(|it| it.env.is_none())?.node;
         let expected = assertion.node().argument(0);
-        if assertion.expect.is_poll || assertion.expect.is_settling {
+        if assertion.expect.is_poll && subject.is(Kind::Function) {
+            let mut results = results(subject);
+            let result = results.next().filter(|_| results.next().is_none())?;
+            return self.always_matches(&assertion, result, expected?).filter(|&it| it == Tautology::NotNegative);
+        } else if assertion.expect.is_poll || assertion.expect.is_settling {
             return None;
         } else if is_constant(subject, MAX_DEPTH) && expected.is_none_or(|it| is_constant(it, MAX_DEPTH)) {
             let contains = || Some(self.value(subject).as_str()?.contains(self.value(expected?).as_str()?));
@@ -118,6 +123,10 @@ impl<'a> Model<'a> {
         let node = written_value(condition);
         if is_constant(node, MAX_DEPTH) {
             return (self.value(node).truth() == Some(true)).then_some(Tautology::Constant);
+        }
+        if node.operator() == Operator::Not && node.first().operator() == Operator::Not {
+            // The fix of a truthy locator would keep the `!!`, so this is told apart from one.
+            return self.always_there(node.first().first(), "toBeTruthy").map(|_| Tautology::AlwaysDefined);
         }
         let (left, right) = (node.is(Kind::Binary) && depth > 0).then(|| (node.first(), node.second()))?;
         let denies =
@@ -152,10 +161,16 @@ impl<'a> Model<'a> {
                 }
                 _ => None,
             },
+            _ if self
+                .call_made(node)
+                .is_some_and(|it| matches!(it.method.name, "all" | "allTextContents" | "allInnerTexts")) =>
+            {
+                Some(Tautology::AlwaysDefined)
+            }
             _ if matches!(matcher, "toBeTruthy" | "toBeFalsy") => None,
             _ => {
                 let name = self.call_made(node)?.method.name;
-                (name.starts_with("is") || matches!(name, "count" | "status" | "ok" | "url" | "title" | "all"))
+                (name.starts_with("is") || matches!(name, "count" | "status" | "ok" | "url" | "title"))
                     .then_some(Tautology::AlwaysDefined)
             }
         }
@@ -195,6 +210,9 @@ impl<'a> Model<'a> {
             ("toContain", _) => admits_all(expected.is(Kind::Text) && expected.name().is_empty()).or_else(same),
             ("toHaveLength", _) if expected.is(Kind::Member) && expected.name() == "length" => {
                 self.is_same_value(subject, expected.first()).then_some(Tautology::Itself)
+            }
+            ("toHaveLength", _) if subject.is(Kind::Array) && subject.children().all(|it| !it.is(Kind::Spread)) => {
+                (expected.number() == Some(subject.children().count() as f64)).then_some(Tautology::Constant)
             }
             ("toMatch", _) => admits_all(is_any_text()),
             ("toHaveURL", _) => admits_all(is_any_text()).or_else(|| read_back(&["url"])),

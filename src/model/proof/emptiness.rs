@@ -47,8 +47,8 @@ impl<'a> Model<'a> {
                     since.is_some_and(|since| reached.site_in(scope).is_none_or(|it| it.span().end <= since));
                 // `Promise.all` around the loop reaches no assertion but the loop's own.
                 let only_holds_loop = reached.call.node().contains(each) && !reached.call.is_assertion();
-                is_proved = !is_stale
-                    && !only_holds_loop
+                let counts = !is_stale && !only_holds_loop;
+                is_proved = counts
                     && self.needs_an_item(&reached.call, collection)
                     && !reached.path().any(|call| self.is_per_item(call.expr))
                     && !(self.owns(reached.call.node()) && self.tautology(&reached.call).is_some());

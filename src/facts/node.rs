@@ -320,7 +320,7 @@ impl Eq for Node<'_> {}
 
 impl Hash for Node<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(((std::ptr::from_ref(self.file).addr() as u64) << 20) ^ u64::from(self.id));
+        state.write_u64(u64::from(self.file.id) << 32 | u64::from(self.id));
     }
 }
 

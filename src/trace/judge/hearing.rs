@@ -221,11 +221,12 @@ impl<'a> Hearing<'a> {
     pub(super) fn doubt(&self, demand: &Demand) -> Option<Fate<'a>> {
         let wanted = demand.value;
         let is_unresolved = |it: &Assertion| it.may_expect(wanted.kind) && demand.aim <= Aim::Inferred;
-        // A test id such as `continue-shopping` names its control well enough.
+        // A test id such as `continue-shopping` names its control well enough, unless the locator gives another name.
         let is_named = |it: &Assertion| {
             wanted.element == Element::Control
                 && !wanted.wording.is_empty()
                 && wanted.wording.without(&it.subject).is_empty()
+                && !it.values.iter().any(|own| own.element == Element::Control && own.stance == Stance::Expected)
         };
         let is_damaged = |it: &Claim| it.value.is_damaged() && it.value.wording.shared(&wanted.wording) > 0;
         let is_doubtful = self.assertions.iter().any(|it| !it.is_guarded && (is_unresolved(it) || is_named(it)))

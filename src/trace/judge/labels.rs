@@ -91,6 +91,10 @@ impl<'a> Hearing<'a> {
             return None;
         }
         match () {
+            // `signOutButton` still has its old name.
+            () if wanted.wording.len() > 1 && wanted.wording.without(&stated.subject).is_empty() => {
+                Some(Closeness::Subject)
+            }
             // Without spaces, the words around a value are its whole clause.
             () if thing.shared(&stated.subject) > 0 && !wanted.shown.contains(is_unspaced) => Some(Closeness::Subject),
             () if fit == Fit::Same && wanted.element == Element::Control => Some(Closeness::Element),

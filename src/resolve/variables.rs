@@ -178,7 +178,9 @@ impl<'a> Resolver<'a> {
             }
             Kind::Update => Value::unknown(self.variable(pattern).reads().inherited()),
             Kind::ForOf | Kind::ForIn => self.turn(pattern.at(parent)),
-            Kind::Catch => Value::unknown(Reads::APPLICATION),
+            Kind::Catch => {
+                Value::unknown(parent.parent().map_or(Reads::empty(), |it| self.can_throw_by(pattern.at(it.first()))))
+            }
             _ => Value::UNKNOWN,
         }
     }

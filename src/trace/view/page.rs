@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 use super::Counts;
 use super::records::{Criterion, Plan, Scenario, Test, Ticket, View};
 use crate::finding::{Finding, Place, Severity};
-use crate::report::Report;
+use crate::report::{Report, severity_name};
 use crate::source::relative;
 use crate::trace::coverage::{OfCriterion, Proof};
 use crate::trace::judge::Origin;
@@ -216,10 +216,6 @@ fn problems<'a>(report: &Report<'a>, sections: &mut [Section]) -> Vec<Problem<'a
         }
     }
     problems
-}
-
-fn severity_name(severity: Severity) -> &'static str {
-    if severity == Severity::Error { "error" } else { "warning" }
 }
 
 impl Section<'_> {

@@ -42,7 +42,7 @@ pub fn split(issue: &Issue) -> Result<Parts> {
     Ok(Parts { description, criteria })
 }
 
-pub fn rich_text(value: &Value) -> Result<Vec<Block>> {
+fn rich_text(value: &Value) -> Result<Vec<Block>> {
     value.as_str().map_or_else(|| Ok(adf::read(value)), wiki::read)
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::Value;
 
-use super::text::one_line;
+use super::text::{edit_strings, normalized, one_line};
 use super::{JiraSettings, Key};
 
 const CRITERIA_NAMES: [&str; 6] = [
@@ -18,7 +18,7 @@ const CRITERIA_NAMES: [&str; 6] = [
 ];
 const CHECKLIST_NAMES: [&str; 4] = ["checklist", "checklists", "checklist text", "smart checklist"];
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Issue {
     pub key: Key,
     pub summary: String,
@@ -33,7 +33,7 @@ pub struct Issue {
     pub steps: Option<Value>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct CriteriaField {
     pub is_checklist: bool,
     pub value: Value,
@@ -60,7 +60,7 @@ pub struct CustomFields {
 
 impl CustomFields {
     pub fn find(names: &FieldNames, settings: &JiraSettings) -> Result<Self> {
-        let names: Vec<_> = names.iter().map(|(id, name)| (id, name.trim().to_lowercase().replace('’', "'"))).collect();
+        let names: Vec<_> = names.iter().map(|(id, name)| (id, comparable(name))).collect();
         let named = |wanted: &str| names.iter().find(|(_, name)| name == wanted).map(|(id, _)| (*id).clone());
         let criteria_where = |test: &dyn Fn(&str, &str) -> bool| -> Vec<(String, bool)> {
             let mut found: Vec<_> = names.iter().filter(|(id, name)| test(id, name)).collect();
@@ -74,7 +74,7 @@ impl CustomFields {
             });
         }
         for wanted in &settings.criteria_fields {
-            let mut found = criteria_where(&|id, name| id == wanted || name == wanted.to_lowercase());
+            let mut found = criteria_where(&|id, name| id == wanted || name == comparable(wanted));
             if names.is_empty() && wanted.starts_with("customfield_") {
                 found.push((wanted.clone(), false));
             }
@@ -126,10 +126,25 @@ impl Issue {
             issue_type,
         })
     }
+
+    /// With the texts of its ticket [`normalized`].
+    pub fn normalized(&self) -> Self {
+        let mut issue =
+            Self { summary: normalized(&self.summary), issue_type: normalized(&self.issue_type), ..self.clone() };
+        for value in issue.criteria.iter_mut().map(|field| &mut field.value).chain([&mut issue.description]) {
+            edit_strings(value, &|text| *text = normalized(text));
+        }
+        issue
+    }
+}
+
+/// The name of a field or an issue type, however it was typed.
+fn comparable(name: &str) -> String {
+    normalized(name).trim().to_lowercase().replace('’', "'")
 }
 
 pub fn is_among(issue_type: &str, types: &[String]) -> bool {
-    types.iter().any(|known| known.to_lowercase() == issue_type.to_lowercase())
+    types.iter().any(|known| comparable(known) == comparable(issue_type))
 }
 
 /// The answer to a request for keys. One that is in neither map is missing or hidden.

@@ -3,10 +3,9 @@
 use anyhow::Result;
 use serde_json::Value;
 
-use super::criteria::rich_text;
 use super::issue::Issue;
 use super::record::Step;
-use super::text::{one_line, to_markdown};
+use super::text::{normalized, one_line, to_markdown, wiki};
 
 /// What Xray knows of a Test. `None` is for what was not found out.
 #[derive(Default)]
@@ -21,7 +20,7 @@ impl Details {
         let folder = issue.folder.as_ref().map(|path| folder_path(path.as_str().unwrap_or_default()));
         let steps = match &issue.steps {
             // An export holds the field's JSON as text.
-            Some(Value::String(json)) => read(&serde_json::from_str(json).unwrap_or_default())?,
+            Some(Value::String(json)) => read(&serde_json::from_str(&normalized(json)).unwrap_or_default())?,
             Some(steps) => read(steps)?,
             None => None,
         };
@@ -31,7 +30,7 @@ impl Details {
 
 /// `/Loans/Borrowing`, however its slashes were written.
 pub fn folder_path(path: &str) -> String {
-    let names = path.split('/').map(one_line).filter(|name| !name.is_empty());
+    let names = path.split('/').map(|name| one_line(&normalized(name))).filter(|name| !name.is_empty());
     format!("/{}", names.collect::<Vec<_>>().join("/"))
 }
 
@@ -56,6 +55,6 @@ fn part(step: &Value, names: &[&str]) -> Result<String> {
     let text = fields
         .filter(|(name, _)| names.iter().any(|wanted| name.eq_ignore_ascii_case(wanted)))
         .flat_map(|(_, value)| [value, &value["raw"], &value["value"], &value["value"]["raw"]])
-        .find(|value| value.is_string());
-    Ok(to_markdown(&rich_text(text.unwrap_or(&Value::Null))?))
+        .find_map(Value::as_str);
+    Ok(to_markdown(&wiki::read(&normalized(text.unwrap_or_default()))?))
 }

@@ -8,7 +8,7 @@ use saphyr::{LoadableYamlNode, Yaml};
 use sha2::{Digest, Sha256};
 
 use super::issue::Issue;
-use super::text::{escape, to_markdown};
+use super::text::{escape, normalized, to_markdown};
 use super::{Key, criteria};
 
 const VERSION: i64 = 1;
@@ -70,7 +70,7 @@ pub fn stamp(text: &str) -> Result<Option<Stamp>> {
     Ok(Some(Stamp {
         revision: text_of("revision").unwrap_or_default().to_owned(),
         former_keys: former_keys.filter_map(|key| Key::parse(key.as_str()?)).collect(),
-        is_edited: text_of("checksum") != Some(&checksum(body)),
+        is_edited: [body, &normalized(body)].iter().all(|body| text_of("checksum") != Some(&checksum(body))),
     }))
 }
 

@@ -9,6 +9,7 @@ use super::gather::Gathered;
 use super::issue::Issue;
 use super::named::Named;
 use super::record::{Entries, Entry, Record, Test};
+use super::text::normalized;
 use super::{Key, Request, ticket};
 use crate::config::Config;
 use crate::source::relative;
@@ -92,15 +93,19 @@ impl Comparison<'_> {
         let (folder, key) = (self.folder, &issue.key);
         let remembered =
             moved_from.iter().chain([key]).filter_map(|key| folder.stamp(key)).flat_map(|stamp| &stamp.former_keys);
-        let ticket =
-            ticket::render(issue, &moved_from.iter().chain(remembered).filter(|it| *it != key).cloned().collect())?;
+        let former_keys = moved_from.iter().chain(remembered).filter(|it| *it != key).cloned().collect();
+        let ticket = ticket::render(&issue.normalized(), &former_keys)?;
+        // Version 0.1.0 kept look-alike characters, and the files that it wrote are still up to date.
+        let is_current = |revision: &str| {
+            revision == ticket.revision || ticket::render(issue, &former_keys).is_ok_and(|it| it.revision == revision)
+        };
         let change = |key: &Key, new| Change {
             path: folder.ticket_path(key),
             old: folder.tickets.get(key).map(|file| file.text.clone()),
             new,
         };
         update.tickets += 1;
-        if folder.stamp(key).is_none_or(|stamp| stamp.is_edited || stamp.revision != ticket.revision) {
+        if folder.stamp(key).is_none_or(|stamp| stamp.is_edited || !is_current(&stamp.revision)) {
             update.changes.push(change(key, Some(ticket.text)));
         }
         for old in moved_from {
@@ -129,9 +134,10 @@ impl Comparison<'_> {
 
         let mut entries = if request.is_refresh() { Entries::new() } else { folder.entries().clone() };
         entries.extend(fresh);
-        if entries != *folder.entries() {
+        let new = Record::render(&entries);
+        if normalized(&new) != normalized(&Record::render(folder.entries())) {
             let old = folder.record.as_ref().map(|record| record.source.text().to_owned());
-            update.changes.push(Change { path: Record::path(self.config), old, new: Some(Record::render(&entries)) });
+            update.changes.push(Change { path: Record::path(self.config), old, new: Some(new) });
         }
     }
 
@@ -142,13 +148,13 @@ impl Comparison<'_> {
         }
         let Some(issue) = found.get(key) else { return Entry::Missing };
         let Some(details) = self.gathered.tests.get(key) else {
-            return Entry::Other { issue_type: issue.issue_type.clone() };
+            return Entry::Other { issue_type: normalized(&issue.issue_type) };
         };
         // A run that could not ask Xray keeps what an earlier one learnt.
         let earlier =
             if let Some(Entry::Test(test)) = self.folder.entries().get(key) { test.clone() } else { Test::default() };
         Entry::Test(Test {
-            summary: issue.summary.clone(),
+            summary: normalized(&issue.summary),
             folder: details.folder.clone().or(earlier.folder),
             steps: details.steps.clone().unwrap_or(earlier.steps),
         })

@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use pwlint::source::{Disk, Files, relative};
+
 use crate::commands::{NONE, NTH, ONE_OF_EACH, PLAN, TICKET, XPATH, check, spec};
 use crate::project::{Project, Run};
 
@@ -11,6 +13,15 @@ fn recorded(files: &[(&str, &str)]) -> Project {
     let project = Project::new(files);
     let run = project.run(&["check", "--update-baseline"]);
     assert_eq!(run.status, 0, "{}{}", run.stdout, run.stderr);
+    project
+}
+
+/// A copy of a project whose configuration, baseline, tickets and Xray record version 0.1.0 wrote.
+pub fn first_release() -> Project {
+    let (project, folder) = (Project::new(&[]), crate::node::checkout().join("fixtures/released/0.1.0"));
+    for path in Disk.walk(&folder, &|_, _| true).unwrap() {
+        project.write(&relative(&path, &folder), fs::read(&path).unwrap());
+    }
     project
 }
 
@@ -132,6 +143,15 @@ fn a_syntax_error_is_never_accepted_and_fixes_nothing() {
         assert_eq!((run.status, &run.json()["findings"][0]["rule"]), (1, &"syntax-error".into()));
         assert_eq!(project.read(FILE), before);
     }
+}
+
+#[test]
+fn what_the_first_release_recorded_still_matches() {
+    let project = first_release();
+    let only = "--only=house,unknown-xray-key,test-contradicts-ticket,plan-contradicts-ticket";
+    let run = project.run(&["check", "--trace", only, "--format", "json"]);
+    assert_eq!(run.findings(), NONE);
+    assert_eq!((entries(&project).len(), &run.json()["summary"]["baselined"]), (15, &15.into()));
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 use serde_json::Value;
 
+use crate::sync::text::edit_strings;
+
 const MASK: &str = "[redacted]";
 /// No real token is shorter, and hiding a short word in every ticket would damage them.
 const SHORTEST_IN_CONTENT: usize = 8;
@@ -15,17 +17,12 @@ impl Secrets {
     }
 
     pub fn hide_in(&self, reply: &mut Value) {
-        match reply {
-            Value::String(text) => {
-                for secret in self.0.iter().filter(|secret| secret.len() >= SHORTEST_IN_CONTENT) {
-                    if text.contains(secret) {
-                        *text = text.replace(secret, MASK);
-                    }
+        edit_strings(reply, &|text| {
+            for secret in self.0.iter().filter(|secret| secret.len() >= SHORTEST_IN_CONTENT) {
+                if text.contains(secret) {
+                    *text = text.replace(secret, MASK);
                 }
             }
-            Value::Array(values) => values.iter_mut().for_each(|value| self.hide_in(value)),
-            Value::Object(fields) => fields.values_mut().for_each(|value| self.hide_in(value)),
-            _ => {}
-        }
+        });
     }
 }

@@ -6,6 +6,9 @@ mod markdown;
 mod markdown_line;
 pub mod wiki;
 
+use serde_json::Value;
+use unicode_normalization::UnicodeNormalization;
+
 pub use markdown::to_markdown;
 pub use markdown_line::escape;
 
@@ -121,6 +124,21 @@ fn push_run(runs: &mut Vec<Run>, run: Run) {
 /// Leaves out what a terminal would obey, but keeps tabs and line ends.
 fn without_controls(text: &str) -> String {
     text.replace(|character: char| character.is_control() && !matches!(character, '\t' | '\n'), "")
+}
+
+/// Text with composed accents and ordinary spaces. Editors, spreadsheets and macOS swap those for look-alikes.
+pub fn normalized(text: &str) -> String {
+    text.nfc().map(|it| if matches!(it, '\u{a0}' | '\u{2007}' | '\u{202f}') { ' ' } else { it }).collect()
+}
+
+/// Edits each string in a JSON value, except the keys.
+pub fn edit_strings(value: &mut Value, edit: &dyn Fn(&mut String)) {
+    match value {
+        Value::String(text) => edit(text),
+        Value::Array(values) => values.iter_mut().for_each(|value| edit_strings(value, edit)),
+        Value::Object(fields) => fields.values_mut().for_each(|value| edit_strings(value, edit)),
+        _ => {}
+    }
 }
 
 /// Printable text with single spaces between its words.

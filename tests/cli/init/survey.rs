@@ -1,5 +1,7 @@
 //! What `init` finds out, as `pwlint.json` records it.
 
+use pwlint::config::Config;
+use pwlint::source::Disk;
 use serde_json::{Value, json};
 
 use super::{XPATH, init, repository};
@@ -87,4 +89,12 @@ fn an_existing_configuration_is_left_alone() {
     let project = repository(&[("tests/shelf.spec.ts", XPATH), ("pwlint.json", own)]);
     init(&project, &["--yes"]);
     assert_eq!(project.read("pwlint.json"), own);
+}
+
+#[test]
+fn the_configuration_that_the_first_release_wrote_still_applies() {
+    let config = Config::load(&Disk, crate::baseline::first_release().root()).unwrap();
+    let options = config.base_rules().written_options(pwlint::rules::named("require-xray-key")[0]);
+    assert_eq!(options, Some(&json!({ "projects": ["LIB"], "carriers": ["title"] })));
+    assert_eq!([config.trace.tickets, config.trace.plans], ["tickets", "plans"].map(|it| Some(vec![it.to_owned()])));
 }

@@ -1,9 +1,13 @@
 //! `--from`, which needs no credentials.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
+use unicode_normalization::UnicodeNormalization;
 
 use super::tickets::{ADF, TICKET, WIKI};
-use super::{body, fails, names, offline, run, succeeds};
+use super::{body, fails, files, names, offline, run, succeeds};
+use crate::baseline::first_release;
 use crate::project::{Project, Run};
 
 const CSV: &str = include_str!("../../../fixtures/sync/export.csv");
@@ -85,4 +89,88 @@ fn a_bad_export_writes_nothing() {
         fails(&run, words);
         assert!(names(&project).is_empty());
     }
+}
+
+/// The tickets folder that these rows give.
+fn synced(rows: &[Vec<String>]) -> BTreeMap<String, String> {
+    let mut table = csv::Writer::from_writer(Vec::new());
+    rows.iter().for_each(|row| table.write_record(row).unwrap());
+    let (project, run) = import(table.into_inner().unwrap(), &[]);
+    succeeds(run);
+    files(&project)
+}
+
+fn rows<const N: usize>(cells: &[[&str; N]], edit: impl Fn(&str) -> String) -> Vec<Vec<String>> {
+    cells.iter().map(|row| row.map(&edit).to_vec()).collect()
+}
+
+#[test]
+fn decomposed_accents_and_non_breaking_spaces_change_nothing() {
+    let steps = r#"[{"fields": {"Action": "Go to the café", "Expected Result": "It is open"}}]"#;
+    let cells = [
+        [
+            "Issue key",
+            "Summary",
+            "Issue Type",
+            "Description",
+            "Critères d'acceptation",
+            "Manual Test Steps",
+            "Test Repository Path",
+        ],
+        ["A-1", "At the café", "Récit", "A *café* sells\nh2. Critères d'acceptation\n* thé vert", "Du café", "", ""],
+        ["A-2", "The café opens", "Xray Test", "", "", steps, "Le café"],
+    ];
+    let clean = synced(&rows(&cells, str::to_owned));
+    assert!(clean["A-1.md"].ends_with("## Acceptance criteria\n\n- thé vert\n\nDu café\n"), "{clean:?}");
+    assert!(clean["xray.json"].contains("It is open"), "{clean:?}");
+    assert_eq!(synced(&rows(&cells, |cell| cell.nfd().collect())), clean);
+    assert_eq!(synced(&rows(&cells, |cell| cell.replace(' ', "\u{a0}"))), clean);
+}
+
+#[test]
+fn the_order_of_columns_changes_nothing_even_where_a_custom_field_has_a_built_in_name() {
+    let cells = [
+        [
+            "Issue key",
+            "Key",
+            "Summary",
+            "Description",
+            "Custom field (Description)",
+            "Acceptance Criteria",
+            "Checklist",
+        ],
+        ["A-1", "B-2", "Loans", "The story", "Of the build", "It lends", "* [x] It reminds"],
+    ];
+    let mut rows = rows(&cells, str::to_owned);
+    let clean = synced(&rows);
+    assert!(
+        clean["A-1.md"].ends_with("The story\n\n## Acceptance criteria\n\nIt lends\n\n- [x] It reminds\n"),
+        "{clean:?}"
+    );
+    rows.iter_mut().for_each(|row| row.reverse());
+    assert_eq!(synced(&rows), clean);
+}
+
+#[test]
+fn a_ticket_whose_accents_an_editor_decomposed_is_not_edited() {
+    let (project, _) = import(CSV, &[]);
+    project.write("tickets/LIB-2.md", project.read("tickets/LIB-2.md").nfd().collect::<String>());
+    assert_eq!(succeeds(run(&mut offline(&project, &["--from", "Jira export"]))).stdout, "");
+}
+
+#[test]
+fn what_the_first_release_synced_is_still_up_to_date() {
+    let project = first_release();
+    let before = files(&project);
+    let sync = || succeeds(run(&mut offline(&project, &["--from", "export.csv"])));
+    assert!(sync().stderr.contains("3 tickets and 1 test key: up to date"));
+    assert_eq!(files(&project), before);
+
+    // A change in Jira reaches them, and all else that they held stays.
+    let edit = |text: &str| text.replace("Five is", "Six is").replace("Pay a fine", "Settle a fine");
+    project.write("export.csv", edit(&project.read("export.csv")));
+    assert_eq!(sync().stdout, "updated tickets/LIB-100.md\nupdated tickets/xray.json\n");
+    assert!(project.read("tickets/LIB-100.md").contains("formerly: [OLD-7]"));
+    let record = edit(&before["xray.json"]).replace('\u{a0}', " ").nfc().collect::<String>();
+    assert_eq!(project.read("tickets/xray.json"), record);
 }

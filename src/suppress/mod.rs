@@ -9,23 +9,26 @@ use rustc_hash::FxHashMap;
 
 use crate::config::{RuleSet, unknown_rule};
 use crate::finding::{Finding, Place, Severity};
-use crate::rules::{self, Check, Level, Rule, rule};
+use crate::rules::{self, Check, Level, Rule, excerpt, rule};
 use crate::source::{Source, Span};
 use directive::{Directive, Scope};
 
-pub static INVALID_SUPPRESSION: Rule = rule! {
+static INVALID_SUPPRESSION: Rule = rule! {
     name: "invalid-suppression",
     summary: "Name the rule and give a reason in every suppression.",
     default: Level::Error,
 };
 
-pub static UNUSED_SUPPRESSION: Rule = rule! {
+static UNUSED_SUPPRESSION: Rule = rule! {
     name: "unused-suppression",
     summary: "Remove a suppression once it has nothing to suppress.",
     default: Level::Error,
 };
 
 pub static RULES: &[&Rule] = &[&INVALID_SUPPRESSION, &UNUSED_SUPPRESSION];
+
+/// Looking for the rule that was meant is slow, so only a file's first comments get a suggestion.
+const MOST_SUGGESTIONS: usize = 100;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pass {
@@ -55,8 +58,8 @@ pub fn apply(source: &Arc<Source>, comments: &[Span], rules: &RuleSet, pass: Pas
 
     // Each name in a sound comment, with the rules that it stands for and the line that it covers.
     let mut claims = Vec::new();
-    for directive in own {
-        match judge(directive, source) {
+    for (index, directive) in own.into_iter().enumerate() {
+        match judge(directive, source, index < MOST_SUGGESTIONS) {
             Ok(line) => {
                 claims.extend(directive.names.iter().map(|&name| (name, rules::named(source.slice(name)), line)))
             }
@@ -95,8 +98,8 @@ pub fn apply(source: &Arc<Source>, comments: &[Span], rules: &RuleSet, pass: Pas
 }
 
 /// The line that one of our own comments covers, `None` for the whole file, or else what is wrong with it.
-fn judge(directive: &Directive, source: &Source) -> Result<Option<u32>, (Span, String)> {
-    let keyword = source.slice(directive.keyword);
+fn judge(directive: &Directive, source: &Source, suggests: bool) -> Result<Option<u32>, (Span, String)> {
+    let keyword = excerpt(source.slice(directive.keyword));
     let line = match directive.scope {
         Scope::Line(line) => Some(line),
         Scope::File => None,
@@ -114,7 +117,8 @@ fn judge(directive: &Directive, source: &Source) -> Result<Option<u32>, (Span, S
         match rules::named(name).first() {
             // Words after a rule's name are a reason that lacks its dashes.
             None if index > 0 && !directive.has_reason && !name.contains('-') => break,
-            None => return Err((span, unknown_rule(name, &[]))),
+            None if suggests => return Err((span, unknown_rule(&excerpt(name), &[]))),
+            None => return Err((span, format!("There is no rule `{}`.", excerpt(name)))),
             Some(rule) if matches!(rule.check, Check::Always) => {
                 return Err((span, format!("`{name}` cannot be suppressed. Mend what it reports.")));
             }

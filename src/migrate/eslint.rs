@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use serde_json::Value;
 
-use super::scope::{Scope, Syntax};
+use super::pattern::Syntax;
+use super::scope::Scope;
 use super::script::{self, LEGACY, UNKNOWN};
 use super::{Notes, plugin};
 use crate::facts::is_source;
@@ -110,7 +111,7 @@ impl<'r, 's> Reader<'r, 's> {
 
     pub fn legacy(&mut self, config: &Value, path: &Path, scope: &Scope) -> anyhow::Result<()> {
         for name in one_or_many(&config["extends"]) {
-            self.own_up(own_unknowns(name));
+            self.note_unread(own_unknowns(name));
             name.as_str().map_or(Ok(()), |name| self.extend(name, path, scope))?;
         }
         let ignored = self.patterns(&config["ignorePatterns"], config, Syntax::Git);
@@ -146,12 +147,12 @@ impl<'r, 's> Reader<'r, 's> {
                 );
                 self.legacy(&load(self.suite, &path, self.folder)?, &path, scope)?;
             }
-            None => self.own_up([format!("`{shown}` in `extends`")]),
+            None => self.note_unread([format!("`{shown}` in `extends`")]),
         }
         Ok(())
     }
 
-    fn own_up(&mut self, unread: impl IntoIterator<Item = impl std::fmt::Display>) {
+    fn note_unread(&mut self, unread: impl IntoIterator<Item = impl std::fmt::Display>) {
         for what in unread {
             self.notes
                 .left(format!("{what} could not be read. If it holds settings for the plugin, add them by hand."));
@@ -159,7 +160,7 @@ impl<'r, 's> Reader<'r, 's> {
     }
 
     fn own_rules(&mut self, config: &Value, scope: Scope) {
-        self.own_up(own_unknowns(config).chain(own_unknowns(&config["rules"])));
+        self.note_unread(own_unknowns(config).chain(own_unknowns(&config["rules"])));
         let settings = &config["settings"][plugin::PREFIX];
         if settings.get("messages").is_some() {
             self.notes.left("`settings.playwright.messages`: pwlint's messages cannot be changed.".into());
@@ -180,7 +181,7 @@ impl<'r, 's> Reader<'r, 's> {
     }
 
     fn patterns(&mut self, list: &Value, config: &Value, syntax: Syntax) -> Vec<String> {
-        self.own_up(unknowns(list));
+        self.note_unread(unknowns(list));
         let written = one_or_many(list).iter().filter_map(Value::as_str);
         written.flat_map(|pattern| syntax.translate(pattern, config["basePath"].as_str(), self.notes)).collect()
     }

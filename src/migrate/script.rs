@@ -153,7 +153,7 @@ impl<'a> Reader<'_, 'a> {
         entries.filter_map(|(name, plugin)| Some((name.as_str()?, external(plugin.origin()?)?))).collect()
     }
 
-    /// Adds what is pushed to a constant, and owns up to other changes.
+    /// Adds what is pushed to a constant, and marks other changes as unread.
     fn with_changes(&self, name: Expr<'a>, mut value: Json) -> Json {
         for used in name.node.binding().into_iter().flat_map(|binding| binding.reads()) {
             let mut chain = used

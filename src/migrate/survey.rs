@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 
 use super::Notes;
 use super::eslint::{Block, Reader, load};
-use super::scope::{Scope, lowered, raised, spelt};
+use super::pattern::{lowered, raised, spelt};
+use super::scope::Scope;
 use crate::config::Globs;
 use crate::facts::is_source;
 use crate::model::looks_like_playwright;
@@ -107,6 +108,10 @@ pub fn settings(root: &Path, folder: &Path, named: Option<&Path>, notes: &mut No
         }
         found.sources.push(path.clone());
     }
+    // The last pattern that matches decides, so of equal ones only the last counts.
+    let mut seen = BTreeSet::new();
+    found.ignored = found.ignored.into_iter().rev().filter(|it| seen.insert(it.clone())).collect();
+    found.ignored.reverse();
     Ok(found)
 }
 

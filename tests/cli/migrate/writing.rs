@@ -71,3 +71,10 @@ fn bad_input_is_an_error_and_nothing_is_written() {
         assert_eq!(std::fs::read(project.root().join("pwlint.json")).ok(), before);
     }
 }
+
+#[test]
+fn a_pattern_that_is_ignored_twice_is_written_once() {
+    let eslint = r#"{ "ignorePatterns": ["old"], "rules": { "playwright/no-eval": "off" } }"#;
+    let (project, _) = migrate(&[(".eslintrc.json", eslint), (".eslintignore", "old\n")]);
+    assert_eq!(project.read("pwlint.json").matches("**/old").count(), 1);
+}

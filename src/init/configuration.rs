@@ -2,12 +2,13 @@
 
 use serde_json::{Value, json};
 
+use super::Plan;
 use super::survey::{Convention, Documents, Project, Suite};
 use crate::report::plural;
 use crate::source::relative;
 
-/// Surveys the project, and adds what it saw to `observations`.
-pub fn write(project: &Project, observations: &mut Vec<String>) -> anyhow::Result<String> {
+/// Surveys the project, and adds what it saw and what it could not decide to the plan.
+pub fn text(project: &Project, Plan { observations, advice, .. }: &mut Plan) -> anyhow::Result<String> {
     let suite = Suite::of(project)?;
     let documents = Documents::of(project)?;
     let mut entries = Vec::new();
@@ -28,7 +29,7 @@ pub fn write(project: &Project, observations: &mut Vec<String>) -> anyhow::Resul
         });
     }
     entries.push(if suite.is_inside_application {
-        format!("// The suite. Code elsewhere is not linted.\n\"include\": {}", one_line(&json!(suite.folders)))
+        format!("// The suite. Code elsewhere is not linted.\n\"include\": {}", inline_json(&json!(suite.folders)))
     } else {
         "// The whole project is the suite, so new folders are linted too.\n\"include\": [\".\"]".to_owned()
     });
@@ -45,8 +46,14 @@ pub fn write(project: &Project, observations: &mut Vec<String>) -> anyhow::Resul
     }
     let hint =
         if suite.convention.is_none() { "  // Set this to \"error\" to require a key on every test.\n" } else { "" };
-    entries.push(format!("\"rules\": {{\n{hint}  \"require-xray-key\": {}\n}}", one_line(&setting)));
+    entries.push(format!("\"rules\": {{\n{hint}  \"require-xray-key\": {}\n}}", inline_json(&setting)));
 
+    if let [example, ..] = &documents.doubtful[..] {
+        advice.push(format!(
+            "Left out {} in folders of designs, such as {example}. Add real test plans to `trace.plans`.",
+            plural(documents.doubtful.len(), "document")
+        ));
+    }
     let mut trace = serde_json::Map::new();
     for (kind, places) in [("tickets", documents.tickets), ("plans", documents.plans)] {
         if !places.is_empty() {
@@ -55,18 +62,18 @@ pub fn write(project: &Project, observations: &mut Vec<String>) -> anyhow::Resul
         }
     }
     if !trace.is_empty() {
-        entries.push(format!(r#""trace": {}"#, one_line(&trace.into())));
+        entries.push(format!(r#""trace": {}"#, inline_json(&trace.into())));
     }
     Ok(format!("{{\n  {}\n}}\n", entries.join(",\n").replace('\n', "\n  ")))
 }
 
 /// JSON spaced as people write it.
-fn one_line(value: &Value) -> String {
+fn inline_json(value: &Value) -> String {
     match value {
-        Value::Array(items) => format!("[{}]", items.iter().map(one_line).collect::<Vec<_>>().join(", ")),
+        Value::Array(items) => format!("[{}]", items.iter().map(inline_json).collect::<Vec<_>>().join(", ")),
         Value::Object(entries) => {
             let entries: Vec<_> =
-                entries.iter().map(|(key, value)| format!("\"{key}\": {}", one_line(value))).collect();
+                entries.iter().map(|(key, value)| format!("\"{key}\": {}", inline_json(value))).collect();
             format!("{{ {} }}", entries.join(", "))
         }
         other => other.to_string(),

@@ -46,7 +46,7 @@ pub fn plan(folder: &Path, agent: bool) -> anyhow::Result<Plan> {
     let config = if draft.exists() {
         Config::read(&Disk, draft.path())?
     } else {
-        let text = configuration::write(&project, &mut plan.observations)?;
+        let text = configuration::text(&project, &mut plan)?;
         plan.changes.extend(draft.change_to(text.clone(), "the configuration")?);
         parse_config(&project.root, &text)?
     };

@@ -3,7 +3,8 @@
 use anyhow::Context;
 use jsonc_parser::json;
 
-use super::{Gate, quoted};
+use super::Gate;
+use super::shell::quoted;
 use crate::init::Plan;
 use crate::init::draft::Draft;
 use crate::source::relative;

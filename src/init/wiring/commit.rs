@@ -5,7 +5,8 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, ensure};
 
-use super::{Gate, code_lines, is_comment, quoted, runs_pwlint, runs_trace};
+use super::Gate;
+use super::shell::{code_lines, is_comment, quoted, runs_pwlint, runs_trace};
 use crate::git;
 use crate::init::Plan;
 use crate::init::draft::{Change, Draft};

@@ -4,7 +4,8 @@ use anyhow::Context;
 use jsonc_parser::cst::CstObject;
 use serde_json::Value;
 
-use super::{Gate, runs_pwlint, runs_trace};
+use super::Gate;
+use super::shell::{runs_pwlint, runs_trace};
 use crate::init::Plan;
 use crate::init::draft::Draft;
 use crate::init::survey::{Hooks, Husky, Manager, Project};

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::{Gate, code_lines, runs_pwlint};
+use super::Gate;
+use super::shell::{code_lines, runs_pwlint};
 use crate::git;
 use crate::init::Plan;
 use crate::init::draft::Draft;

@@ -51,6 +51,23 @@ fn among_design_documents_only_the_test_plan_is_named() {
 }
 
 #[test]
+fn a_design_that_reads_like_a_test_is_left_to_the_user_with_its_source() {
+    let design = "# Shelf storage\n\n## Migration\n\n- The table `shelves` has 3 columns\n- The log says \"Done\"\n";
+    let roadmap =
+        "# Roadmap\n\nSource: docs/review.md\n\n## UX-1: Wider shelves\n\n**Expected:** \"Shelves\" is shown\n";
+    let project = repository(&[
+        ("tests/shelf.spec.ts", XPATH),
+        ("docs/specs/storage.md", design),
+        ("docs/specs/roadmap.md", roadmap),
+        ("docs/review.md", TICKET),
+    ]);
+    let said = init(&project, &[]);
+    assert!(said.contains("Left out 1 document in folders of designs, such as docs/specs/roadmap.md"), "{said}");
+    assert_eq!(configuration(&project)["trace"], Value::Null);
+    assert!(!project.read("package.json").contains("--trace"));
+}
+
+#[test]
 fn a_later_run_adds_the_trace_once_there_are_tickets() {
     let project = repository(&[("tests/shelf.spec.ts", XPATH)]);
     init(&project, &[]);

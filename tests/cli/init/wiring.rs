@@ -182,6 +182,12 @@ fn existing_workflows_are_kept() {
     init(&project, &[]);
     assert!(!exists(&project, WORKFLOW));
 
+    for step in ["npm install -g pwlint", "npx pwlint --version", "npx pwlint migrate --dry-run"] {
+        let project = repository(&[(".github/workflows/ci.yaml", &theirs.replace("npm test", step))]);
+        init(&project, &[]);
+        assert!(exists(&project, WORKFLOW), "`{step}` is no gate");
+    }
+
     let project = repository(&[(".gitlab-ci.yml", "")]);
     assert!(init(&project, &[]).contains("--format gitlab") && !exists(&project, ".github"));
 }

@@ -44,8 +44,6 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         extras.notes.extend(applied.notes);
         extras.count("fixed", applied.fixes);
     }
-    match traced {
-        Some(traced) => session.finish_passes(vec![outcome, traced], extras),
-        None => session.finish(outcome, extras),
-    }
+    extras.statistics = args.run.statistics;
+    session.finish_passes([outcome].into_iter().chain(traced).collect(), extras)
 }

@@ -1,14 +1,12 @@
 //! `pwlint init`.
 
 use std::io::{self, IsTerminal};
-use std::path::Path;
-
-use similar::TextDiff;
 
 use super::session::working_folder;
 use super::{Status, output, run_line};
 use crate::baseline;
-use crate::init::{self, Change, Plan};
+use crate::fix::unified_diff;
+use crate::init::{self, Plan};
 use crate::report::{plural, printable};
 use crate::source::relative;
 
@@ -36,7 +34,9 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     plan.observations.iter().try_for_each(|observation| say(observation))?;
 
     if args.dry_run {
-        plan.changes.iter().try_for_each(|change| say(&diff(change, &folder)))?;
+        for change in &plan.changes {
+            show_diff(&relative(&change.path, &folder), change.before.as_deref(), Some(&change.after))?;
+        }
     } else {
         plan.apply(|change| {
             let verb = if change.before.is_some() { "Updated" } else { "Created" };
@@ -92,10 +92,11 @@ fn agrees(question: &str) -> io::Result<bool> {
     Ok(is_answered && matches!(answer.trim().to_lowercase().as_str(), "" | "y" | "yes"))
 }
 
-pub(super) fn diff(change: &Change, folder: &Path) -> String {
-    let path = relative(&change.path, folder);
-    let (old_name, before) = change.before.as_deref().map_or(("/dev/null", ""), |before| (&path, before));
-    format!("\n{}", TextDiff::from_lines(before, &change.after).unified_diff().header(old_name, &path))
+/// Prints what a command would do to a file. A text is `None` where there is no file.
+pub(super) fn show_diff(name: &str, before: Option<&str>, after: Option<&str>) -> anyhow::Result<()> {
+    let side = |text: Option<&str>| text.map_or(("/dev/null", String::new()), |it| (name, it.replace("\r\n", "\n")));
+    let ((old_name, old), (new_name, new)) = (side(before), side(after));
+    say(&format!("\n{}", unified_diff((old_name, &old), (new_name, &new))))
 }
 
 pub(super) fn say(text: &str) -> anyhow::Result<()> {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anstyle::Style;
 use serde::Serialize;
 
+use super::options::Listing;
 use super::session::{self, Session};
 use super::{Status, output};
 use crate::check::{self, ListedTest};
@@ -22,15 +23,8 @@ pub struct Args {
     /// Files and folders [default: the current folder]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Use this file instead of the nearest pwlint.json
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
-    /// The list's format
-    #[arg(long, short, value_enum, default_value = "pretty")]
-    format: Format,
-    /// Write the list to a file instead of stdout
-    #[arg(long, short, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    listing: Listing<Format>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -55,15 +49,15 @@ struct List<'a> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let shared = session::Args { paths: args.paths, config: args.config, ..Default::default() };
+    let file = args.listing.output()?;
+    let shared = session::Args { paths: args.paths, config: args.listing.config.clone(), ..Default::default() };
     let session = Session::open(&shared, &[Pass::Check])?;
     let job = session.job();
     let (tests, outcome) = check::list(job)?;
     session.require_code(&outcome)?;
 
     let rows: Vec<_> = tests.iter().map(|test| Row::new(test, job.folder)).collect();
-    let file = args.output.as_deref();
-    match args.format {
+    match args.listing.format {
         Format::Pretty => output::write_styled(file, &[pretty(&rows)]),
         Format::Concise => output::write(file, &[rows.iter().map(Row::concise).collect::<String>()]),
         Format::Json => output::write(file, &[&serde_json::to_string(&List { tests: &rows })?, "\n"]),

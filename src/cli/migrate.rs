@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Context;
 
 use super::Status;
-use super::init::{diff, say};
+use super::init::{say, show_diff};
 use super::session::working_folder;
 use crate::migrate::{self, Topic};
 use crate::report::plural;
@@ -37,7 +37,9 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     ))?;
     match &plan.change {
         None => say("Nothing to change.")?,
-        Some(change) if args.dry_run => say(&diff(change, &folder))?,
+        Some(change) if args.dry_run => {
+            show_diff(&relative(&change.path, &folder), change.before.as_deref(), Some(&change.after))?
+        }
         Some(change) => {
             let name = relative(&change.path, &folder);
             change.write().with_context(|| format!("cannot write {name}"))?;

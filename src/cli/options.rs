@@ -1,14 +1,15 @@
-//! The options that `check` and `trace` share.
+//! The options that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 
 use crate::config::{self, Selection};
 use crate::report::Format;
 use crate::suppress::Pass;
-use crate::{baseline, facts};
+use crate::{baseline, facts, trace};
 
+// The options of `check` and `trace`. A doc comment would become their help text.
 #[derive(clap::Args, Default)]
 #[group(skip)]
 pub struct Args {
@@ -59,13 +60,7 @@ impl Args {
         ensure!(self.format != Format::Html || passes == [Pass::Trace], "only `pwlint trace` has the format `html`");
         let has_statistics = matches!(self.format, Format::Pretty | Format::Json);
         ensure!(!self.statistics || has_statistics, "--statistics needs the format `pretty` or `json`");
-        // With the file's name forgotten, the option takes the first path that the shell or lint-staged appends.
-        for file in self.output.iter().chain(&self.sarif).filter(|file| file.exists()) {
-            let is_input =
-                facts::is_source(file) || file.ends_with(config::FILE_NAME) || file.ends_with(baseline::FILE_NAME);
-            ensure!(!is_input, "the report would overwrite {}. Name another file.", file.display());
-        }
-        Ok(())
+        self.output.iter().chain(&self.sarif).try_for_each(|file| refuse_input(file))
     }
 
     /// The rules of these passes that `--only` names.
@@ -79,4 +74,34 @@ impl Args {
         ensure!(!selected.is_empty(), "--only names no rule of this command: `pwlint {other}` runs them");
         Ok(Some(Selection(selected)))
     }
+}
+
+// The options of `list` and `rules`, each of which has formats of its own.
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Listing<F: clap::ValueEnum + Send + Sync + 'static> {
+    /// Use this file instead of the nearest pwlint.json
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// The list's format
+    #[arg(long, short, value_enum, default_value = "pretty")]
+    pub format: F,
+    /// Write the list to a file instead of stdout
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl<F: clap::ValueEnum + Send + Sync> Listing<F> {
+    /// The file to write to, if not stdout.
+    pub fn output(&self) -> anyhow::Result<Option<&Path>> {
+        self.output.as_deref().map(|file| refuse_input(file).map(|()| file)).transpose()
+    }
+}
+
+/// With the file's name forgotten, an option takes the first path that the shell or lint-staged appends.
+fn refuse_input(file: &Path) -> anyhow::Result<()> {
+    let stored = [config::FILE_NAME, baseline::FILE_NAME, trace::APPROVALS_FILE];
+    let is_input = facts::is_source(file) || stored.iter().any(|name| file.ends_with(name));
+    ensure!(!is_input || !file.exists(), "the report would overwrite {}. Name another file.", file.display());
+    Ok(())
 }

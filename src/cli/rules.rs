@@ -1,7 +1,6 @@
 //! `pwlint rules`.
 
-use std::path::PathBuf;
-
+use super::options::Listing;
 use super::{Status, output, session};
 use crate::report::catalogue;
 use crate::source::Disk;
@@ -13,15 +12,8 @@ Examples:
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Use this file instead of the nearest pwlint.json
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
-    /// The list's format
-    #[arg(long, short, value_enum, default_value = "pretty")]
-    format: Format,
-    /// Write the list to a file instead of stdout
-    #[arg(long, short, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    listing: Listing<Format>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -35,9 +27,9 @@ enum Format {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let config = session::load_config(&Disk, &session::working_folder()?, args.config.as_deref())?;
-    let file = args.output.as_deref();
-    match args.format {
+    let file = args.listing.output()?;
+    let config = session::load_config(&Disk, &session::working_folder()?, args.listing.config.as_deref())?;
+    match args.listing.format {
         Format::Pretty => output::write_styled(file, &[catalogue::table(&config)]),
         Format::Json => output::write(file, &[catalogue::json(&config)]),
         Format::Markdown => output::write(file, &[catalogue::rulebook(&config)]),

@@ -1,8 +1,11 @@
-use std::path::{Path, PathBuf};
+//! `pwlint sync`.
+
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
 
+use super::init::{say, show_diff};
 use super::session::{load_config, working_folder};
 use super::{Status, output};
 use crate::report::{plural, printable};
@@ -67,9 +70,10 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     };
     let update = sync::prepare(&config, &request)?;
 
-    let report =
-        update.changes.iter().map(|change| if args.check { Ok(diff(change, &folder)) } else { apply(change, &folder) });
-    output::write(None, &[report.collect::<anyhow::Result<String>>()?.into_bytes()])?;
+    for change in &update.changes {
+        let name = relative(&change.path, &folder);
+        if args.check { show_diff(&name, change.old.as_deref(), change.new.as_deref()) } else { apply(change, &name) }?;
+    }
     for note in &update.notes {
         output::tell(&format!("warning: {}\n", printable(note)));
     }
@@ -86,20 +90,12 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     Ok(status)
 }
 
-fn apply(change: &Change, folder: &Path) -> anyhow::Result<String> {
-    let path = relative(&change.path, folder);
-    change.apply().with_context(|| format!("cannot write {path}"))?;
+fn apply(change: &Change, name: &str) -> anyhow::Result<()> {
+    change.apply().with_context(|| format!("cannot write {name}"))?;
     let done = match (&change.old, &change.new) {
         (None, _) => "created",
         (_, None) => "removed",
         _ => "updated",
     };
-    Ok(format!("{done} {path}\n"))
-}
-
-fn diff(change: &Change, folder: &Path) -> String {
-    let path = relative(&change.path, folder);
-    let [old, new] = [&change.old, &change.new].map(|text| text.as_deref().unwrap_or_default().replace("\r\n", "\n"));
-    let diff = similar::TextDiff::from_lines(&old, &new).unified_diff().header(&path, &path).to_string();
-    diff.lines().map(|line| format!("{}\n", printable(line))).collect()
+    say(&format!("{done} {name}"))
 }

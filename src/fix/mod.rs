@@ -11,6 +11,7 @@ mod syntax;
 use std::sync::Arc;
 
 pub use builder::Fixer;
+pub use diff::unified_diff;
 pub use passes::{Plan, plan};
 pub use save::Unsaved;
 pub use syntax::{can_await, is_operand, quote};

@@ -24,6 +24,10 @@ impl Files for Overlay<'_> {
         self.below.walk(folder, keep)
     }
 
+    fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        self.below.list(folder)
+    }
+
     fn real_path(&self, path: &Path) -> PathBuf {
         self.below.real_path(path)
     }

@@ -62,6 +62,8 @@ fn a_run_that_cannot_do_its_job_exits_with_2() {
         (&["--config", "missing.json"], "missing.json"),
         (&["--output", "app"], "cannot write app"),
         (&["--sarif", "a.spec.ts"], "would overwrite a.spec.ts"),
+        (&["list", "--output", "a.spec.ts"], "would overwrite a.spec.ts"),
+        (&["rules", "--output", "a.spec.ts"], "would overwrite a.spec.ts"),
         (&["chek"], "Did you mean `pwlint check`?"),
         (&["explain", "xpath"], "Did you mean `no-xpath`?"),
     ] {
@@ -185,4 +187,11 @@ fn generated_files_are_current() {
         let is_current = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n") == wanted;
         assert!(is_current, "{name} is out of date. Run: PWLINT_REGENERATE=1 cargo test generated");
     }
+}
+
+#[test]
+fn statistics_cover_both_passes() {
+    let project = Project::new(&[TICKET, PLAN, ("a.spec.ts", &spec(1, &[XPATH]))]);
+    let report = project.run(&["check", "--trace", "--statistics", ONE_OF_EACH, "--format", "json"]).json();
+    assert_eq!(report["statistics"]["rules"].as_array().map(Vec::len), Some(2), "{report}");
 }

@@ -8,8 +8,7 @@ use crate::project::{Project, Run};
 
 fn git_command(project: &Project, line: &str) -> Command {
     let mut git = Command::new("git");
-    git.args(["-c", "user.name=Test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]);
-    git.args(line.split(' ')).current_dir(project.root());
+    crate::init::isolate_git(&mut git).args(line.split(' ')).current_dir(project.root());
     git
 }
 

@@ -2,7 +2,6 @@
 
 use super::session::{self, Session};
 use super::{Status, fix};
-use crate::report::Extras;
 use crate::suppress::Pass;
 
 pub const EXAMPLES: &str = "\
@@ -32,14 +31,15 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     if args.fixes.diff {
         return fix::preview(&session, &args.fixes);
     }
+    let trace = || args.trace.then(|| session.trace()).transpose();
+    // A commit is traced as it is staged, and the work tree as the fixes leave it.
+    let staged_trace = args.run.staged.then(trace).transpose()?;
     let (outcome, applied) = match args.fixes.fix {
         true => fix::write(&session, &args.fixes, args.run.staged).map(|(left, applied)| (left, Some(applied)))?,
         false => (session.check()?, None),
     };
-    let (traced, mut extras) = match args.trace {
-        true => session.trace().map(|(traced, extras)| (Some(traced), extras))?,
-        false => (None, Extras::default()),
-    };
+    let (traced, extras) = staged_trace.map_or_else(trace, Ok)?.unzip();
+    let mut extras = extras.unwrap_or_default();
     if let Some(applied) = applied {
         extras.notes.extend(applied.notes);
         extras.count("fixed", applied.fixes);

@@ -48,10 +48,14 @@ pub struct Applied {
 pub fn write(session: &Session, args: &Args, is_staged: bool) -> anyhow::Result<(Outcome, Applied)> {
     let Plan { mut rewrites, mut refused, remaining } = plan(session, args)?;
     let planned = rewrites.len();
+    // The verdict on a commit is that of what is staged. It comes first, as the index reads unchanged files from disk.
+    let staged = (is_staged && planned > 0).then(|| session.check()).transpose()?;
     rewrites.retain(|it| it.save().map_err(|reason| refused.insert(it.original.path().to_owned(), reason)).is_ok());
-    // The index is never written, so the verdict on a commit stays that of what is staged.
-    let is_as_planned = rewrites.len() == planned && (!is_staged || planned == 0);
-    let mut outcome = if is_as_planned { remaining } else { session.check()? };
+    let mut outcome = match staged {
+        Some(staged) => staged,
+        None if rewrites.len() == planned => remaining,
+        None => session.check()?,
+    };
 
     let mut notes = Vec::new();
     for (path, reason) in refused {

@@ -12,9 +12,11 @@ fn git_command(project: &Project, line: &str) -> Command {
     git
 }
 
-fn git(project: &Project, line: &str) {
+/// What a git command prints.
+pub fn git(project: &Project, line: &str) -> String {
     let run: Run = git_command(project, line).output().unwrap().into();
     assert_eq!(run.status, 0, "git {line}: {}", run.stderr);
+    run.stdout
 }
 
 const GOOD: &str = "export const LINK = 'a';\n";
@@ -31,7 +33,7 @@ fn repository() -> Project {
         ("e2e/a.spec.ts", &importer("./selectors")),
         ("e2e/b.spec.ts", &spec(2, &[NTH])),
     ]);
-    ["init -q -b main", "add .", "commit -qm one"].iter().for_each(|line| git(&project, line));
+    ["init -q -b main", "add .", "commit -qm one"].iter().for_each(|line| _ = git(&project, line));
     project
 }
 

@@ -3,11 +3,11 @@
 pub mod police;
 
 use std::fs;
-use std::process::Command;
 
 use pwlint::source::{Disk, Files, relative};
 use serde_json::json;
 
+use crate::git::git;
 use crate::node;
 use crate::project::{Project, Run};
 
@@ -21,15 +21,6 @@ fn spec(body: &str) -> String {
 
 fn check(project: &Project, flags: &[&str]) -> Run {
     project.run(&[&["check", "--only", RULES], flags].concat())
-}
-
-fn git(project: &Project, arguments: &[&str]) -> String {
-    let mut command = Command::new("git");
-    let run = Run::from(
-        command.args(["-c", "core.autocrlf=false"]).args(arguments).current_dir(project.root()).output().unwrap(),
-    );
-    assert_eq!(run.status, 0, "{}", run.stderr);
-    run.stdout
 }
 
 #[test]
@@ -133,8 +124,8 @@ fn a_diff_writes_nothing_and_git_applies_it() {
     assert_eq!(project.read("my loans/é.spec.ts"), saved(WRONG));
 
     project.write("fixes.patch", run.stdout);
-    git(&project, &["init", "--quiet"]);
-    git(&project, &["apply", "fixes.patch"]);
+    git(&project, "init --quiet");
+    git(&project, "apply fixes.patch");
     assert_eq!(project.read("my loans/é.spec.ts"), saved(RIGHT));
     let again = check(&project, &["--diff"]);
     assert_eq!((again.status, &*again.stdout), (0, ""));
@@ -143,9 +134,9 @@ fn a_diff_writes_nothing_and_git_applies_it() {
 #[test]
 fn fixing_a_commit_touches_neither_the_index_nor_work_that_is_not_staged() {
     let project = Project::new(&[("whole.spec.ts", &spec(WRONG)), ("part.spec.ts", &spec(WRONG))]);
-    git(&project, &["init", "--quiet"]);
-    git(&project, &["add", "."]);
-    let (index, edited) = (git(&project, &["ls-files", "--stage"]), spec(WRONG) + "// more to come\n");
+    git(&project, "init --quiet");
+    git(&project, "add .");
+    let (index, edited) = (git(&project, "ls-files --stage"), spec(WRONG) + "// more to come\n");
     project.write("part.spec.ts", &edited);
     project.write("untracked.spec.ts", spec(WRONG));
 
@@ -154,7 +145,33 @@ fn fixing_a_commit_touches_neither_the_index_nor_work_that_is_not_staged() {
     assert!(run.stdout.contains("Did not fix `part.spec.ts`") && run.stdout.contains("`git add`"), "{}", run.stdout);
     let files = ["whole.spec.ts", "part.spec.ts", "untracked.spec.ts"].map(|path| project.read(path));
     assert_eq!(files, [spec(RIGHT), edited, spec(WRONG)]);
-    assert_eq!(git(&project, &["ls-files", "--stage"]), index);
+    assert_eq!(git(&project, "ls-files --stage"), index);
+}
+
+#[test]
+fn a_commit_fails_until_its_fixes_are_staged() {
+    let project = Project::new(&[("a.spec.ts", &spec(WRONG))]);
+    git(&project, "init --quiet");
+    git(&project, "add .");
+    let fix = || check(&project, &["--fix", "--staged", "--max-warnings", "0"]).status;
+    assert_eq!((fix(), project.read("a.spec.ts")), (1, spec(RIGHT)));
+    git(&project, "add .");
+    assert_eq!(fix(), 0);
+}
+
+#[test]
+fn a_configuration_that_git_ignores_still_counts_after_a_fix() {
+    let settings =
+        "import { defineConfig } from '@playwright/test';\nexport default defineConfig({ testDir: 'e2e' });\n";
+    let project = Project::new(&[
+        (".gitignore", "playwright.config.ts\n"),
+        ("playwright.config.ts", settings),
+        ("lost/a.spec.ts", &spec(WRONG)),
+    ]);
+    for options in [&["--fix"][..], &[]] {
+        let run = check(&project, &[options, &["--only", "no-orphan-test", "--format", "json"]].concat());
+        assert_eq!(run.findings(), ["lost/a.spec.ts:2 no-orphan-test"], "{options:?}");
+    }
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! From ESLint's settings for `playwright/*` to `pwlint.json`. None of the project's code is run.
 //!
 //! `survey` finds the configurations, `script` reads those that are code as data, and `eslint` lays them out as
-//! blocks of rules, each with a `scope` of `pattern`s. `translate` puts those in pwlint's terms, and `merge` into the file.
+//! blocks of rules, each with a `scope` of `pattern`s. `translate` puts those in pwlint's terms, and `merge`
+//! into the file.
 
 mod eslint;
 mod merge;

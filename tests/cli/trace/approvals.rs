@@ -1,4 +1,6 @@
-use super::{PLAN, TICKET, library, trace};
+use serde_json::json;
+
+use super::{PLAN, TICKET, each, library, trace};
 use crate::project::Project;
 
 const FILE: &str = "pwlint-approvals.json";
@@ -34,6 +36,20 @@ fn an_approval_is_written_as_fingerprints() {
     let run = project.run(&["trace", "--approve", "plans/borrow.md"]);
     assert_eq!((run.status, project.read(FILE)), (0, VERSION_1.to_owned()));
     assert!(run.stderr.contains("1 value against its ticket"), "{}", run.stderr);
+}
+
+/// Which sentences are criteria is part of an approval, so a reader that learns more must not add to them.
+#[test]
+fn what_the_first_release_approved_is_still_approved_in_every_shape_of_document() {
+    let stored = crate::node::checkout().join("fixtures/approved");
+    let project = Project::new(&[]);
+    for path in ["tickets", "plans"].iter().flat_map(|it| stored.join(it).read_dir().unwrap()) {
+        let path = path.unwrap().path();
+        project.write(path.strip_prefix(&stored).unwrap().to_str().unwrap(), std::fs::read(&path).unwrap());
+    }
+    project.write(FILE, std::fs::read(stored.join(FILE)).unwrap());
+    let standings = each(&trace(&project, &[]).json()["plans"], |it| it["approval"].clone());
+    assert_eq!(standings, json!(["approved", "approved", "approved", "approved"]));
 }
 
 #[test]

@@ -10,7 +10,7 @@ use super::labels::{self, Keyword, Label};
 use super::tables::Column;
 use super::{Criterion, Scenario, Statement};
 use crate::source::Source;
-use crate::trace::prose::Voice;
+use crate::trace::prose::{self, Voice};
 use crate::trace::values::words::{has_any, normal};
 use crate::trace::values::{Stance, Value};
 
@@ -259,7 +259,7 @@ impl<'a> Reader<'a> {
     }
 
     fn ground(&self, block: &Block, statement: &Statement, section: Option<Label>, has_id: bool) -> Option<Ground> {
-        let demands = statement.values.iter().any(|it| matches!(it.stance, Stance::Expected | Stance::Absent));
+        let demands = statement.demands();
         let is_gherkin =
             labels::keyword(&statement.text) == Some(Keyword::Given) || statement.text.starts_with("Scenario");
         let is_ticket = self.scope == Scope::Ticket;
@@ -286,9 +286,8 @@ impl<'a> Reader<'a> {
         let (has_list, has_better) = (has(|it| it <= Ground::Listed), has(|it| it <= Ground::Unlisted));
         let has_ids = self.drafts.iter().any(|it| it.id.as_ref().is_some_and(|id| id.family() == "AC"));
         let (mut criteria, mut numbers) = (Vec::new(), [0, 0]);
-        for draft in self.drafts {
-            let mut values = draft.statements.iter().flat_map(|it| &it.values);
-            let demands = values.any(|it| matches!(it.stance, Stance::Expected | Stance::Absent));
+        for mut draft in self.drafts {
+            let demands = draft.statements.iter().any(Statement::demands);
             let family = match draft.ground {
                 Ground::Item if has_better => None,
                 Ground::Unlisted if has_list && !demands => None,
@@ -316,11 +315,26 @@ impl<'a> Reader<'a> {
             let is_void =
                 |it: &Statement| ids::leading(&it.text).map_or(it.text.is_empty(), |(_, rest)| rest == it.text.len());
             if !draft.statements.iter().all(is_void) {
+                name_items(&mut draft.statements);
                 let place = draft.statements[0].place.clone();
                 criteria.push(Criterion { is_general, ..Criterion::new(draft.id.or(number), place, draft.statements) });
             }
         }
         (criteria, self.asides)
+    }
+}
+
+/// Takes the items under a line such as `I see these options:` for their names.
+fn name_items(statements: &mut [Statement]) {
+    for at in 1..statements.len() {
+        let (lead, rest) = statements.split_at_mut(at);
+        let lead = &lead[at - 1];
+        let Some(element) = prose::announces_names(&lead.text).filter(|_| lead.voice != Voice::Step) else { continue };
+        let is_name = |it: &&Statement| it.values.is_empty() && labels::keyword(&it.text).is_none();
+        let items: Vec<_> = rest.iter().take_while(is_name).map(|it| (it.text.as_str(), it.place.clone())).collect();
+        for (name, statement) in prose::names(&items, element).into_iter().zip(rest) {
+            statement.values.push(name);
+        }
     }
 }
 

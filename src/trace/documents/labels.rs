@@ -132,9 +132,3 @@ pub fn voice(text: &str, before: Voice, next: Option<&Block>) -> Option<Voice> {
         },
     })
 }
-
-/// Whether a step only looks.
-pub fn is_observation(step: &str) -> bool {
-    let first = step.split(' ').next().unwrap_or_default().to_ascii_lowercase();
-    matches!(&*first, "verify" | "check" | "observe" | "inspect" | "confirm" | "assert" | "ensure" | "read" | "note")
-}

@@ -2,6 +2,8 @@
 
 mod blocks;
 mod criteria;
+#[cfg(test)]
+mod fuzz;
 mod gherkin;
 pub mod ids;
 mod labels;
@@ -19,8 +21,9 @@ use ids::{Id, Mention};
 use labels::Label;
 
 use super::prose::{self, Prose, Voice};
-use super::values::words::{Topic, has_any, normal};
-use super::values::{Moment, Stance, Value};
+use super::values::Topic;
+use super::values::words::{has_any, normal};
+use super::values::{Basis, Moment, Stance, Value};
 use crate::finding::Place;
 use crate::source::{Source, Span};
 
@@ -135,6 +138,21 @@ impl Statement {
     fn read(prose: &Prose, voice: Voice, source: &Arc<Source>) -> Self {
         let (place, values) = (Place::new(source, prose.span()), prose::values(prose, voice, source));
         Self { text: prose.text.clone(), place, voice, values }
+    }
+
+    /// Whether a step only looks.
+    pub fn is_observation(&self) -> bool {
+        let first = self.text.split(' ').next().unwrap_or_default();
+        let verbs = ["verify", "check", "observe", "inspect", "confirm", "assert", "ensure", "read", "note", "locate"];
+        verbs.iter().any(|it| first.eq_ignore_ascii_case(it))
+    }
+
+    fn has_values(&self) -> bool {
+        self.values.iter().any(|it| it.basis < Basis::Capitals)
+    }
+
+    fn demands(&self) -> bool {
+        self.values.iter().any(|it| it.is_required() || it.stance == Stance::Absent && it.basis < Basis::Suggested)
     }
 
     /// Reads a block that the one before may have announced as the text of a message.
@@ -296,7 +314,7 @@ impl Scenario {
     }
 
     pub fn has_results(&self) -> bool {
-        self.has(Voice::Result) || self.values().any(|it| it.stance == Stance::Expected)
+        self.has(Voice::Result) || self.values().any(Value::is_required)
     }
 
     /// Whether it reads like a test case, as a section of a design or a table of error messages does not.
@@ -310,7 +328,7 @@ impl Scenario {
         if self.runs.len() > 1 {
             return;
         }
-        let is_action = |it: &Statement| it.voice == Voice::Step && !labels::is_observation(&it.text);
+        let is_action = |it: &Statement| it.voice == Voice::Step && !it.is_observation();
         let last_result = self.statements.iter().rposition(|it| it.voice == Voice::Result).unwrap_or(0);
         let last_action = self.statements[..last_result].iter().rposition(is_action).unwrap_or(0);
         for value in self.statements[..last_action].iter_mut().flat_map(|it| &mut it.values) {

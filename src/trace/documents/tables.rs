@@ -8,7 +8,8 @@ use super::labels::{self, Label};
 use crate::finding::Place;
 use crate::source::Source;
 use crate::trace::prose::{self, Prose, Voice};
-use crate::trace::values::words::{Topic, has_any, normal};
+use crate::trace::values::Topic;
+use crate::trace::values::words::{has_any, normal};
 use crate::trace::values::{Element, Kind, Stance};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,17 +1,18 @@
 //! Whether a stated value that differs from a demanded one is about the same thing. In doubt it is not.
 
+use std::sync::LazyLock;
+
+use super::cases::ABSENCE;
 use super::hearing::{Hearing, Standing, is_equal};
 use super::{Aim, Change, Claim, Demand};
-use crate::trace::values::words::{GAP, Topic, fixed_parts, has_any, is_unspaced};
-use crate::trace::values::{Element, Form, Kind, Moment, Relation, Stance, Value, relate};
+use crate::trace::values::Topic;
+use crate::trace::values::words::{GAP, fixed_parts, has_any, is_unspaced};
+use crate::trace::values::{Basis, Element, Form, Kind, Moment, Relation, Stance, Value, relate};
 
-/// Words of a title that say that it tries the way that should not work.
-const FAILURE: &str = "invalid without missing unauthenticated unauthorized unauthorised anonymous reject refuse denied \
-    fail error wrong empty unknown duplicate cannot not no never blocked expired malformed forbidden cancel negative";
-const SUCCESS: &str = "valid accept succeed success allow happy within";
-const ABSENCE: &str = "hide hidden disappear clear dismiss close gone remove before initially";
 /// Nouns for whatever a list holds.
-const ITEMS: &str = "row item listitem result entry card list record line cell article element count";
+static ITEMS: LazyLock<Topic> = LazyLock::new(|| {
+    Topic::of_words("row item listitem result entry card list record line cell article element count radio")
+});
 
 /// A change, and how sure it is.
 pub(super) type Conflict = Option<(Change, f32)>;
@@ -42,6 +43,12 @@ impl Hearing<'_> {
         match (wanted.kind, stated.kind) {
             (Kind::Number, Kind::Number | Kind::Text) => self.of_numbers(demand, stated),
             _ if wanted.stance == Stance::Implied => None,
+            (Kind::Text, Kind::Text) if stated.basis == Basis::Capitals => None,
+            // The ticket may only describe the thing, and a locator need not spell out all of a field's label.
+            (Kind::Text, Kind::Text) if wanted.basis == Basis::Capitals => {
+                let is_named = stated.forms.contains(&wanted.forms[0]);
+                self.of_texts(demand, stated, standing).filter(|it| is_named && it.0 == Change::Widened)
+            }
             (Kind::Text, Kind::Text) => self.of_texts(demand, stated, standing),
             (Kind::Text, Kind::Number)
                 if demand.aim == Aim::Named && same_thing(wanted, stated) && stated.element != Element::Count =>
@@ -64,7 +71,7 @@ impl Hearing<'_> {
                 let is_direct = demand.aim <= Aim::Inferred && stated.moment == Moment::Outcome;
                 return (is_direct && !self.is_other_case(demand)).then_some((Change::Widened, 0.1));
             }
-            (Stance::Expected, Stance::Absent) if !self.adds(demand, ABSENCE) => Change::Denied,
+            (Stance::Expected, Stance::Absent) if !self.adds(demand, &ABSENCE) => Change::Denied,
             (Stance::Absent, Stance::Expected) => Change::Affirmed,
             _ => return None,
         };
@@ -73,7 +80,7 @@ impl Hearing<'_> {
         let says_both = || {
             // One step may rule out `/checkout`, and a later one end on `/checkout?step=2`.
             let is_same_page = |it: &Value| {
-                it.kind == Kind::Url && !wanted.wording.is_empty() && wanted.wording.without(&it.wording).is_empty()
+                it.kind == Kind::Url && !wanted.wording.is_empty() && wanted.wording.is_within(&it.wording)
             };
             let mut named = self.demands.iter().filter(|it| it.aim == Aim::Named && it.value.stance == stated.stance);
             named.any(|it| is_equal(it.value, stated) || is_same_page(it.value))
@@ -117,10 +124,14 @@ impl Hearing<'_> {
                 };
                 (Change::Truncated, is_sure && !stated.wording.is_empty())
             }
+            Relation::Different if is_aimed && extension(wanted).is_some() => {
+                (Change::Replaced, extension(wanted) == extension(stated))
+            }
             Relation::Different => {
                 let is_alike = match fit {
                     // Another case of the same ticket may well show other numbers.
                     _ if !is_aimed && shared < 3 && differs_in_numbers_only(wanted, stated) => false,
+                    _ if is_aimed && shared > 0 && differs_in_numbers_only(wanted, stated) => true,
                     _ if is_misspelt(wanted, stated) => true,
                     // One word of Japanese or Chinese has several stems.
                     _ if !is_aimed && wanted.shown.contains(is_unspaced) => {
@@ -142,18 +153,6 @@ impl Hearing<'_> {
         is_sure.then_some((change, 0.5 + likeness))
     }
 
-    /// "Last name is required" is not a changed "First name is required" in a test about the last name.
-    pub(super) fn is_sibling(&self, demand: &Demand, stated: &Value) -> bool {
-        let (added, dropped) =
-            (stated.wording.without(&demand.value.wording), demand.value.wording.without(&stated.wording));
-        let is_about_added =
-            |title: &Topic| added.shared(title) > 0 && dropped.shared(title) == 0 && !dropped.is_empty();
-        match demand.aim {
-            Aim::Named => is_about_added(&self.circumstances) && added.without(demand.passage.topic()).is_empty(),
-            _ => is_about_added(&self.title),
-        }
-    }
-
     /// Whether a claim stands where a demanded value should, though nothing in it says so.
     pub(super) fn takes_place_of(
         &self,
@@ -165,12 +164,12 @@ impl Hearing<'_> {
         let (wanted, stated) = (demand.value, claim.value);
         let is_placed = stated.moment == Moment::Outcome && wanted.moment == Moment::Outcome
             || is_one_of_several && demand.aim == Aim::Named;
-        let is_listing = |it: &Value| it.subject.has_any(ITEMS);
+        let is_listing = |it: &Value| it.subject.meets(&ITEMS);
         let is_kin = match wanted.element {
             Element::Count => {
                 stated.forms != [Form::Range(0.0, 0.0)]
                     && is_listing(stated)
-                    && (is_listing(wanted) || stated.subject.without(&Topic::of(ITEMS)).len() <= 1)
+                    && (is_listing(wanted) || stated.subject.without(&ITEMS).len() <= 1)
             }
             Element::Amount => demand.aim == Aim::Named,
             // A title that only resembles the criterion needs the page, or the wording, to say that this is its message.
@@ -184,34 +183,6 @@ impl Hearing<'_> {
             _ => true,
         };
         is_placed && is_kin && !self.is_other_case(demand) && !self.is_sibling(demand, stated)
-    }
-
-    /// Whether the title is about the opposite case from the criterion's, and so rightly expects something else.
-    pub(super) fn is_other_case(&self, demand: &Demand) -> bool {
-        if !*self
-            .has_case_words
-            .get_or_init(|| self.circumstances.has_any(FAILURE) || self.circumstances.has_any(SUCCESS))
-        {
-            return false;
-        }
-        let is_failure = demand.passage.topic().has_any(FAILURE)
-            || matches!(demand.value.forms[0], Form::Range(code, _) if demand.value.kind == Kind::Status && code >= 400.0);
-        // "Not yet locked" is the other side of "Your account is locked".
-        let wording = &demand.value.wording;
-        let is_denial = self.adds(demand, "not never")
-            && self.circumstances.shared(wording) * 2 >= wording.len().max(1)
-            && self.circumstances.len() <= 4;
-        match (is_failure, demand.aim) {
-            _ if is_denial => true,
-            (true, Aim::Named) => self.adds(demand, SUCCESS) && !self.circumstances.has_any(FAILURE),
-            (true, _) => self.adds(demand, SUCCESS) || self.adds(demand, FAILURE),
-            (false, _) => self.adds(demand, FAILURE),
-        }
-    }
-
-    /// Whether the title has one of these words that the criterion lacks.
-    fn adds(&self, demand: &Demand, words: &str) -> bool {
-        self.circumstances.has_any(words) && self.circumstances.without(demand.passage.topic()).has_any(words)
     }
 }
 
@@ -249,21 +220,29 @@ pub(super) fn is_sentence_case(shown: &str) -> bool {
 }
 
 pub fn same_thing(wanted: &Value, stated: &Value) -> bool {
-    let is_about = |topic: &Topic| wanted.subject.shared(topic) > 0;
+    let is_about = |topic: &Topic| wanted.subject.meets(topic);
     is_about(&stated.subject)
         || is_about(&stated.wording)
-        || wanted.subject.has_any(ITEMS) && stated.subject.has_any(ITEMS) && stated.element == wanted.element
+        || wanted.subject.meets(&ITEMS) && stated.subject.meets(&ITEMS) && stated.element == wanted.element
 }
 
 /// Whether `whole` says more than `part`, which it contains.
 pub fn is_shortened(part: &Value, whole: &Value) -> bool {
     part.kind == Kind::Text
         && !part.texts().any(|it| it.contains(GAP) && part.shown.starts_with('"'))
-        && !whole.wording.without(&part.wording).is_empty()
+        && !whole.wording.is_within(&part.wording)
 }
 
 fn first_word(value: &Value) -> Option<&str> {
     value.texts().flat_map(fixed_parts).next()?.split(' ').next()
+}
+
+/// That of a file's name.
+fn extension(value: &Value) -> Option<&str> {
+    let (name, extension) = value.shown.trim_matches('"').rsplit_once('.')?;
+    let is_known =
+        matches!(extension, "csv" | "pdf" | "xlsx" | "zip" | "json" | "txt" | "xml" | "png" | "docx" | "ics");
+    (is_known && !name.contains(' ')).then_some(extension)
 }
 
 fn is_misspelt(wanted: &Value, stated: &Value) -> bool {

@@ -1,10 +1,13 @@
 //! Conflicts between statuses, URLs and numbers. These have no wording, so their place must say what they are about.
 
 use super::conflict::{Conflict, same_thing};
-use super::hearing::{Hearing, Standing};
+use super::hearing::{Hearing, Standing, meets};
 use super::{Aim, Change, Claim, Demand};
-use crate::trace::values::words::{GAP, Topic};
-use crate::trace::values::{Element, Form, Kind, Moment, Relation, Stance, Value, is_currency, relate};
+use crate::trace::values::Topic;
+use crate::trace::values::words::{GAP, fixed_parts};
+use crate::trace::values::{Basis, Element, Form, Kind, Moment, Relation, Route, Stance, Value, is_currency, relate};
+
+const METHODS: [&str; 5] = ["GET", "POST", "PUT", "PATCH", "DELETE"];
 
 impl Hearing<'_> {
     pub(super) fn of_statuses(
@@ -54,8 +57,8 @@ impl Hearing<'_> {
                 )
             }
         };
-        is_sure
-            .then_some((change, 0.5 + f32::from(u8::from(is_same_class) + u8::from(change == Change::Widened)) / 4.0))
+        let signs = u8::from(is_same_class) + u8::from(change == Change::Widened) + u8::from(request == Some(true));
+        is_sure.then_some((change, 0.5 + f32::from(signs) / 4.0))
     }
 
     pub(super) fn of_urls(
@@ -97,8 +100,11 @@ impl Hearing<'_> {
     pub(super) fn of_numbers(&self, demand: &Demand, stated: &Value) -> Conflict {
         let wanted = demand.value;
         // A rate is the same at every step, where a count or a sum is not.
-        let is_rate = wanted.shown.contains('%');
-        if demand.aim > Aim::Inferred || self.is_other_case(demand) || stated.moment < wanted.moment && !is_rate {
+        let is_rate = wanted.is_rate();
+        // "Group discount" beside a rate says which rate it is, in any test of the ticket.
+        let is_aimed = demand.aim <= Aim::Inferred || is_rate && wanted.subject.shared(&stated.wording) >= 2;
+        if !is_aimed || meets(wanted, stated) || self.is_other_case(demand) || stated.moment < wanted.moment && !is_rate
+        {
             return None;
         }
         let is_bare = stated.element == Element::Unknown && !stated.shown.starts_with('"');
@@ -107,43 +113,55 @@ impl Hearing<'_> {
             Kind::Text if wanted.element == Element::Amount => {
                 stated.shown.contains(is_currency) && same_thing(wanted, stated)
             }
+            Kind::Text if is_any_number(stated) => {
+                wanted.is_required() && !self.is_of_scenario && same_thing(wanted, stated)
+            }
             Kind::Text => stated.texts().any(|text| counts(text, &wanted.subject)),
             _ => {
-                wanted.stance == Stance::Expected
+                // A measure need not be asserted, but another number of the same unit is against it.
+                let is_measure = wanted.element == Element::Unknown && !is_rate && demand.aim == Aim::Named;
+                (wanted.stance == Stance::Expected || is_measure && wanted.shown.contains(' '))
+                    && (wanted.basis == Basis::Marked || stated.forms != [Form::Range(0.0, 0.0)])
                     && same_thing(wanted, stated)
                     && ((wanted.element == Element::Amount) == (stated.element == Element::Amount) || is_bare)
             }
         };
         let is_open = relate(wanted, stated) == Relation::Wider
+            || is_any_number(stated)
             || stated.texts().any(|it| it.trim_matches([GAP, ' ']).contains(GAP));
         // `more than none` on the way to the real check is no claim about how many.
-        let is_passing = is_open && (demand.aim == Aim::Inferred || stated.moment != Moment::Outcome);
+        let is_planned = self.planned.iter().any(|it| std::ptr::eq(it.0, wanted));
+        let is_passing = is_open && (demand.aim == Aim::Inferred && !is_planned || stated.moment != Moment::Outcome);
         (is_sure && !is_passing).then_some((if is_open { Change::Widened } else { Change::Replaced }, 0.4))
     }
+}
+
+/// `/\d+/`
+fn is_any_number(value: &Value) -> bool {
+    value.shown.contains("\\d") && value.texts().all(|it| fixed_parts(it).next().is_none())
 }
 
 /// Whether a text holds a number of these things: `21 days`.
 fn counts(text: &str, things: &Topic) -> bool {
     let words: Vec<&str> = text.split(' ').collect();
     let is_number = |at: usize| words[at].parse::<f64>().is_ok() || at > 0 && words[at].starts_with(GAP);
-    (1..words.len()).any(|at| is_number(at - 1) && Topic::of_normal(words[at]).shared(things) > 0)
+    (1..words.len()).any(|at| is_number(at - 1) && Topic::of_normal(words[at]).meets(things))
 }
 
 /// Whether the claim is about a request that the criterion names. `None` if either does not say.
 fn is_same_request(demand: &Demand, claim: &Claim) -> Option<bool> {
     let (method, route) = claim.assertion?.request.as_ref()?;
-    let named = demand
-        .passage
-        .statements()
-        .iter()
-        .flat_map(|it| &it.values)
-        .filter(|it| it.kind == Kind::Url && it.stance == Stance::Input);
-    let is_same = |form: &Form| matches!(form, Form::Route(named) if named.is_same_endpoint(route));
-    let is_other_method = !demand.passage.statements().iter().any(|it| it.text.contains(method.as_str()))
-        && demand
-            .passage
-            .statements()
-            .iter()
-            .any(|it| ["GET ", "POST ", "PUT ", "PATCH ", "DELETE "].iter().any(|other| it.text.contains(other)));
-    named.flat_map(|it| &it.forms).map(is_same).max().map(|it| it && !is_other_method)
+    let statements = demand.passage.statements();
+    let is_same = |value: &Value| match (&value.forms[0], value.stance) {
+        (Form::Route(named), Stance::Input) => Some(named.is_same_endpoint(route)),
+        // `DELETE /loans/{id}` in one pair of backticks.
+        (Form::Words(_), _) => {
+            let (verb, path) = value.shown.trim_matches('"').split_once(" /")?;
+            METHODS.contains(&verb).then(|| Route::parse(&format!("/{path}")).is_same_endpoint(route))
+        }
+        _ => None,
+    };
+    let names = |method: &str| statements.iter().any(|it| it.text.contains(method));
+    let is_other_method = !names(method) && METHODS.iter().any(|it| names(&format!("{it} ")));
+    statements.iter().flat_map(|it| &it.values).filter_map(is_same).max().map(|it| it && !is_other_method)
 }

@@ -1,12 +1,11 @@
 //! Sets the values that are demanded of one scenario or test against those that it states.
 
-use std::cell::OnceCell;
-
 use super::conflict::{is_shortened, same_thing};
 use super::{Aim, Claim, Demand, Fate, Verdicts};
-use crate::trace::documents::{Scenario, ids};
+use crate::trace::documents::{Scenario, Statement, ids};
 use crate::trace::suite::Assertion;
-use crate::trace::values::words::{Topic, normal};
+use crate::trace::values::Topic;
+use crate::trace::values::words::normal;
 use crate::trace::values::{Element, Form, Kind, Moment, Relation, Stance, Value, is_same, relate};
 
 pub struct Hearing<'a> {
@@ -19,8 +18,8 @@ pub struct Hearing<'a> {
     pub title: Topic,
     /// The title without what it quotes, which may only repeat a changed value.
     pub circumstances: Topic,
-    /// Whether the title says that it tries a case that works, or one that does not.
-    pub has_case_words: OnceCell<bool>,
+    /// Those of the scenario or the test whose claims these are.
+    pub statements: &'a [Statement],
     pub assertions: &'a [Assertion],
     /// Whether the demands are those of the test's scenario, and not a ticket's.
     pub is_of_scenario: bool,
@@ -59,7 +58,7 @@ impl<'a> Hearing<'a> {
             written_title,
             title,
             circumstances,
-            has_case_words: OnceCell::new(),
+            statements: &[],
             assertions: &[],
             is_of_scenario: false,
             planned: Vec::new(),
@@ -93,7 +92,15 @@ impl<'a> Hearing<'a> {
             fates[*at].is_none() && is_demand && aim != Aim::Elsewhere && !value.is_damaged()
         };
         let open: Vec<usize> = (0..self.demands.len()).filter(is_open).collect();
-        if !open.is_empty() {
+        let is_shaky =
+            |&at: &usize| matches!(fates[at], Some(Fate::Met(claim)) if self.may_be_undone(&self.demands[at], &claim));
+        let shaky: Vec<usize> = (0..self.demands.len()).filter(is_shaky).collect();
+        let is_unaccounted = |claim: &Claim| {
+            let is_met = |it: &Option<Fate>| matches!(it, Some(Fate::Met(own)) if std::ptr::eq(own.value, claim.value));
+            claim.assertion.is_some() && !fates.iter().any(is_met)
+        };
+        let may_repeat = self.is_of_scenario && self.demands.len() > 2 && self.claims.iter().any(is_unaccounted);
+        if !open.is_empty() || !shaky.is_empty() || may_repeat {
             let title = ids::split_title(self.written_title).1;
             let unquoted: Vec<&str> = title.split(['"', '“', '”', '`', '「', '」']).step_by(2).collect();
             (self.circumstances, self.title) = (Topic::of(&unquoted.join(" ")), Topic::of(title));
@@ -102,7 +109,11 @@ impl<'a> Hearing<'a> {
                 self.claims.iter().copied().zip(standings).filter(|it| it.1 != Standing::Explained).collect();
             self.pair_by_evidence(&open, &mut spare, &mut fates);
             self.pair_by_place(&open, &spare, &mut fates);
+            if self.is_of_scenario {
+                self.pair_by_order(&spare, &mut fates);
+            }
             self.pair_labels(&open, &spare, &mut fates);
+            self.look_again(&shaky, &spare, &mut fates);
             for &at in &open {
                 fates[at] = fates[at].or(self.doubt(&self.demands[at]));
             }
@@ -135,7 +146,13 @@ impl<'a> Hearing<'a> {
                 || meets(wanted, claim.value)
         };
         let is_guarded = |claim: &&Claim| claim.assertion.is_some_and(|it| it.is_guarded);
-        match self.claims.iter().filter(counts).filter(meets).min_by_key(is_guarded) {
+        match self
+            .claims
+            .iter()
+            .filter(counts)
+            .filter(meets)
+            .min_by_key(|it| (is_guarded(it), self.is_in_passing(demand, it)))
+        {
             Some(claim) if is_guarded(&claim) => Some(Fate::Guarded(*claim)),
             Some(claim) => Some(Fate::Met(*claim)),
             None => self.met_in_parts(wanted).map(Fate::Met),
@@ -169,7 +186,7 @@ impl<'a> Hearing<'a> {
                 && is_equal(it.value, stated)
         };
         let is_claim = matches!(stated.stance, Stance::Expected | Stance::Absent)
-            || stated.stance == Stance::Implied && claim.assertion.is_none();
+            || claim.assertion.is_none() && (stated.stance == Stance::Implied || is_open_ended(stated));
         if !is_claim
             || stated.moment == Moment::SetUp
             || stated.is_damaged()
@@ -218,6 +235,11 @@ impl<'a> Hearing<'a> {
         standing
     }
 
+    /// Whether a claim, or one like it, has been paired with a demand already.
+    pub(super) fn is_taken(claim: &Claim, fates: &[Option<Fate>]) -> bool {
+        fates.iter().any(|it| matches!(it, Some(Fate::Changed(own, _)) if own.value.forms == claim.value.forms))
+    }
+
     pub(super) fn doubt(&self, demand: &Demand) -> Option<Fate<'a>> {
         let wanted = demand.value;
         let is_unresolved = |it: &Assertion| it.may_expect(wanted.kind) && demand.aim <= Aim::Inferred;
@@ -225,17 +247,31 @@ impl<'a> Hearing<'a> {
         let is_named = |it: &Assertion| {
             wanted.element == Element::Control
                 && !wanted.wording.is_empty()
-                && wanted.wording.without(&it.subject).is_empty()
+                && wanted.wording.is_within(&it.subject)
                 && !it.values.iter().any(|own| own.element == Element::Control && own.stance == Stance::Expected)
         };
-        let is_damaged = |it: &Claim| it.value.is_damaged() && it.value.wording.shared(&wanted.wording) > 0;
+        let is_damaged = |it: &Claim| it.value.is_damaged() && it.value.wording.meets(&wanted.wording);
         let is_doubtful = self.assertions.iter().any(|it| !it.is_guarded && (is_unresolved(it) || is_named(it)))
             || self.claims.iter().any(is_damaged);
         is_doubtful.then_some(Fate::Unknown)
     }
 }
 
-fn meets(wanted: &Value, stated: &Value) -> bool {
+/// `at least 3`
+fn is_open_ended(value: &Value) -> bool {
+    value.stance == Stance::Mentioned && matches!(value.forms[..], [Form::Range(_, f64::INFINITY)])
+}
+
+/// The ticket's `Content-Type: text/csv` is asserted by looking that header up.
+fn is_looked_up(wanted: &Value, stated: &Value) -> bool {
+    let Some((name, _)) = wanted.shown.split_once(": ").filter(|it| !it.0.contains(' ')) else { return false };
+    let name = Topic::of(name);
+    stated.subject.has_any("headers")
+        && name.is_within(&stated.subject)
+        && wanted.wording.is_within(&stated.wording.with(&name))
+}
+
+pub fn meets(wanted: &Value, stated: &Value) -> bool {
     // A number in a text counts only if the text is about the same thing, or is little else.
     let is_apart = wanted.kind != stated.kind
         && stated.kind == Kind::Text
@@ -249,5 +285,6 @@ fn meets(wanted: &Value, stated: &Value) -> bool {
     let is_ok = wanted.kind == Kind::Status
         && wanted.forms == [Form::Range(200.0, 200.0)]
         && stated.forms == [Form::Range(200.0, 299.0)];
-    !is_apart && (is_ok || is_same(wanted, stated))
+    !is_apart
+        && (is_ok || is_same(wanted, stated) || stated.wording.meets(&wanted.wording) && is_looked_up(wanted, stated))
 }

@@ -1,17 +1,24 @@
 //! Short texts, such as a button's name or a status. A changed one rarely keeps a word, so only its place gives it away.
 
+use std::sync::LazyLock;
+
 use super::conflict::{Fit, fit, is_message, is_sentence_case};
 use super::hearing::{Hearing, Standing, is_equal};
 use super::{Aim, Change, Claim, Demand, Fate};
 use crate::trace::documents::Passage;
 use crate::trace::suite::Assertion;
-use crate::trace::values::words::{Topic, fixed_parts, has_phrase, is_unspaced};
-use crate::trace::values::{Element, Kind, Stance, Value};
+use crate::trace::values::Topic;
+use crate::trace::values::words::{fixed_parts, has_phrase, is_unspaced};
+use crate::trace::values::{Basis, Element, Kind, Moment, Relation, Stance, Value, relate};
 
 /// Words around a value that do not say which thing has it.
-const ANY_THING: &str = "button btn link text label page visible displayed display present appear read say contain \
+pub static ANY_THING: LazyLock<Topic> = LazyLock::new(|| {
+    Topic::of_words(
+        "button btn link text label page visible displayed display present appear read say contain \
     user click after message error div span data id item list row cell heading header title change available expect \
-    first name value content body response json main container not no all each 1 2 3";
+    first name value content body response json main container not no all each 1 2 3",
+    )
+});
 
 /// Among more pairs than this, place says nothing.
 const MAX_PAIRS: usize = 200;
@@ -19,27 +26,33 @@ const MAX_PAIRS: usize = 200;
 impl<'a> Hearing<'a> {
     /// Pairs a demanded text with the one text that is stated of the same thing and that nothing accounts for.
     pub(super) fn pair_labels(&self, open: &[usize], spare: &[(Claim<'a>, Standing)], fates: &mut [Option<Fate<'a>>]) {
-        let is_text = |it: &Value| it.kind == Kind::Text && it.stance == Stance::Expected && !it.wording.is_empty();
+        let is_text = |it: &Value| {
+            it.kind == Kind::Text && matches!(it.stance, Stance::Expected | Stance::Implied) && !it.wording.is_empty()
+        };
         let is_wanted = |&at: &usize| {
             let demand = &self.demands[at];
-            fates[at].is_none() && demand.aim <= Aim::Inferred && is_text(demand.value) && !self.may_be_met(demand)
+            fates[at].is_none()
+                && (!self.is_of_scenario || is_shown(demand.value))
+                && is_text(demand.value)
+                && !self.may_be_met(demand)
         };
         let wanted: Vec<usize> = open.iter().copied().filter(is_wanted).collect();
         if wanted.is_empty() || wanted.len() * spare.len() > MAX_PAIRS {
             return;
         }
-        let is_taken = |claim: &Claim| {
-            fates.iter().any(|it| matches!(it, Some(Fate::Changed(own, _)) if own.value.forms == claim.value.forms))
-        };
-        let is_free = |it: &&(Claim, Standing)| it.1 == Standing::Free && is_text(it.0.value) && !is_taken(&it.0);
+        let is_free =
+            |it: &&(Claim, Standing)| it.1 == Standing::Free && is_text(it.0.value) && !Self::is_taken(&it.0, fates);
         let mut stated: Vec<Claim> = spare.iter().filter(is_free).map(|it| it.0).collect();
         stated.dedup_by_key(|it| &it.value.forms);
-        let any_thing = Topic::of(ANY_THING);
         let mut pairs = Vec::new();
         for &at in &wanted {
             let demand = &self.demands[at];
-            let thing = demand.value.subject.without(&any_thing);
-            let rank = |claim: &Claim| Some((self.closeness(demand, claim, &thing)?, self.is_planned(demand, claim)));
+            let thing = demand.value.subject.without(&ANY_THING);
+            let rank = |claim: &Claim| {
+                let is_listed = self.completes_list(at, claim, fates);
+                let closeness = if is_listed { Closeness::List } else { self.closeness(demand, claim, &thing)? };
+                Some((closeness, self.is_planned(demand, claim)))
+            };
             let ranked = stated.iter().filter_map(|it| Some((rank(it)?, at, *it)));
             pairs.extend(ranked);
         }
@@ -63,40 +76,76 @@ impl<'a> Hearing<'a> {
 
     /// Whether an assertion that has no text, such as one on the test id `checkout`, may be about the demanded thing.
     fn may_be_met(&self, demand: &Demand) -> bool {
-        let is_about = |it: &Assertion| it.values.is_empty() && it.subject.shared(&demand.value.wording) > 0;
+        let is_about = |it: &Assertion| it.values.is_empty() && it.subject.meets(&demand.value.wording);
         let is_named = |it: &Claim| it.value.stance == Stance::Absent && is_equal(demand.value, it.value);
         self.doubt(demand).is_some() || self.claims.iter().any(is_named) || self.assertions.iter().any(is_about)
+    }
+
+    /// Whether all the other names of the demand's list are stated, and the claim is stated just as they are.
+    fn completes_list(&self, at: usize, claim: &Claim, fates: &[Option<Fate>]) -> bool {
+        let (demand, stated) = (&self.demands[at], claim.value);
+        let wanted = demand.value;
+        let is_fellow = |it: &Demand| {
+            let sort = |it: &Value| (it.kind, it.element, it.stance, it.basis);
+            it.owner == demand.owner && sort(it.value) == sort(wanted) && it.value.forms != wanted.forms
+        };
+        let is_alike = |fate: &Option<Fate>| {
+            let Some(Fate::Met(Claim { value, .. })) = fate else { return false };
+            let sort = |it: &Value| (it.element, it.stance, it.moment, it.basis);
+            sort(value) == sort(stated) && (value.element != Element::Unknown || value.subject == stated.subject)
+        };
+        let fellows = || self.demands.iter().zip(fates).filter(|it| is_fellow(it.0));
+        (wanted.basis == Basis::Capitals || wanted.element == Element::Field)
+            && fellows().count() > usize::from(demand.aim != Aim::Named)
+            && fellows().all(|it| is_alike(it.1))
+            && relate(wanted, stated) == Relation::Different
+            && !is_written_in(demand, stated)
+            && !self.is_addition(demand, claim)
     }
 
     fn closeness(&self, demand: &Demand, claim: &Claim, thing: &Topic) -> Option<Closeness> {
         let (wanted, stated) = (demand.value, claim.value);
         let fit = fit(wanted, stated);
-        let is_in_title = wanted.wording.without(&self.title).is_empty();
+        let is_in_title = wanted.wording.is_within(&self.title);
+        // A title such as "Back Home button" says what it is about, though it names no criterion.
+        let is_titled =
+            is_in_title && fit == Fit::Same && self.title.without(&wanted.wording).without(&ANY_THING).len() <= 2;
+        if demand.aim > Aim::Inferred && !is_titled {
+            return None;
+        }
         let is_placed = stated.moment >= wanted.moment || is_in_title || self.is_planned(demand, claim);
         // What the title or the document speaks of in its own words is another thing, checked in its own right.
         let is_spoken_of = || {
-            stated.wording.without(&self.circumstances).is_empty()
-                || stated.wording.without(demand.passage.topic()).is_empty()
-                || stated.texts().flat_map(fixed_parts).any(|it| has_phrase(demand.document.words(), it))
+            stated.wording.is_within(&self.circumstances)
+                || stated.wording.is_within(demand.passage.topic())
+                || is_written_in(demand, stated)
         };
+        // Without spaces, the words around a value are its whole clause.
+        let is_same_thing = thing.meets(&stated.subject) && !wanted.shown.contains(is_unspaced);
+        // A status is one thing, which has one value in the end, whatever else that word is used for.
+        let is_sole_value = is_same_thing
+            && demand.aim == Aim::Named
+            && stated.moment == Moment::Outcome
+            && thing.without(&stated.wording).meets(&stated.subject)
+            && fit != Fit::Loose;
         if fit == Fit::Clash
+            || [wanted, stated].iter().any(|it| it.stance == Stance::Implied)
+            || stated.basis == Basis::Capitals
+            || wanted.basis == Basis::Capitals && !is_titled
             || is_other_control(wanted, stated)
             || has_accents(wanted) != has_accents(stated)
             || !is_placed
             || self.is_addition(demand, claim)
             || self.is_other_case(demand)
             || self.is_sibling(demand, stated)
-            || is_spoken_of()
+            || !is_sole_value && is_spoken_of()
         {
             return None;
         }
         match () {
             // `signOutButton` still has its old name.
-            () if wanted.wording.len() > 1 && wanted.wording.without(&stated.subject).is_empty() => {
-                Some(Closeness::Subject)
-            }
-            // Without spaces, the words around a value are its whole clause.
-            () if thing.shared(&stated.subject) > 0 && !wanted.shown.contains(is_unspaced) => Some(Closeness::Subject),
+            () if wanted.wording.len() > 1 && wanted.wording.is_within(&stated.subject) => Some(Closeness::Subject),
+            () if is_same_thing => Some(Closeness::Subject),
             () if fit == Fit::Same && wanted.element == Element::Control => Some(Closeness::Element),
             () => (self.is_planned(demand, claim) && (fit == Fit::Same || are_of_one_shape(wanted, stated)))
                 .then_some(Closeness::Plan),
@@ -105,7 +154,7 @@ impl<'a> Hearing<'a> {
 
     /// Whether the test's scenario expects the demanded value, and has no word of the claim.
     fn is_planned(&self, demand: &Demand, claim: &Claim) -> bool {
-        let is_new = |topic: &Topic| !claim.value.wording.without(topic).is_empty();
+        let is_new = |topic: &Topic| !claim.value.wording.is_within(topic);
         self.is_of_scenario && demand.aim == Aim::Named
             || self.planned.iter().any(|(kept, fate, scenario)| {
                 std::ptr::eq(*kept, demand.value) && matches!(fate, Fate::Met(_)) && is_new(scenario.topic())
@@ -113,8 +162,18 @@ impl<'a> Hearing<'a> {
     }
 }
 
+/// Plans quote selectors and the states of attributes too.
+pub fn is_shown(value: &Value) -> bool {
+    let text = value.shown.trim_matches('"');
+    !text.starts_with(['#', '.', '[']) && !matches!(text, "true" | "false")
+}
+
+fn is_written_in(demand: &Demand, stated: &Value) -> bool {
+    stated.texts().flat_map(fixed_parts).any(|it| has_phrase(demand.document.words(), it))
+}
+
 /// Whether two texts of which little else is known could fill the same place: a book's name is not a notice.
-fn are_of_one_shape(wanted: &Value, stated: &Value) -> bool {
+pub fn are_of_one_shape(wanted: &Value, stated: &Value) -> bool {
     let length = |it: &Value| it.shown.split(' ').count();
     let is_name = |it: &Value| !is_message(it) && (length(it) == 1 || !is_sentence_case(&it.shown));
     length(wanted).max(length(stated)) <= 2 * length(wanted).min(length(stated))
@@ -141,4 +200,5 @@ enum Closeness {
     Plan,
     Element,
     Subject,
+    List,
 }

@@ -1,11 +1,14 @@
 //! Works from the ticket down: takes each value that is demanded, and asks what became of it.
 
+mod cases;
 mod conflict;
 mod figures;
 mod hearing;
 mod labels;
+mod order;
 mod origins;
 mod pairing;
+mod passing;
 
 use rayon::prelude::*;
 
@@ -94,7 +97,9 @@ impl<'a> Judgement<'a> {
             // The sections of a design document are no scenarios, though it lists criteria.
             let is_design = linked.tickets.iter().all(|it| library.tickets[it.0].is_plan) && !plan.is_about_tests();
             let scenarios = plan.scenarios.iter().zip(&linked.scenarios).map(|(scenario, cover)| {
-                let mut verdicts = hearing(library, cover, &scenario.title, stated(scenario.values())).decide();
+                let mut hearing = hearing(library, cover, &scenario.title, stated(scenario.values()));
+                hearing.statements = &scenario.statements;
+                let mut verdicts = hearing.decide();
                 let is_judged =
                     !is_design || scenario.is_case() || scenario.has(Voice::Result) && !scenario.lists_messages;
                 verdicts.retain(|it| is_judged || !matches!(it.1, Fate::Changed(..)));

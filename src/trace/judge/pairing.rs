@@ -4,7 +4,7 @@ use super::conflict::is_message;
 use super::hearing::{Hearing, Standing, is_equal};
 use super::{Aim, Change, Claim, Demand, Fate};
 
-use crate::trace::values::{Element, Kind, Moment, Relation, Stance, Value, relate};
+use crate::trace::values::{Basis, Element, Kind, Moment, Relation, Stance, Value, relate};
 
 impl<'a> Hearing<'a> {
     /// Pairs the demands and claims that show by themselves that they are about the same thing, the surest first.
@@ -47,6 +47,7 @@ impl<'a> Hearing<'a> {
         for element in [Element::Message, Element::Heading, Element::Title, Element::Count, Element::Amount] {
             let is_there = |it: &Value| {
                 it.stance == Stance::Expected
+                    && it.basis < Basis::Capitals
                     && if element == Element::Message { is_message(it) } else { it.element == element }
             };
             let mut stated: Vec<_> = spare.iter().filter(|it| is_there(it.0.value)).collect();
@@ -56,9 +57,7 @@ impl<'a> Hearing<'a> {
             // A short text that the ticket does not label is a message if the test finds it in one.
             if wanted.is_empty() && element == Element::Message && stated.iter().all(|it| it.0.value.element == element)
             {
-                let is_bare = |it: &Value| {
-                    it.stance == Stance::Expected && it.kind == Kind::Text && it.element == Element::Unknown
-                };
+                let is_bare = |it: &Value| it.is_required() && it.kind == Kind::Text && it.element == Element::Unknown;
                 wanted.extend(left().filter(|&at| is_bare(self.demands[at].value)));
             }
             if stated.len() > wanted.len() {
@@ -95,7 +94,11 @@ impl<'a> Hearing<'a> {
     /// Whether the demand's criterion has another value of its kind that is accounted for.
     fn has_met_kin(&self, demand: &Demand, fates: &[Option<Fate>]) -> bool {
         let is_kin = |it: &Demand| {
-            it.owner == demand.owner && it.value.kind == demand.value.kind && it.value.stance == Stance::Expected
+            it.owner == demand.owner
+                && it.value.kind == demand.value.kind
+                && it.value.is_required()
+                && (it.value.element == demand.value.element
+                    || demand.value.element != Element::Message && it.value.element != Element::Control)
         };
         self.demands.iter().zip(fates).any(|(it, fate)| fate.is_some() && is_kin(it))
     }

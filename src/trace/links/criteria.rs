@@ -1,6 +1,7 @@
 //! Links scenarios, and a plan's copies of criteria, to the criteria of their tickets.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
 use super::scenarios::plain_title;
 use super::tickets::Index;
@@ -9,7 +10,10 @@ use crate::finding::Place;
 use crate::trace::documents::ids::{self, Id, Mention};
 use crate::trace::documents::{Criterion, Passage, Scenario};
 use crate::trace::library::Library;
-use crate::trace::values::words::Topic;
+use crate::trace::values::Topic;
+
+/// Words of a title that any criterion may have.
+static ANYONE: LazyLock<Topic> = LazyLock::new(|| Topic::of_words("user"));
 
 pub fn link_scenarios(links: &mut Links, library: &Library, index: &Index) {
     for (plan, linked) in library.plans.iter().zip(&mut links.plans) {
@@ -97,13 +101,14 @@ pub fn by_wording(cover: &mut Cover, title: &str, index: &Index) {
     if !cover.criteria.is_empty() || cover.tickets.is_empty() {
         return;
     }
-    let title = &Topic::of_normal(&plain_title(title));
+    let title = &Topic::of_normal(&plain_title(title)).without(&ANYONE);
     let criteria = cover.tickets.iter().flat_map(|&(ticket, _)| {
         index.tickets[ticket].criteria.iter().enumerate().map(move |(at, it)| ((ticket, at), it))
     });
     let (mut best, mut most, mut second, mut count) = (None, 0, 0, 0);
     for (part, criterion) in criteria {
-        let shared = criterion.topic().shared(title);
+        let topic = criterion.topic();
+        let shared = topic.shared(title) + if title.restates(topic) { title.causes_in(topic).len() } else { 0 };
         second = second.max(shared.min(most));
         if shared > most || best.is_none() {
             (best, most) = (Some(part), shared);

@@ -12,8 +12,8 @@ use crate::source::Files;
 use crate::trace::documents::ids::{self, Id, Mention};
 use crate::trace::documents::{Criterion, Document, Passage, Plan, Reference, Scenario, Ticket};
 use crate::trace::library::{Library, Located};
-use crate::trace::values::words::Topic;
-use crate::trace::values::{Stance, Value};
+use crate::trace::values::Topic;
+use crate::trace::values::Value;
 
 /// A plan that quotes this many of a ticket's messages was written from it.
 const SHARED_MESSAGES: usize = 2;
@@ -140,7 +140,7 @@ fn owners<'a, T: Hash + Eq, I: Iterator<Item = T>>(
 }
 
 fn long_texts<'a>(values: impl Iterator<Item = &'a Value>) -> impl Iterator<Item = &'a str> {
-    values.filter(|it| it.stance == Stance::Expected && it.wording.len() >= 2).flat_map(Value::texts)
+    values.filter(|it| it.is_required() && it.wording.len() >= 2).flat_map(Value::texts)
 }
 
 fn by_shared_messages(plan: &Plan, messages: &FxHashMap<&str, Option<usize>>, cover: &mut Cover) {

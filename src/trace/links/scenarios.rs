@@ -10,7 +10,8 @@ use super::{By, Part};
 use crate::trace::documents::ids::{self, Id};
 use crate::trace::documents::{Plan, Scenario};
 use crate::trace::suite::Test;
-use crate::trace::values::words::{Topic, normal};
+use crate::trace::values::Topic;
+use crate::trace::values::words::normal;
 
 /// A word in more titles than this tells none of them apart.
 const COMMON: usize = 64;

@@ -1,11 +1,13 @@
 //! Decides whether a token is a value, of which kind, and what its neighbours make of it.
 
 use super::cues::{self, Cue, cue};
+use super::names;
 use super::reader::{Reader, Voice};
-use super::tokens::{Sort, quotation, route};
+use super::tokens::{Sort, Token, quotation, route};
 use super::unquoted::with_gaps;
-use crate::trace::values::words::{Topic, is_unspaced, leading_number};
-use crate::trace::values::{Element, Form, Kind, Route, Stance, Value};
+use crate::trace::values::Topic;
+use crate::trace::values::words::{is_unspaced, leading_number};
+use crate::trace::values::{Basis, Element, Form, Kind, Route, Stance, Value};
 
 impl Reader<'_> {
     pub(super) fn value(&self, index: usize) -> Option<Value> {
@@ -18,22 +20,24 @@ impl Reader<'_> {
             Sort::Money(amount) => {
                 Value { element: Element::Amount, ..self.range(index, Kind::Number, amount, amount) }
             }
-            Sort::Word => match token.word.as_bytes() {
-                &[class @ b'2'..=b'5', b'x', b'x'] => {
-                    let low = f64::from(class - b'0') * 100.0;
-                    self.range(index, Kind::Status, low, low + 99.0)
-                }
-                _ => self
-                    .number(index, cues::number_word(token.word)?)
-                    .filter(|it| it.element == Element::Count && self.word(index + 1) != "elements")?,
-            },
+            Sort::Word => self.spelled(index)?,
             Sort::Mark => return None,
         };
         value.stance = match (self.stance(index, &value), value.stance) {
             (Stance::Expected, own) => own,
             (Stance::Absent, Stance::Mentioned) => Stance::Mentioned,
+            (Stance::Input, _) if value.element == Element::Amount && self.is_price(index) => {
+                value.basis = Basis::Suggested;
+                Stance::Expected
+            }
             (stance, _) => stance,
         };
+        if value.kind == Kind::Text && value.element == Element::Unknown {
+            value.element = self.implied_element(index).unwrap_or(Element::Unknown);
+        }
+        if value.kind == Kind::Number && self.voice == Voice::Result {
+            self.open_up(index, &mut value);
+        }
         if value.subject.is_empty() && matches!(value.stance, Stance::Expected | Stance::Implied) {
             let from = self.clause.start.max(index.saturating_sub(6)).min(index);
             // A name in code before it says what it is the value of: `status` becomes `shipped`.
@@ -104,7 +108,7 @@ impl Reader<'_> {
         }
     }
 
-    fn predicate(&self, index: usize) -> Option<Stance> {
+    pub(super) fn predicate(&self, index: usize) -> Option<Stance> {
         let after = self.tokens[index + 1..].iter().map(|it| it.word);
         if self.is_ascii {
             // `Clicking "Save", "Saved" appears`: a predicate further on is not that of an input.
@@ -153,6 +157,10 @@ impl Reader<'_> {
             Sort::Code => {
                 is_code(text) || is_one_word && !text.starts_with(char::is_uppercase) && !is_assigned(previous)
             }
+            Sort::Bold if !is_announced && matches!(previous, "status" | "state" | "badge" | "label") => {
+                value.basis = Basis::Suggested;
+                false
+            }
             Sort::Bold => !is_announced,
             // `a "no results" message` describes the message without giving it.
             _ => text.starts_with(char::is_lowercase) && Element::named(next).is_some() && previous != "the",
@@ -196,6 +204,7 @@ impl Reader<'_> {
         let before = self.tokens[from..index].iter().rev().take_while(|it| !it.is_quotation() && it.word != "and");
         let found = before.zip(1..).find_map(|(token, distance)| Some((named(token.word)?, distance)));
         let element = match (next.and_then(named), found) {
+            _ if matches!(next, Some("icon" | "logo" | "image")) => Element::Unknown,
             (_, Some((element, 1))) | (Some(element), _) => element,
             // A field that shows a text may be showing its error.
             (None, Some((Element::Field, _)) | None) => Element::Unknown,
@@ -207,6 +216,16 @@ impl Reader<'_> {
         if element == Element::Heading && (from..index).any(is_tab) { Element::Title } else { element }
     }
 
+    /// What a quotation is, going by the list that it is in, or by what it does: `"Help" opens /help`.
+    fn implied_element(&self, index: usize) -> Option<Element> {
+        if matches!(self.word(index + 1), "opens" | "leads" | "takes" | "navigates") {
+            return Some(Element::Control);
+        }
+        let is_in_list = |it: &&Token| it.is_quotation() || matches!(it.word, "," | "and" | ":");
+        let noun = self.tokens[..index].iter().rev().take(40).find(|it| !is_in_list(it))?;
+        names::plural(noun.word)
+    }
+
     fn route(&self, index: usize, text: &str) -> Value {
         let place = self.place(self.tokens[index].range.clone());
         let value = Value::new(Kind::Url, vec![Form::Route(Route::parse(text))], format!("\"{text}\""), place);
@@ -215,80 +234,18 @@ impl Reader<'_> {
             || self.voice == Voice::Result && (index == 0 || matches!(self.word_before(index, 1), "on" | "at" | "to"))
             || self.word_before(index, 1) == "on" && matches!(self.word_before(index, 2), "is" | "am" | "be" | "up")
             || !self.is_ascii && self.predicate(index) == Some(Stance::Expected);
-        let stance = match () {
-            () if cues::is_request_method(previous) || text.contains("/api/") => Stance::Input,
-            () if is_destination => Stance::Expected,
-            () => Stance::Mentioned,
+        let is_target = matches!(self.word_before(index, 1), "to" | "at" | "href")
+            && (1..8).any(|it| matches!(self.word_before(index, it), "link" | "links" | "href" | "points"));
+        let is_numeric =
+            self.tokens[index].sort == Sort::Route && text[1..].starts_with(|it: char| it.is_ascii_digit());
+        let (stance, basis) = match () {
+            () if cues::is_request_method(previous) || text.contains("/api/") => (Stance::Input, Basis::Marked),
+            () if is_destination && !is_numeric => (Stance::Expected, Basis::Marked),
+            () if is_destination || is_target => (Stance::Expected, Basis::Suggested),
+            () => (Stance::Mentioned, Basis::Marked),
         };
-        Value { stance, ..value }
+        Value { stance, basis, ..value }
     }
-
-    fn status(&self, index: usize, low: f64, high: f64) -> Option<Value> {
-        let next = self.word(index + 1);
-        let is_counted =
-            next.len() > 2 && next.ends_with('s') && next != "status" || cues::is_unit(next) && !next.is_empty();
-        let is_announced = (1..5).any(|distance| cues::precedes_status(self.word_before(index, distance)));
-        let is_listed = self.found.last().is_some_and(|(before, end)| before.kind == Kind::Status && index - end <= 4);
-        let stands_first = index == 0 && self.voice != Voice::Step;
-        let is_status = is_announced || is_listed || stands_first || cues::follows_status(next);
-        (cues::is_http_status(low) && is_status && !is_counted).then(|| self.range(index, Kind::Status, low, high))
-    }
-
-    fn number(&self, index: usize, number: f64) -> Option<Value> {
-        let previous = self.word_before(index, 1);
-        if matches!(previous, "step" | "steps" | "scenario" | "row" | "page" | "level" | "ac" | "#" | "line" | "rule") {
-            return None;
-        }
-        let value = self.range(index, Kind::Number, number, number);
-        let is_noun = |word: &&str| word.starts_with(|it: char| it.is_alphabetic() || it == '%') && !ends_noun(word);
-        let nouns: Vec<&str> = (1..4).map(|distance| self.word(index + distance)).take_while(is_noun).collect();
-        let is_open = self.word(index + 1) == "or" && matches!(self.word(index + 2), "more" | "fewer" | "less")
-            || self.word(index + 1) == "+";
-        let is_stated = self.clause.is_display
-            || self.voice == Voice::Result
-            || matches!(previous, "exactly" | "has" | "have" | "are" | "be" | "is" | "holds")
-            || self.predicate_after(index + nouns.len());
-        let is_spelled_one = self.tokens[index].sort == Sort::Word && number == 1.0 && previous != "exactly";
-        let (element, stance) = match nouns.first() {
-            _ if is_open || is_spelled_one || previous == "by" => (Element::Unknown, Stance::Mentioned),
-            Some(unit) if cues::is_unit(unit) => (Element::Unknown, Stance::Implied),
-            Some(_) if previous == "at" => (Element::Count, Stance::Mentioned),
-            Some(_) if is_stated && !matches!(previous, "with" | "for" | "of" | "to" | "the" | "first" | "last") => {
-                (Element::Count, Stance::Expected)
-            }
-            Some(_) => (Element::Count, Stance::Implied),
-            None if cue(previous) == Cue::Display || matches!(previous, "is" | "be" | "exactly") => {
-                (Element::Unknown, Stance::Expected)
-            }
-            None if is_stated && matches!(previous, "of" | "to" | "as" | ":" | "=") => {
-                (Element::Unknown, Stance::Implied)
-            }
-            None => (Element::Unknown, Stance::Mentioned),
-        };
-        let head = nouns.iter().find(|it| it.ends_with('s') || cues::is_unit(it)).or(nouns.last()).unwrap_or(&"");
-        let subject = if *head == "%" { Topic::of(&nouns.join(" ")) } else { Topic::of(head) };
-        let shown = match nouns.len() {
-            0 => value.shown.clone(),
-            count => self.prose.text[self.tokens[index].range.start..self.tokens[index + count].range.end].to_owned(),
-        };
-        Some(Value { element, stance, shown, subject, ..value })
-    }
-
-    fn predicate_after(&self, index: usize) -> bool {
-        self.predicate(index) == Some(Stance::Expected)
-    }
-
-    fn range(&self, index: usize, kind: Kind, low: f64, high: f64) -> Value {
-        let range = self.tokens[index].range.clone();
-        Value::new(kind, vec![Form::Range(low, high)], self.prose.text[range.clone()].to_owned(), self.place(range))
-    }
-}
-
-#[rustfmt::skip]
-fn ends_noun(word: &str) -> bool {
-    !matches!(cue(word), Cue::Other | Cue::Action)
-        || matches!(word, "is" | "are" | "in" | "of" | "per" | "and" | "or" | "at" | "for" | "by" | "from" | "as" | "each"
-            | "that" | "which" | "visible" | "listed" | "again" | "exist" | "but" | "within" | "under" | "into" | "sorted")
 }
 
 fn is_assigned(previous: &str) -> bool {

@@ -2,12 +2,15 @@
 
 mod candidates;
 mod cues;
+mod figures;
+mod names;
 mod reader;
 mod tokens;
 mod unquoted;
 
 use std::ops::Range;
 
+pub use names::{announces_names, names};
 pub use reader::{Voice, values};
 pub use unquoted::{announces_message, whole_message};
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::cues::{self, Cue, cue};
 use super::tokens::{Sort, Token, split};
-use super::{Prose, unquoted};
+use super::{Prose, names, unquoted};
 use crate::finding::Place;
 use crate::source::Source;
 use crate::trace::values::{Element, Stance, Value};
@@ -55,6 +55,9 @@ pub(super) struct Reader<'a> {
     outer: Vec<Clause>,
     /// Each value, with the index of its last token.
     pub found: Vec<(Value, usize)>,
+    /// The names in lists, whose words are read as any others are, and the token after the last of them.
+    names: Vec<Value>,
+    named_until: usize,
 }
 
 pub fn values(prose: &Prose, voice: Voice, source: &Arc<Source>) -> Vec<Value> {
@@ -70,14 +73,16 @@ pub fn values(prose: &Prose, voice: Voice, source: &Arc<Source>) -> Vec<Value> {
         source,
         outer: Vec::new(),
         found: Vec::new(),
+        names: Vec::new(),
+        named_until: 0,
     };
     let mut index = 0;
     while index < tokens.len() {
         index += reader.read(index);
     }
     // These are kept for the whole run, so they take no more room than they need.
-    let mut values = Vec::with_capacity(reader.found.len());
-    values.extend(reader.found.into_iter().map(|(value, _)| value));
+    let mut values = Vec::with_capacity(reader.found.len() + reader.names.len());
+    values.extend(reader.found.into_iter().map(|(value, _)| value).chain(reader.names));
     if voice == Voice::Aside {
         let demands = values.iter_mut().filter(|it| it.stance != Stance::Outdated);
         demands.for_each(|it| it.stance = Stance::Mentioned);
@@ -105,10 +110,18 @@ impl<'a> Reader<'a> {
             self.add(Value { element, stance: self.stance_so_far(), ..value }, index, index + count - 1);
             return count;
         }
-        if let Some(count) = unquoted::control_name(&self.prose.text, self.tokens, index) {
+        if let Some((count, basis)) = unquoted::control_name(&self.prose.text, self.tokens, index) {
             let last = index + count - 1;
-            self.add(self.control(index, last), index, last);
+            self.add(Value { basis, ..self.control(index, last) }, index, last);
             return count;
+        }
+        if self.stance_so_far() == Stance::Expected
+            && index >= self.named_until
+            && let Some((ranges, element, count)) = names::listed(&self.prose.text, self.tokens, index)
+        {
+            let items: Vec<_> = ranges.into_iter().map(|it| (&self.prose.text[it.clone()], self.place(it))).collect();
+            self.names.append(&mut names::names(&items, element));
+            self.named_until = index + count;
         }
         match self.value(index) {
             Some(value) => self.add(value, index, index),

@@ -58,6 +58,10 @@ pub fn split<'a>(prose: &Prose, lower: &'a str) -> Vec<Token<'a>> {
             (if first == '`' { Sort::Code } else { Sort::Quoted }, inner, length)
         } else if let Some(length) = route(rest).filter(|_| !follows_word && !text[..at].ends_with(['"', '\'', ')'])) {
             whole(Sort::Route, length)
+        } else if first == '/' && text[..at].ends_with(" to ") && leading_number(&rest[1..]).is_some_and(|it| it.1 == 3)
+        {
+            // An error page, such as `/404`.
+            whole(Sort::Route, 4)
         } else if let Some((sort, length)) = number(rest) {
             whole(sort, length)
         } else if is_unspaced(first) {

@@ -9,7 +9,7 @@ use super::tokens::{Sort, Token, quotation, split};
 use crate::finding::Place;
 use crate::source::Source;
 use crate::trace::values::words::{GAP, is_unspaced};
-use crate::trace::values::{Element, Value};
+use crate::trace::values::{Basis, Element, Value};
 
 /// The element whose text follows these tokens, as after `The message should be:`.
 pub fn announced(before: &[Token]) -> Option<Element> {
@@ -51,7 +51,7 @@ pub fn extent(text: &str, tokens: &[Token], element: Element) -> Option<(Range<u
 }
 
 /// How many tokens from this one on are the name in `the Save button` or `Add to Cart button is shown`.
-pub fn control_name(text: &str, tokens: &[Token], index: usize) -> Option<usize> {
+pub fn control_name(text: &str, tokens: &[Token], index: usize) -> Option<(usize, Basis)> {
     let is_capitalised = |it: &Token| {
         it.sort == Sort::Word && matches!(text.as_bytes()[it.range.clone()], [b'A'..=b'Z', b'a'..=b'z', ..])
     };
@@ -65,7 +65,12 @@ pub fn control_name(text: &str, tokens: &[Token], index: usize) -> Option<usize>
             || matches!(cue(first.word), Cue::Condition | Cue::Demand | Cue::Negation | Cue::Display)
             || cue(first.word) == Cue::Action && tokens[index + 1].word != "to"
     };
-    (is_button && !(opens && (name == 1 || is_grammar()))).then_some(name)
+    match (opens && name == 1, opens && is_grammar()) {
+        _ if !is_button => None,
+        (false, false) => Some((name, Basis::Unquoted)),
+        (true, false) => Some((name, Basis::Capitals)),
+        (_, true) => (tokens[index + 1].word == "to").then_some((name, Basis::Capitals)),
+    }
 }
 
 /// Whether the next block is the text of a message.

@@ -108,7 +108,7 @@ fn unasserted<'a>(
     seen: &mut FxHashSet<(usize, &'a str)>,
 ) {
     let Evidence { project, coverage, judgement, .. } = evidence;
-    let values = project.criterion(part).values().filter(|it| it.stance == Stance::Expected && !it.is_damaged());
+    let values = project.criterion(part).values().filter(|it| it.is_required() && !it.is_damaged());
     // A document without a key describes the whole application: any test at all may be the one to check its URLs.
     let is_named = !project.criterion(part).is_general || !coverage.tickets[part.0].criteria[part.1].tests.is_empty();
     let is_ticket = project.library.tickets[part.0].key.is_some();

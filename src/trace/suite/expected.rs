@@ -6,7 +6,7 @@ use super::subject::{Subject, element_in};
 use crate::facts::{Kind as Syntax, Node, Operator};
 use crate::model::{Assertion, Model};
 use crate::resolve::{ApiCall, Expr, Value as Known};
-use crate::trace::values::words::Topic;
+use crate::trace::values::Topic;
 use crate::trace::values::{Element, Form, Kind, Route, Stance, Value};
 
 /// How deeply a condition is taken apart.
@@ -143,6 +143,9 @@ fn of_condition<'a>(model: &Model<'a>, condition: Expr<'a>, holds: bool, depth: 
         (Syntax::Binary, Operator::NotEqual | Operator::StrictNotEqual) => {
             compare(node.first(), node.second(), "toBe", !holds)
         }
+        (Syntax::Binary, operator) if let Some(matcher) = comparison(operator) => {
+            compared(model, Subject::of(model, condition.at(node.first())), condition.at(node.second()), matcher, holds)
+        }
         (Syntax::Binary, operator @ (Operator::And | Operator::Or)) => {
             let (mut left, right) = (part(node.first(), holds), part(node.second(), holds));
             for value in right.values {
@@ -175,6 +178,17 @@ fn of_condition<'a>(model: &Model<'a>, condition: Expr<'a>, holds: bool, depth: 
     }
 }
 
+/// The matcher that says the same as an operator.
+fn comparison(operator: Operator) -> Option<&'static str> {
+    Some(match operator {
+        Operator::Less => "toBeLessThan",
+        Operator::LessOrEqual => "toBeLessThanOrEqual",
+        Operator::Greater => "toBeGreaterThan",
+        Operator::GreaterOrEqual => "toBeGreaterThanOrEqual",
+        _ => return None,
+    })
+}
+
 fn compared<'a>(
     model: &Model<'a>,
     mut subject: Subject,
@@ -200,6 +214,11 @@ fn compared<'a>(
         _ if words.has_any("status code") => Sort::Status,
         _ => Sort::Any,
     };
+    // What `GET /orders` lists is orders, whatever the field is called.
+    let words = match &subject.request {
+        Some((_, route)) if sort == Sort::Count => words.with(&route.topic().without(&Topic::of_words("api v1 v2"))),
+        _ => words,
+    };
     let (mut found, unknown) = values(model, model.value(expected), expected.node, sort);
     if matcher == "one of" {
         found = found
@@ -215,6 +234,7 @@ fn compared<'a>(
         ("toHaveTitle", _) | (_, "title") => Some(Element::Title),
         ("toHaveValue" | "toHaveValues", _) | (_, "inputValue") => Some(Element::Field),
         ("toHaveAccessibleErrorMessage", _) | (_, "message") => Some(Element::Message),
+        (_, "text") => Some(Element::Message),
         _ => subject.element.filter(|&it| it != Element::Field || matcher == "toHaveAttribute"),
     };
     let is_none = sort == Sort::Count

@@ -7,7 +7,8 @@ use crate::finding::Place;
 use crate::model::Model;
 use crate::playwright::selector;
 use crate::resolve::{Reads, Value as Known};
-use crate::trace::values::words::{HOLE, Topic, fixed_parts, normal};
+use crate::trace::values::Topic;
+use crate::trace::values::words::{GAP, HOLE, fixed_parts, normal};
 use crate::trace::values::{Element, Form, Kind, Route, Value, pattern};
 
 /// The most values that are taken from one expected object or array.
@@ -120,11 +121,16 @@ fn of_texts(choices: &[String], shown: &str, sort: Sort, place: Place) -> Option
     Some(value).filter(|it| !it.is_blank())
 }
 
-/// The statuses in `/^(200|404)$/`.
+/// The statuses in `/^(200|404)$/` or `/^4\d\d$/`.
 fn statuses(choices: &[String]) -> Option<Vec<Form>> {
-    let code =
-        |text: &String| fixed_parts(text).collect::<String>().parse().ok().filter(|it| (100.0..600.0).contains(it));
-    choices.iter().map(|it| code(it).map(|code| Form::Range(code, code))).collect()
+    let range = |text: &String| {
+        let digits: String = fixed_parts(text).collect();
+        let is_open = text.ends_with(GAP) && digits.len() < 3;
+        let width = if is_open { 10_f64.powi(3 - digits.len() as i32) } else { 1.0 };
+        let low = Some(digits.parse::<f64>().ok()? * width).filter(|it| (100.0..600.0).contains(it))?;
+        Some(Form::Range(low, low + width - 1.0))
+    };
+    choices.iter().map(range).collect()
 }
 
 /// What follows `text=`, or stands in `:has-text()`.

@@ -11,7 +11,7 @@ pub use adapter::read;
 use std::sync::Arc;
 
 use super::documents::ids::Mention;
-use super::values::words::Topic;
+use super::values::Topic;
 use super::values::{Kind, Route, Value};
 use crate::finding::Place;
 use crate::source::{Source, Span};

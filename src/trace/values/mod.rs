@@ -3,11 +3,12 @@
 mod compare;
 pub mod pattern;
 mod route;
+mod topic;
 pub mod words;
 
 pub use compare::{Relation, is_same, relate};
 pub use route::Route;
-use words::Topic;
+pub use topic::{REFUSAL, Topic};
 
 use crate::finding::Place;
 
@@ -90,6 +91,19 @@ pub enum Moment {
     Outcome,
 }
 
+/// What shows that some words of a document are a value, from surest down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Basis {
+    /// Quotation marks, a cue such as `the message is:`, or its own form.
+    Marked,
+    /// It is the name in `the Save button`.
+    Unquoted,
+    /// Its sentence suggests it, as in `a fee of $5`.
+    Suggested,
+    /// Only its capitals, as in `the columns Name, Date and Total`.
+    Capitals,
+}
+
 #[derive(Clone, Debug)]
 pub struct Value {
     pub kind: Kind,
@@ -101,6 +115,7 @@ pub struct Value {
     pub stance: Stance,
     pub element: Element,
     pub moment: Moment,
+    pub basis: Basis,
     /// The content words of the value itself.
     pub wording: Topic,
     /// The words that say what it is the value of.
@@ -116,7 +131,18 @@ impl Value {
         });
         let wording = topics.reduce(|all, next| all.with(&next)).unwrap_or_default();
         let (stance, element, moment) = (Stance::Expected, Element::Unknown, Moment::Outcome);
-        Self { kind, forms, shown, place, stance, element, moment, wording, subject: Topic::default() }
+        Self {
+            kind,
+            forms,
+            shown,
+            place,
+            stance,
+            element,
+            moment,
+            basis: Basis::Marked,
+            wording,
+            subject: Topic::default(),
+        }
     }
 
     /// A text, which is a number if it holds nothing else. `text` may hold gaps and holes, which `shown` spells out.
@@ -136,6 +162,15 @@ impl Value {
         self.shown = format!("{} or {}", self.shown, other.shown);
         self.wording = self.wording.with(&other.wording);
         self.forms.extend(other.forms);
+    }
+
+    /// Whether a document surely asks for it. Any other may be contradicted, but is not missed and makes no criterion.
+    pub fn is_required(&self) -> bool {
+        self.stance == Stance::Expected && self.basis < Basis::Suggested
+    }
+
+    pub fn is_rate(&self) -> bool {
+        self.kind == Kind::Number && self.shown.contains('%')
     }
 
     pub fn texts(&self) -> impl Iterator<Item = &str> {

@@ -3,7 +3,8 @@
 use percent_encoding::percent_decode_str;
 
 use super::Relation;
-use super::words::{GAP, HOLE, Topic, fixed_parts};
+use super::Topic;
+use super::words::{GAP, HOLE, fixed_parts};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Route {

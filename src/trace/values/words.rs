@@ -1,9 +1,7 @@
 //! Text without what is no difference: case, punctuation, quotes, wraps and number formats.
 
 use std::borrow::Cow;
-use std::hash::{Hash, Hasher};
 
-use rustc_hash::FxHasher;
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
 
 /// Stands for any text: a placeholder in a document, or a wildcard in a pattern.
@@ -125,104 +123,6 @@ pub fn fixed_parts(text: &str) -> impl Iterator<Item = &str> {
     text.split([GAP, HOLE]).map(str::trim).filter(|part| !part.is_empty())
 }
 
-/// What a text is about: the stems of its content words, as a set.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Topic(Vec<u64>);
-
-impl Topic {
-    /// Also splits the words of names in code, such as `errorBanner`.
-    pub fn of(text: &str) -> Self {
-        let has_names = text.as_bytes().windows(2).any(|it| it[0].is_ascii_lowercase() && it[1].is_ascii_uppercase());
-        Self::of_normal(&if has_names { normal(&split_names(text)) } else { normal(text) })
-    }
-
-    pub fn of_normal(text: &str) -> Self {
-        let mut stems = Vec::with_capacity(text.len() / 4);
-        let mut previous = "";
-        for word in text.split_ascii_whitespace() {
-            let is_katakana = |it: &str| it.starts_with(|it| ('\u{30A1}'..='\u{30FC}').contains(&it));
-            if word.as_bytes()[0].is_ascii() {
-                previous = "";
-                stems.extend(
-                    (word.as_bytes()[0].is_ascii_alphanumeric() && !is_filler(word)).then(|| hash(&stem(word))),
-                );
-            } else if is_katakana(word) {
-                // A run of katakana is one word, known by its start.
-                stems.extend(
-                    (!is_katakana(previous))
-                        .then(|| hash(&text[word.as_ptr().addr() - text.as_ptr().addr()..].get(..7))),
-                );
-                previous = word;
-            } else if word.starts_with(is_unspaced) {
-                // Pairs of characters stand in for words. Hiragana is mostly grammar.
-                let is_grammar = word.starts_with(|it| ('\u{3041}'..='\u{309F}').contains(&it));
-                if !previous.is_empty() && !is_grammar && !is_katakana(previous) {
-                    stems.push(hash(&(previous, word)));
-                }
-                previous = if is_grammar { "" } else { word };
-            } else {
-                previous = "";
-                if word.starts_with(char::is_alphanumeric) && !is_filler(word) {
-                    stems.push(hash(&stem(word)));
-                }
-            }
-        }
-        stems.into_iter().collect()
-    }
-
-    pub fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub fn stems(&self) -> impl Iterator<Item = u64> + '_ {
-        self.0.iter().copied()
-    }
-
-    /// Whether it holds one of some words, which are separated by spaces.
-    pub fn has_any(&self, words: &str) -> bool {
-        !self.is_empty() && words.split_ascii_whitespace().any(|word| self.holds(hash(&stem(word))))
-    }
-
-    pub fn shared(&self, other: &Topic) -> usize {
-        let (few, many) = if self.len() < other.len() { (self, other) } else { (other, self) };
-        few.stems().filter(|&stem| many.holds(stem)).count()
-    }
-
-    /// From 0 for no word in common to 1 for the same words.
-    pub fn likeness(&self, other: &Topic) -> f32 {
-        2.0 * self.shared(other) as f32 / (self.len() + other.len()).max(1) as f32
-    }
-
-    pub fn without(&self, other: &Topic) -> Topic {
-        Topic(self.stems().filter(|&stem| !other.holds(stem)).collect())
-    }
-
-    pub fn with(&self, other: &Topic) -> Topic {
-        match (self.is_empty(), other.is_empty()) {
-            (_, true) => self.clone(),
-            (true, _) => other.clone(),
-            _ => self.stems().chain(other.stems()).collect(),
-        }
-    }
-
-    fn holds(&self, stem: u64) -> bool {
-        if self.len() <= 16 { self.0.contains(&stem) } else { self.0.binary_search(&stem).is_ok() }
-    }
-}
-
-impl FromIterator<u64> for Topic {
-    fn from_iter<I: IntoIterator<Item = u64>>(stems: I) -> Self {
-        let mut stems: Vec<u64> = stems.into_iter().collect();
-        stems.sort_unstable();
-        stems.dedup();
-        Self(stems)
-    }
-}
-
 /// Puts a space between the words of `camelCase`.
 pub fn split_names(text: &str) -> String {
     let mut split = String::with_capacity(text.len() + 8);
@@ -235,38 +135,6 @@ pub fn split_names(text: &str) -> String {
         split.push(character);
     }
     split
-}
-
-fn hash(value: &impl Hash) -> u64 {
-    let mut hasher = FxHasher::default();
-    value.hash(&mut hasher);
-    hasher.finish()
-}
-
-fn stem(word: &str) -> &str {
-    if word.starts_with(|it: char| it.is_ascii_digit()) || word.ends_with("ss") && word.len() <= 6 {
-        return word;
-    }
-    let ending = match word.as_bytes() {
-        [_, _, _, .., b'i', b'e', b's' | b'd'] | [_, _, _, .., b'i', b'n', b'g'] => 3,
-        [_, _, _, .., b'e', b'd' | b's'] | [_, _, _, .., b'l', b'y'] => 2,
-        [_, _, _, .., b's' | b'e' | b'y'] => 1,
-        _ => 0,
-    };
-    let stem = &word[..word.len() - ending];
-    if stem.len() <= 6 { stem } else { &stem[..stem.char_indices().nth(6).map_or(stem.len(), |(at, _)| at)] }
-}
-
-#[rustfmt::skip]
-fn is_filler(word: &str) -> bool {
-    matches!(
-        word,
-        "a" | "an" | "the" | "and" | "or" | "but" | "of" | "to" | "in" | "on" | "at" | "by" | "for" | "from" | "with"
-            | "as" | "is" | "are" | "was" | "were" | "be" | "been" | "has" | "have" | "had" | "do" | "does" | "it"
-            | "its" | "this" | "that" | "i" | "we" | "you" | "your" | "my" | "our" | "their" | "they" | "s" | "t"
-            | "should" | "must" | "shall" | "will" | "can" | "given" | "when" | "then" | "please" | "verify"
-            | "verifies" | "test" | "see" | "sees" | "show" | "shows" | "shown"
-    )
 }
 
 #[cfg(test)]

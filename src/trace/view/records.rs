@@ -212,7 +212,7 @@ impl Builder<'_> {
             is_tested: coverage.is_tested(project, (index, at)),
             demands: criterion
                 .values()
-                .filter(|it| it.stance == Stance::Expected || coverage.is_contradicted(it))
+                .filter(|it| it.is_required() || coverage.is_contradicted(it))
                 .map(demand)
                 .collect(),
             covered: covered.criteria[at].clone(),

@@ -12,7 +12,6 @@ use super::{Criterion, Plan, Reference, Scenario, Statement, criteria};
 use crate::finding::Place;
 use crate::source::Source;
 use crate::trace::prose::{Prose, Voice};
-use crate::trace::values::Stance;
 
 /// The level of a line or an item that serves as a heading.
 const BARE: u8 = 7;
@@ -186,7 +185,7 @@ impl Reader<'_> {
         // A scenario of one line says everything in its title.
         if level > BARE && (is_listed || scenario.mentions.iter().any(Id::is_criterion)) {
             let statement = Statement::read(&block.prose, Voice::Requirement, self.source);
-            scenario.statements.extend(Some(statement).filter(|it| !it.values.is_empty()));
+            scenario.statements.extend(Some(statement).filter(Statement::has_values));
         }
         self.open.push(Section::new(level, label, scenario, index));
         self.fields.clear();
@@ -269,7 +268,7 @@ impl Reader<'_> {
     fn quote(&mut self, id: Id, prose: &Prose) {
         let mut statement = Statement::read(prose, Voice::Requirement, self.source);
         // Quotation marks around the whole criterion make no value of it.
-        statement.values.retain(|it| it.stance == Stance::Expected && it.shown.len() * 3 < prose.text.len() * 2);
+        statement.values.retain(|it| it.is_required() && it.shown.len() * 3 < prose.text.len() * 2);
         if !statement.values.is_empty() {
             self.quoted.push(Criterion::new(Some(id), statement.place.clone(), vec![statement]));
         }
@@ -307,7 +306,7 @@ impl Reader<'_> {
         if is_labelled
             && field == Some(Label::Expected)
             && !block.prose.text.starts_with("expect:")
-            && statement.values.is_empty()
+            && !statement.has_values()
         {
             // The label may say what follows: `Expected message: Saved`.
             statement.values = Statement::read(&block.prose, Voice::Result, self.source).values;

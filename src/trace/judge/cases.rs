@@ -1,0 +1,64 @@
+//! Whether a title says that its scenario or test tries another case than the criterion's.
+
+use std::sync::LazyLock;
+
+use super::hearing::Hearing;
+use super::{Aim, Demand};
+use crate::trace::values::{Form, Kind, REFUSAL, Topic, Value};
+
+/// Words of a title that say that it tries the way that should not work.
+static FAILURE: LazyLock<Topic> = LazyLock::new(|| {
+    REFUSAL.with(&Topic::of_words(
+        "invalid without missing unauthenticated unauthorized unauthorised anonymous wrong empty unknown duplicate not \
+         no never expired malformed forbidden cancel negative",
+    ))
+});
+static SUCCESS: LazyLock<Topic> = LazyLock::new(|| Topic::of_words("valid accept succeed success allow happy within"));
+static DENIAL: LazyLock<Topic> = LazyLock::new(|| Topic::of_words("not never"));
+pub static ABSENCE: LazyLock<Topic> =
+    LazyLock::new(|| Topic::of_words("hide hidden disappear clear dismiss close gone remove before initially"));
+
+impl Hearing<'_> {
+    /// Whether the title is about the opposite case from the criterion's, and so rightly expects something else.
+    pub(super) fn is_other_case(&self, demand: &Demand) -> bool {
+        let title = &self.circumstances;
+        if !title.meets(&FAILURE) && !title.meets(&SUCCESS) {
+            return false;
+        }
+        let (topic, wording) = (demand.passage.topic(), &demand.value.wording);
+        let is_failure = topic.meets(&FAILURE)
+            || matches!(demand.value.forms[0], Form::Range(code, _) if demand.value.kind == Kind::Status && code >= 400.0);
+        let added = title.without(topic);
+        // "Not yet locked" is the other side of "Your account is locked".
+        let is_denial = added.meets(&DENIAL) && title.shared(wording) * 2 >= wording.len().max(1) && title.len() <= 4;
+        match (is_failure, demand.aim) {
+            _ if is_denial => true,
+            (true, Aim::Named) => added.meets(&SUCCESS) && !title.meets(&FAILURE),
+            // "Rejects a missing name" is the case of "Name is required".
+            _ if (is_failure || !title.causes_in(topic).is_empty()) && title.restates(topic) => false,
+            _ => added.meets(&FAILURE) || is_failure && added.meets(&SUCCESS),
+        }
+    }
+
+    /// "Last name is required" is not a changed "First name is required" in a test about the last name.
+    pub(super) fn is_sibling(&self, demand: &Demand, stated: &Value) -> bool {
+        let (wanted, topic) = (&demand.value.wording, demand.passage.topic());
+        let (added, dropped) = (stated.wording.without(wanted), wanted.without(&stated.wording));
+        let is_about =
+            |added: &Topic, title: &Topic| added.meets(title) && !dropped.meets(title) && !dropped.is_empty();
+        match demand.aim {
+            Aim::Named => {
+                let is_twin = stated.wording.len() == 1 || wanted.likeness(&stated.wording) >= 0.5;
+                is_twin && is_about(&added, &self.circumstances) && added.is_within(topic)
+            }
+            _ if wanted.meets(&stated.wording) => is_about(&added.without(&added.causes_in(wanted)), &self.title),
+            // A word that the criterion has too does not point away from it.
+            _ => is_about(&added.without(topic), &self.title),
+        }
+    }
+
+    /// Whether the title has one of these words that the criterion lacks.
+    pub(super) fn adds(&self, demand: &Demand, words: &Topic) -> bool {
+        self.circumstances.meets(words) && self.circumstances.without(demand.passage.topic()).meets(words)
+    }
+}

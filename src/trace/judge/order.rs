@@ -1,0 +1,112 @@
+//! A test follows its scenario step by step, so what stands between the same two values in both is the same thing.
+
+use std::ops::Range;
+
+use super::conflict::{Fit, fit};
+use super::hearing::{Hearing, Standing, meets};
+use super::labels::{are_of_one_shape, is_shown};
+use super::{Aim, Change, Claim, Fate};
+use crate::trace::values::{Basis, Kind, Relation, Stance, Value, relate};
+
+/// Longer sequences than make this many pairs are not aligned.
+const MAX_PAIRS: usize = 10_000;
+
+impl<'a> Hearing<'a> {
+    pub(super) fn pair_by_order(&self, spare: &[(Claim<'a>, Standing)], fates: &mut [Option<Fate<'a>>]) {
+        let is_result = |it: &Value| it.stance != Stance::Input;
+        let wanted: Vec<usize> = (0..self.demands.len())
+            .filter(|&at| self.demands[at].aim == Aim::Named && is_result(self.demands[at].value))
+            .collect();
+        let stated: Vec<&Claim> = self.claims.iter().filter(|it| it.assertion.is_some()).collect();
+        if spare.is_empty() || wanted.len() * stated.len() > MAX_PAIRS {
+            return;
+        }
+        let agree = |left: usize, right: usize| {
+            let (wanted, stated) = (self.demands[wanted[left]].value, stated[right].value);
+            (wanted.stance == Stance::Absent) == (stated.stance == Stance::Absent) && meets(wanted, stated)
+        };
+        let gaps = gaps(wanted.len(), stated.len(), agree);
+        let is_aligned = |claim: &Claim| {
+            let at = stated.iter().position(|it| std::ptr::eq(it.value, claim.value));
+            at.is_some_and(|at| !gaps.iter().any(|it| it.1.contains(&at)))
+        };
+        for (left, right) in gaps.iter().filter(|_| gaps.len() > 1) {
+            for kind in [Kind::Text, Kind::Number, Kind::Url] {
+                let is_sought =
+                    |it: &Value| it.kind == kind && it.stance == Stance::Expected && it.basis == Basis::Marked;
+                let is_inner = left.start > 0 && left.end < wanted.len();
+                // A value that is expected twice is not met twice by one assertion.
+                let is_open = |&at: &usize| match fates[at] {
+                    None => true,
+                    Some(Fate::Met(claim)) => is_inner && is_aligned(&claim),
+                    Some(_) => false,
+                };
+                let is_missed =
+                    |at: &usize| is_sought(self.demands[*at].value) && is_shown(self.demands[*at].value) && is_open(at);
+                let is_new = |claim: &&Claim| {
+                    let is_free = |it: &(Claim, _)| std::ptr::eq(it.0.value, claim.value) && it.1 == Standing::Free;
+                    is_sought(claim.value) && spare.iter().any(is_free) && !Self::is_taken(claim, fates)
+                };
+                let missed: Vec<usize> = wanted[left.clone()].iter().copied().filter(is_missed).collect();
+                let new: Vec<&Claim> = stated[right.clone()].iter().copied().filter(is_new).collect();
+                if let ([at], [claim]) = (&missed[..], &new[..])
+                    && let Some(change) = self.in_place_of(*at, claim, is_inner)
+                {
+                    fates[*at] = Some(Fate::Changed(**claim, change));
+                }
+            }
+        }
+    }
+
+    /// `is_inner` says whether values that agree stand on both sides.
+    fn in_place_of(&self, at: usize, claim: &Claim, is_inner: bool) -> Option<Change> {
+        let (demand, stated) = (&self.demands[at], claim.value);
+        let wanted = demand.value;
+        let is_placed = is_inner || wanted.moment == stated.moment;
+        let is_kin = match wanted.kind {
+            Kind::Text => match fit(wanted, stated) {
+                Fit::Clash => false,
+                Fit::Same => true,
+                _ => is_inner || are_of_one_shape(wanted, stated),
+            },
+            Kind::Number => [wanted, stated].iter().all(|it| it.shown.starts_with('"')),
+            _ => !stated.wording.is_empty(),
+        };
+        let is_literal = stated.kind != Kind::Text || !stated.shown.starts_with('/');
+        (is_placed && is_kin && is_literal && self.doubt(demand).is_none()).then(|| Change::of(relate(wanted, stated)))
+    }
+}
+
+impl Change {
+    pub(super) fn of(relation: Relation) -> Self {
+        match relation {
+            Relation::Wider => Self::Widened,
+            Relation::Fragment => Self::Truncated,
+            _ => Self::Replaced,
+        }
+    }
+}
+
+/// What lies before, between and after the pairs of a longest common subsequence.
+fn gaps(rows: usize, columns: usize, agree: impl Fn(usize, usize) -> bool) -> Vec<(Range<usize>, Range<usize>)> {
+    let at = |row: usize, column: usize| row * (columns + 1) + column;
+    let mut longest = vec![0_u32; at(rows, columns) + 1];
+    for (row, column) in (0..rows).rev().flat_map(|row| (0..columns).rev().map(move |column| (row, column))) {
+        let paired = if agree(row, column) { longest[at(row + 1, column + 1)] + 1 } else { 0 };
+        longest[at(row, column)] = paired.max(longest[at(row + 1, column)]).max(longest[at(row, column + 1)]);
+    }
+    let (mut gaps, mut from, mut row, mut column) = (Vec::new(), (0, 0), 0, 0);
+    while row < rows && column < columns {
+        if agree(row, column) {
+            gaps.push((from.0..row, from.1..column));
+            (row, column) = (row + 1, column + 1);
+            from = (row, column);
+        } else if longest[at(row + 1, column)] >= longest[at(row, column + 1)] {
+            row += 1;
+        } else {
+            column += 1;
+        }
+    }
+    gaps.push((from.0..rows, from.1..columns));
+    gaps
+}

@@ -1,0 +1,118 @@
+//! Statuses, counts and amounts in a sentence.
+
+use super::cues::{self, Cue, cue};
+use super::reader::{Reader, Voice};
+use super::tokens::Sort;
+use crate::trace::values::{Basis, Element, Form, Kind, Stance, Topic, Value};
+
+impl Reader<'_> {
+    /// A figure that is a word to the tokeniser: `4xx`, `401/403`, `three`.
+    pub(super) fn spelled(&self, index: usize) -> Option<Value> {
+        let word = self.word(index);
+        match word.as_bytes() {
+            &[class @ b'2'..=b'5', b'x', b'x'] => {
+                let low = f64::from(class - b'0') * 100.0;
+                Some(self.range(index, Kind::Status, low, low + 99.0))
+            }
+            [b'2'..=b'5', _, _, b'/', ..] => {
+                let code = |it: &str| it.parse().ok().filter(|&it| cues::is_http_status(it));
+                let codes: Vec<f64> = word.split('/').map(code).collect::<Option<_>>()?;
+                let forms = codes.iter().map(|&it| Form::Range(it, it)).collect();
+                Some(Value { forms, basis: Basis::Suggested, ..self.status(index, codes[0], codes[0])? })
+            }
+            _ => self
+                .number(index, cues::number_word(word)?)
+                .filter(|it| it.element == Element::Count && self.word(index + 1) != "elements"),
+        }
+    }
+
+    /// Lets `at least 3` stand for all that it allows.
+    pub(super) fn open_up(&self, index: usize, value: &mut Value) {
+        let [Form::Range(limit, _)] = value.forms[..] else { return };
+        let words = [self.word_before(index, 2), self.word_before(index, 1)];
+        value.forms[0] = match words {
+            ["at", "least"] => Form::Range(limit, f64::INFINITY),
+            ["more", "than"] => Form::Range(limit.next_up(), f64::INFINITY),
+            _ => return,
+        };
+        value.shown = format!("{} {}", words.join(" "), value.shown);
+    }
+
+    /// Whether a sum is what something costs, wherever in its sentence that is said.
+    pub(super) fn is_price(&self, index: usize) -> bool {
+        let mut before = (1..5).map(|distance| self.word_before(index, distance));
+        self.voice != Voice::Step && before.any(|it| matches!(it, "charges" | "charged" | "costs" | "incurs"))
+    }
+
+    pub(super) fn status(&self, index: usize, low: f64, high: f64) -> Option<Value> {
+        let next = self.word(index + 1);
+        let is_counted =
+            next.len() > 2 && next.ends_with('s') && next != "status" || cues::is_unit(next) && !next.is_empty();
+        let is_announced = (1..5).any(|distance| cues::precedes_status(self.word_before(index, distance)));
+        let is_listed = self.found.last().is_some_and(|(before, end)| before.kind == Kind::Status && index - end <= 4);
+        let stands_first = index == 0 && self.voice != Voice::Step;
+        let is_status = is_announced || is_listed || stands_first || cues::follows_status(next);
+        (cues::is_http_status(low) && is_status && !is_counted).then(|| self.range(index, Kind::Status, low, high))
+    }
+
+    pub(super) fn number(&self, index: usize, number: f64) -> Option<Value> {
+        let previous = self.word_before(index, 1);
+        if matches!(previous, "step" | "steps" | "scenario" | "row" | "page" | "level" | "ac" | "#" | "line" | "rule") {
+            return None;
+        }
+        let value = self.range(index, Kind::Number, number, number);
+        let is_noun = |word: &&str| word.starts_with(|it: char| it.is_alphabetic() || it == '%') && !ends_noun(word);
+        let nouns: Vec<&str> = (1..4).map(|distance| self.word(index + distance)).take_while(is_noun).collect();
+        let is_open = self.word(index + 1) == "or" && matches!(self.word(index + 2), "more" | "fewer" | "less")
+            || self.word(index + 1) == "+";
+        let is_stated = self.clause.is_display
+            || self.voice == Voice::Result
+            || matches!(previous, "exactly" | "has" | "have" | "are" | "be" | "is" | "holds")
+            || self.predicate_after(index + nouns.len());
+        let is_spelled_one = self.tokens[index].sort == Sort::Word && number == 1.0 && previous != "exactly";
+        let (element, stance) = match nouns.first() {
+            _ if is_open || is_spelled_one || previous == "by" => (Element::Unknown, Stance::Mentioned),
+            Some(unit) if cues::is_unit(unit) => (Element::Unknown, Stance::Implied),
+            Some(_) if previous == "at" => (Element::Count, Stance::Mentioned),
+            Some(_) if is_stated && !matches!(previous, "with" | "for" | "of" | "to" | "the" | "first" | "last") => {
+                (Element::Count, Stance::Expected)
+            }
+            Some(_) => (Element::Count, Stance::Implied),
+            None if cue(previous) == Cue::Display || matches!(previous, "is" | "be" | "exactly") => {
+                (Element::Unknown, Stance::Expected)
+            }
+            None if is_stated && matches!(previous, "of" | "to" | "as" | ":" | "=") => {
+                (Element::Unknown, Stance::Implied)
+            }
+            None => (Element::Unknown, Stance::Mentioned),
+        };
+        let head = nouns.iter().find(|it| it.ends_with('s') || cues::is_unit(it)).or(nouns.last()).unwrap_or(&"");
+        let subject = if *head == "%" { Topic::of(&nouns.join(" ")) } else { Topic::of(head) };
+        let shown = match nouns.len() {
+            0 => value.shown.clone(),
+            count => self.prose.text[self.tokens[index].range.start..self.tokens[index + count].range.end].to_owned(),
+        };
+        let value = Value { element, stance, shown, subject, ..value };
+        // `The 10 latest loans are listed`
+        let is_extent = (element, stance) == (Element::Count, Stance::Implied)
+            && matches!(previous, "the" | "first" | "last")
+            && (self.clause.is_display || self.predicate_after(index + nouns.len()));
+        Some(if is_extent { Value { stance: Stance::Expected, basis: Basis::Suggested, ..value } } else { value })
+    }
+
+    fn predicate_after(&self, index: usize) -> bool {
+        self.predicate(index) == Some(Stance::Expected)
+    }
+
+    pub(super) fn range(&self, index: usize, kind: Kind, low: f64, high: f64) -> Value {
+        let range = self.tokens[index].range.clone();
+        Value::new(kind, vec![Form::Range(low, high)], self.prose.text[range.clone()].to_owned(), self.place(range))
+    }
+}
+
+#[rustfmt::skip]
+fn ends_noun(word: &str) -> bool {
+    !matches!(cue(word), Cue::Other | Cue::Action)
+        || matches!(word, "is" | "are" | "in" | "of" | "per" | "and" | "or" | "at" | "for" | "by" | "from" | "as" | "each"
+            | "that" | "which" | "visible" | "listed" | "again" | "exist" | "but" | "within" | "under" | "into" | "sorted")
+}

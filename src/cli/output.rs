@@ -10,30 +10,39 @@ use crate::config::Invalid;
 use crate::report::{excerpt, printable};
 use crate::source::write_atomically;
 
-/// Writes a report as it is.
+/// Writes text as it is.
 pub fn write(file: Option<&Path>, pieces: &[impl AsRef<[u8]>]) -> anyhow::Result<()> {
-    let Some(file) = file else { return print(io::stdout().lock(), pieces) };
-    let content = pieces.iter().map(AsRef::as_ref).collect::<Vec<_>>().concat();
-    // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
-    let is_special = file.metadata().is_ok_and(|metadata| !metadata.is_file());
-    let written = if is_special { std::fs::write(file, content) } else { write_atomically(file, &content) };
-    written.with_context(|| format!("cannot write {}", file.display()))
+    stream(file, false, |out| pieces.iter().try_for_each(|piece| out.write_all(piece.as_ref())))
 }
 
 /// Writes text with colour codes, which only a terminal that wants them gets.
 pub fn write_styled(file: Option<&Path>, pieces: &[impl AsRef<[u8]>]) -> anyhow::Result<()> {
-    if file.is_none() {
-        return print(anstream::stdout().lock(), pieces);
-    }
-    write(file, &pieces.iter().map(|it| anstream::adapter::strip_bytes(it.as_ref()).into_vec()).collect::<Vec<_>>())
+    stream(file, true, |out| pieces.iter().try_for_each(|piece| out.write_all(piece.as_ref())))
 }
 
-fn print(mut stream: impl Write, pieces: &[impl AsRef<[u8]>]) -> anyhow::Result<()> {
-    match pieces.iter().try_for_each(|piece| stream.write_all(piece.as_ref())).and_then(|()| stream.flush()) {
-        // The reader, such as `head`, has seen enough. The exit status still tells the result.
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        result => result.context("cannot write the report"),
-    }
+/// Sends what `render` writes to the file, or else to stdout.
+pub fn stream(
+    file: Option<&Path>,
+    is_styled: bool,
+    render: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> anyhow::Result<()> {
+    let Some(file) = file else {
+        let out: &mut dyn Write = if is_styled { &mut anstream::stdout().lock() } else { &mut io::stdout().lock() };
+        return match render(out).and_then(|()| out.flush()) {
+            // The reader, such as `head`, has seen enough. The exit status still tells the result.
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            result => result.context("cannot write the report"),
+        };
+    };
+    let save = || {
+        let mut content = Vec::new();
+        render(&mut content)?;
+        let content = if is_styled { anstream::adapter::strip_bytes(&content).into_vec() } else { content };
+        // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
+        let is_special = file.metadata().is_ok_and(|metadata| !metadata.is_file());
+        if is_special { std::fs::write(file, content) } else { write_atomically(file, &content) }
+    };
+    save().with_context(|| format!("cannot write {}", file.display()))
 }
 
 /// Writes to stderr. If that is closed, there is nobody left to tell.

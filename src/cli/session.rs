@@ -13,7 +13,7 @@ use crate::config::Config;
 use crate::finding::{self, Finding, Outcome, Severity};
 use crate::report::{Extras, Format, Report, plural};
 use crate::rules;
-use crate::source::{Disk, EntryKind, Files, normalize, relative};
+use crate::source::{Disk, EntryKind, Files, Listed, normalize, relative};
 use crate::suppress::Pass;
 use crate::trace::{self, NothingToTrace};
 
@@ -39,7 +39,7 @@ impl<'a> Session<'a> {
         let (changes, files) = match &args.since {
             Some(revision) => Changes::since(&folder, revision).map(|(changes, files)| (Some(changes), files))?,
             None if args.staged => Changes::staged(&folder).map(|(changes, files)| (Some(changes), files))?,
-            None => (None, Box::new(Disk) as Box<dyn Files>),
+            None => (None, Box::new(Listed::default()) as Box<dyn Files>),
         };
         let config = load_config(&*files, &folder, args.config.as_deref())?.select(args.selection(passes)?);
         let baseline = (!args.no_baseline).then(|| Baseline::load(&*files, &folder)).transpose()?;
@@ -170,10 +170,9 @@ impl<'a> Session<'a> {
 
     fn publish(&self, report: &Report) -> anyhow::Result<()> {
         let (format, file) = (self.args.format, self.args.output.as_deref());
-        let pieces = report.render(format)?;
-        if format == Format::Pretty { output::write_styled(file, &pieces) } else { output::write(file, &pieces) }?;
+        output::stream(file, format == Format::Pretty, |out| report.render(format, out))?;
         if let Some(file) = &self.args.sarif {
-            output::write(Some(file), &report.render(Format::Sarif)?)?;
+            output::stream(Some(file), false, |out| report.render(Format::Sarif, out))?;
         }
         if let Some(omission) = report.sarif_omission().filter(|_| format == Format::Sarif || self.args.sarif.is_some())
         {

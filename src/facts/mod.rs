@@ -1,6 +1,6 @@
 //! One file's facts: a compact tree, its variables, exports and comments. They depend on that file's text alone.
 //!
-//! swc's tree is dropped as soon as it is lowered. What stays is 24 bytes a node, in source order, so that
+//! swc's tree is dropped as soon as it is lowered. What stays is 28 bytes a node, in source order, so that
 //! everything inside a node is one run of the array.
 
 mod binding;
@@ -8,6 +8,7 @@ mod guard;
 mod kind;
 mod lower;
 mod node;
+mod notes;
 mod parse;
 mod scope;
 
@@ -33,8 +34,10 @@ struct NodeData {
     parent: u32,
     /// The first node that is not inside this one.
     after: u32,
-    /// By kind: an `Ident`'s binding, the length of a `Member`'s name, a `Function`'s body,
-    /// or an index into `texts` or `numbers`.
+    /// How many calls come before it.
+    calls_before: u32,
+    /// By kind: an `Ident`'s binding, the length of a `Member`'s name, a `Function`'s body, what binds a `This` or
+    /// a `Super`, or an index into `texts` or `numbers`.
     detail: u32,
 }
 
@@ -96,6 +99,7 @@ pub struct File {
     /// Why the file has no facts, if it has none.
     pub unreadable: Option<Unreadable>,
     tables: Tables,
+    notes: notes::Notes,
 }
 
 impl File {
@@ -106,7 +110,8 @@ impl File {
             Err(problem) => (lower::empty(), Some(problem)),
         };
         static FILES: AtomicU32 = AtomicU32::new(0);
-        Self { id: FILES.fetch_add(1, Ordering::Relaxed), source: Arc::new(source), unreadable, tables }
+        let notes = notes::Notes::new(tables.specifiers.len());
+        Self { id: FILES.fetch_add(1, Ordering::Relaxed), source: Arc::new(source), unreadable, tables, notes }
     }
 
     /// Gives back the room that parsing reserved, for a file that is going to be kept.

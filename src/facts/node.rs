@@ -32,6 +32,12 @@ impl<'a> Node<'a> {
         self.id
     }
 
+    /// A number that no other node of the run has.
+    #[inline]
+    pub fn key(self) -> u64 {
+        u64::from(self.file.id) << 32 | u64::from(self.id)
+    }
+
     #[inline]
     pub fn kind(self) -> Kind {
         self.data().kind
@@ -74,9 +80,17 @@ impl<'a> Node<'a> {
     #[inline]
     pub fn name(self) -> &'a str {
         let data = self.data();
+        let start = match data.kind {
+            Kind::Ident | Kind::Name | Kind::Number => data.span.start,
+            Kind::Member => data.span.end - data.detail,
+            _ => return self.quoted_name(),
+        };
+        self.file.source.slice(Span::new(start, data.span.end))
+    }
+
+    fn quoted_name(self) -> &'a str {
+        let data = self.data();
         match data.kind {
-            Kind::Ident | Kind::Name | Kind::Number => self.code(),
-            Kind::Member => self.file.source.slice(Span::new(data.span.end - data.detail, data.span.end)),
             Kind::Text if data.detail != NONE => &self.file.tables.texts[data.detail as usize],
             Kind::Text if self.has(Flags::QUOTED) => &self.code()[1..self.code().len() - 1],
             Kind::Text => self.code(),
@@ -131,6 +145,12 @@ impl<'a> Node<'a> {
     /// The nearest function around the node.
     pub fn function(self) -> Option<Node<'a>> {
         self.ancestors().find(|node| node.is(Kind::Function))
+    }
+
+    /// The function, or the member of a class, that gives a `This` or a `Super` its value.
+    pub fn this_scope(self) -> Option<Node<'a>> {
+        let scope = self.data().detail;
+        (scope != NONE).then(|| self.file.node(scope))
     }
 
     /// Whether `other` is this node or inside it.
@@ -198,8 +218,18 @@ impl<'a> Node<'a> {
     }
 
     /// Every `Call` and `New` in the subtree, nested functions included.
+    #[inline]
     pub fn calls(self) -> impl DoubleEndedIterator<Item = Node<'a>> + ExactSizeIterator {
-        self.within(&self.file.tables.calls)
+        let tables = &self.file.tables;
+        let end =
+            tables.nodes.get(self.data().after as usize).map_or(tables.calls.len(), |it| it.calls_before as usize);
+        tables.calls[self.call_rank()..end].iter().map(move |&id| self.file.node(id))
+    }
+
+    /// A call's position among those of its file.
+    #[inline]
+    pub fn call_rank(self) -> usize {
+        self.data().calls_before as usize
     }
 
     /// Every `Return`, `Throw`, `Break` and `Continue` in the subtree, nested functions included.
@@ -320,7 +350,7 @@ impl Eq for Node<'_> {}
 
 impl Hash for Node<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(u64::from(self.file.id) << 32 | u64::from(self.id));
+        state.write_u64(self.key());
     }
 }
 

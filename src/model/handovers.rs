@@ -23,6 +23,14 @@ pub enum Sink {
 }
 
 impl Sink {
+    fn summary(self) -> Summary {
+        match self {
+            Sink::Selector => Summary::HandsOnSelector,
+            Sink::TestId => Summary::HandsOnTestId,
+            Sink::Mode => Summary::HandsOnMode,
+        }
+    }
+
     /// Whether a rule can find fault with this text, or with a longer one because of it.
     fn may_object_to(self, text: &str) -> bool {
         match self {
@@ -266,7 +274,7 @@ impl<'a> Model<'a> {
         if !is_class && owner.parameters().next().is_none() {
             return &[];
         }
-        self.summary(Summary::HandsOn(sink), owner, || {
+        self.summary(sink.summary(), owner, || {
             let wanted = if is_class { Reads::CONSTRUCTION } else { Reads::parameter_of(owner) };
             let is_input = |node: Node<'a>| match node.binding() {
                 Some(binding) => owner.contains(binding.declaration()),

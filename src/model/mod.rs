@@ -115,10 +115,8 @@ impl<'a> Model<'a> {
     pub fn call(&self, expr: impl Into<Expr<'a>>) -> Call<'a> {
         let expr = expr.into();
         let is_listed = expr.env.is_none() && self.owns(expr.node);
-        match is_listed.then(|| self.calls.binary_search_by_key(&expr.node.id(), |call| call.expr.node.id())) {
-            Some(Ok(index)) => self.calls[index],
-            _ => Call::resolve(self, expr),
-        }
+        let listed = is_listed.then(|| self.calls.get(expr.node.call_rank())).flatten();
+        listed.filter(|call| call.node() == expr.node).copied().unwrap_or_else(|| Call::resolve(self, expr))
     }
 
     /// Whether the node is in this file.

@@ -96,7 +96,6 @@ impl<'a> Walk<'_, 'a> {
         let (model, node) = (self.model, expr.node);
         match node.kind() {
             Kind::Function | Kind::Class => ControlFlow::Continue(()),
-            Kind::Ident | Kind::Text | Kind::Number | Kind::Name | Kind::This => ControlFlow::Continue(()),
             Kind::ForOf | Kind::ForIn | Kind::For if self.detail == Detail::Every => self.turns(expr),
             _ => model.step(node, || self.children(expr)).unwrap_or(ControlFlow::Break(())),
         }
@@ -105,8 +104,8 @@ impl<'a> Walk<'_, 'a> {
     fn children(&mut self, expr: Expr<'a>) -> ControlFlow<()> {
         let parent = expr.node;
         for child in parent.children() {
-            let branch = Branch::between(child, parent).filter(|_| child.calls().len() > 0);
-            if branch.is_none_or(|branch| self.model.is_taken(branch, expr) != Ok(false)) {
+            let is_possible = |branch| self.model.is_taken(branch, expr) != Ok(false);
+            if child.calls().len() > 0 && Branch::between(child, parent).is_none_or(is_possible) {
                 self.node(expr.at(child))?;
             }
             if child.is(Kind::If) && self.leaves(expr.at(child)) {

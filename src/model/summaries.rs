@@ -1,18 +1,19 @@
 //! What holds of a function whoever calls it. A summary is worked out once and shared by all threads.
 
-use std::cell::{Cell, OnceCell, RefCell};
-use std::sync::{Arc, RwLock};
+use std::cell::{Cell, RefCell};
 
 use rustc_hash::FxHashMap;
 
-use super::{Model, Sink};
+use super::Model;
 use crate::facts::Node;
 
-/// Each summary is a list of calls inside the function or class that it is about.
+/// Each summary is a list of nodes, most often calls, in the file of the code that it is about. There is room for 32.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Summary {
-    /// The calls that hand a parameter on to Playwright.
-    HandsOn(Sink),
+    /// The calls that hand a parameter on to Playwright, by what it is taken for.
+    HandsOnSelector,
+    HandsOnTestId,
+    HandsOnMode,
     /// The waits of a helper that does nothing else.
     OnlySleeps,
     /// A call that leads to an assertion which nothing guards.
@@ -23,15 +24,21 @@ pub enum Summary {
     Annotates,
     /// A call that may lead to the declaration of a test, a group or a hook.
     Declares,
-    /// For a model file's own question, under a name of its own.
-    Other(&'static str),
+    LastCheckingCall,
+    MayCheck,
+    HintsAtNarrowing,
+    /// Of a variable.
+    Pushes,
+    /// Of a group or a file.
+    Hooks,
+    ReadsIdentity,
+    UsesTitle,
+    SetsTestIdAttribute,
+    /// These three are about a Playwright configuration.
+    SelectsByTitle,
+    MayReportKeys,
+    LimitsToPass,
 }
-
-/// The file's id, the node's id and the kind.
-type SharedKey = (u32, u32, Summary);
-
-#[derive(Default)]
-struct Shared(RwLock<FxHashMap<SharedKey, Arc<[u32]>>>);
 
 #[derive(Clone, Copy)]
 enum State<'a> {
@@ -47,13 +54,18 @@ pub(super) struct Summaries<'a> {
     pending: RefCell<Vec<(Node<'a>, Summary)>>,
     /// The earliest of `pending` that the current one has used.
     rests_on: Cell<Option<usize>>,
-    shared: OnceCell<&'a Shared>,
 }
 
 impl<'a> Model<'a> {
     /// `compute` must use no context but `owner`'s own code. In a recursion, it finds its own summary empty.
+    #[inline]
     pub fn summary(&self, kind: Summary, owner: Node<'a>, compute: impl FnOnce() -> Vec<Node<'a>>) -> &'a [Node<'a>] {
-        let Summaries { states, pending, rests_on, .. } = &self.summaries;
+        if owner.has_empty_note(kind as u32) { &[] } else { self.summarise(kind, owner, compute) }
+    }
+
+    #[inline(never)]
+    fn summarise(&self, kind: Summary, owner: Node<'a>, compute: impl FnOnce() -> Vec<Node<'a>>) -> &'a [Node<'a>] {
+        let Summaries { states, pending, rests_on } = &self.summaries;
         let lean_on = |depth: usize| rests_on.set(Some(rests_on.get().map_or(depth, |earlier| earlier.min(depth))));
         let key = (owner, kind);
         match states.borrow().get(&key) {
@@ -61,11 +73,8 @@ impl<'a> Model<'a> {
             Some(&State::Pending(depth, calls)) => return (lean_on(depth), calls).1,
             None => {}
         }
-        let shared = &self.summaries.shared.get_or_init(|| self.suite.shared(Shared::default)).0;
-        let shared_key = (owner.file().id, owner.id(), kind);
-        let known = shared.read().unwrap().get(&shared_key).cloned();
-        if let Some(ids) = known {
-            let calls = self.keep_all(&ids.iter().map(|&id| owner.file().node(id)).collect::<Vec<_>>());
+        if let Some(calls) = owner.noted(kind as u32) {
+            let calls = self.keep_all(&calls);
             states.borrow_mut().insert(key, State::Known(calls));
             return calls;
         }
@@ -83,9 +92,11 @@ impl<'a> Model<'a> {
             }
             None => {
                 pending.borrow_mut().drain(depth..).for_each(|partial| _ = states.borrow_mut().remove(&partial));
-                states.borrow_mut().insert(key, State::Known(calls));
+                if !calls.is_empty() || self.exhausted_at().is_some() {
+                    states.borrow_mut().insert(key, State::Known(calls));
+                }
                 if self.exhausted_at().is_none() {
-                    shared.write().unwrap().insert(shared_key, calls.iter().map(|call| call.id()).collect());
+                    owner.note(kind as u32, calls);
                 }
             }
         }

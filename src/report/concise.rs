@@ -1,11 +1,13 @@
 //! The `concise` format: `path:line:column: severity rule: message`, which editors and terminals turn into links.
 
-use super::{Pieces, Report, each, printable, severity_name};
+use std::io::{self, Write};
+
+use super::{Report, each, printable, severity_name};
 use crate::finding::Finding;
 use crate::source::{Position, relative};
 
-pub fn render(report: &Report) -> Pieces {
-    each(report.findings, &|file| relative(file, report.folder), |out, _, finding, paths| {
+pub fn render(report: &Report, stream: &mut dyn Write) -> io::Result<()> {
+    each(stream, report.findings, &|file| relative(file, report.folder), |out, _, finding, paths| {
         out.extend(line(finding, paths.of(&finding.place.source)).as_bytes());
         out.push(b'\n');
     })

@@ -1,10 +1,12 @@
 //! The `github` format: workflow commands, which GitHub Actions shows as annotations.
 
-use super::text::is_command;
-use super::{Pieces, Report, each, severity_name};
+use std::io::{self, Write};
 
-pub fn render(report: &Report) -> Pieces {
-    each(report.findings, &report.path_in_repository(), |out, _, finding, paths| {
+use super::text::is_command;
+use super::{Report, each, severity_name};
+
+pub fn render(report: &Report, stream: &mut dyn Write) -> io::Result<()> {
+    each(stream, report.findings, &report.path_in_repository(), |out, _, finding, paths| {
         let (start, end) = (finding.place.start(), finding.place.end());
         let file = escape(paths.of(&finding.place.source), true);
         // GitHub takes columns only for an annotation within one line.

@@ -1,13 +1,15 @@
 //! The `gitlab` format: a Code Quality report.
 
+use std::io::{self, Write};
+
 use rustc_hash::FxHashMap;
 
 use super::json::{put, separator};
-use super::{Pieces, Report, each};
+use super::{Report, each};
 use crate::baseline;
 use crate::finding::Severity;
 
-pub fn render(report: &Report) -> Pieces {
+pub fn render(report: &Report, stream: &mut dyn Write) -> io::Result<()> {
     // GitLab compares fingerprints between branches, and shows only one of several that are equal.
     let entries = baseline::entries(report.findings);
     let mut seen = FxHashMap::<_, usize>::default();
@@ -15,7 +17,8 @@ pub fn render(report: &Report) -> Pieces {
         .map(|(it, entry)| *seen.entry((it.place.source.path(), entry.fault())).and_modify(|n| *n += 1).or_default())
         .collect();
 
-    let body = each(report.findings, &report.path_in_repository(), |out, index, finding, paths| {
+    stream.write_all(b"[")?;
+    each(stream, report.findings, &report.path_in_repository(), |out, index, finding, paths| {
         let path = paths.of(&finding.place.source);
         let identity = format!("{path} {} {}", entries[index].fault(), copies[index]);
         out.extend(separator(index));
@@ -27,6 +30,6 @@ pub fn render(report: &Report) -> Pieces {
         put(out, r#","lines":{"begin":"#, &finding.place.start().line);
         put(out, r#","end":"#, &finding.place.end().line);
         out.extend(b"}}}");
-    });
-    [b"[".to_vec()].into_iter().chain(body).chain([b"\n]\n".to_vec()]).collect()
+    })?;
+    stream.write_all(b"\n]\n")
 }

@@ -1,17 +1,19 @@
 //! The `json` format, with one finding on each line. It is written directly, as it can hold 100,000 findings.
 
+use std::io::{self, Write};
+
 use serde::Serialize;
 
-use super::{Paths, Pieces, Report, each, severity_name};
+use super::{Paths, Report, each, severity_name};
 use crate::finding::{Finding, Place, Severity};
 use crate::source::relative;
 
-pub fn render(report: &Report) -> Pieces {
-    let mut pieces = vec![br#"{"findings":["#.to_vec()];
-    pieces.extend(each(report.findings, &|file| relative(file, report.folder), |out, index, finding, paths| {
+pub fn render(report: &Report, stream: &mut dyn Write) -> io::Result<()> {
+    stream.write_all(br#"{"findings":["#)?;
+    each(stream, report.findings, &|file| relative(file, report.folder), |out, index, finding, paths| {
         out.extend(separator(index));
         write_finding(out, finding, paths);
-    }));
+    })?;
 
     let mut out = b"\n]".to_vec();
     put(&mut out, r#","summary":{"files":"#, &report.files);
@@ -33,14 +35,14 @@ pub fn render(report: &Report) -> Pieces {
         out.extend(json);
     }
     out.extend(b"}\n");
-    pieces.push(out);
-    pieces
+    stream.write_all(&out)
 }
 
 fn write_finding(out: &mut Vec<u8>, finding: &Finding, paths: &mut Paths) {
-    put_text(out, r#"{"rule":"#, finding.rule.name);
-    put_text(out, r#","severity":"#, severity_name(finding.severity));
-    write_place(out, r#","message":"#, &finding.message, &finding.place, paths);
+    for part in [r#"{"rule":""#, finding.rule.name, r#"","severity":""#, severity_name(finding.severity)] {
+        out.extend_from_slice(part.as_bytes());
+    }
+    write_place(out, r#"","message":"#, &finding.message, &finding.place, paths);
     let end = finding.place.end();
     put(out, r#","endLine":"#, &end.line);
     put(out, r#","endColumn":"#, &end.column);

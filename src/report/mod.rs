@@ -14,6 +14,7 @@ mod summary;
 mod text;
 
 use std::borrow::Borrow;
+use std::io::{self, Write};
 use std::path::Path;
 
 use rayon::prelude::*;
@@ -89,24 +90,19 @@ impl Extras<'_> {
     }
 }
 
-/// A rendered report, in the pieces that the threads made. Joining them would only copy megabytes.
-pub type Pieces = Vec<Vec<u8>>;
-
 impl Report<'_> {
     /// The `pretty` format holds colour codes, which the stream that it is written to strips where they are unwanted.
-    pub fn render(&self, format: Format) -> anyhow::Result<Pieces> {
-        Ok(match format {
-            Format::Pretty => vec![pretty::render(self).into_bytes()],
-            Format::Concise => concise::render(self),
-            Format::Json => json::render(self),
-            Format::Sarif => sarif::render(self),
-            Format::Github => github::render(self),
-            Format::Gitlab => gitlab::render(self),
-            Format::Html => match &self.extras.page {
-                Some(page) => vec![page(self)?.into_bytes()],
-                None => anyhow::bail!("only `pwlint trace` has the format `html`"),
-            },
-        })
+    pub fn render(&self, format: Format, stream: &mut dyn Write) -> io::Result<()> {
+        match (format, &self.extras.page) {
+            (Format::Pretty, _) => stream.write_all(pretty::render(self).as_bytes()),
+            (Format::Concise, _) => concise::render(self, stream),
+            (Format::Json, _) => json::render(self, stream),
+            (Format::Sarif, _) => sarif::render(self, stream),
+            (Format::Github, _) => github::render(self, stream),
+            (Format::Gitlab, _) => gitlab::render(self, stream),
+            (Format::Html, Some(page)) => stream.write_all(page(self).map_err(io::Error::other)?.as_bytes()),
+            (Format::Html, None) => Err(io::Error::other("only `pwlint trace` has the format `html`")),
+        }
     }
 
     /// The closing lines for people, with colour codes.
@@ -141,25 +137,35 @@ impl Report<'_> {
 
 type Spell<'a> = &'a (dyn Fn(&Path) -> String + Sync);
 
-/// Renders findings in parallel and in order. `write` gets each finding's index.
+/// Renders findings in parallel and writes them in order, a batch at a time, so that the report is never in memory
+/// whole. `write` gets each finding's index.
 fn each<F: Borrow<Finding> + Sync>(
+    stream: &mut dyn Write,
     findings: &[F],
     spell: Spell,
     write: impl Fn(&mut Vec<u8>, usize, &Finding, &mut Paths) + Sync,
-) -> Pieces {
-    const CHUNK: usize = 512;
-    let render = |(chunk, findings): (usize, &[F])| {
-        let mut out = Vec::with_capacity(findings.len() * 512);
-        let mut paths = Paths { spell, known: Default::default() };
-        for (index, finding) in (chunk * CHUNK..).zip(findings) {
-            write(&mut out, index, finding.borrow(), &mut paths);
+) -> io::Result<()> {
+    const CHUNK: usize = 256;
+    const CHUNKS: usize = 8;
+    let mut buffers: [Vec<u8>; CHUNKS] = Default::default();
+    for (batch, findings) in findings.chunks(CHUNKS * CHUNK).enumerate() {
+        let render = |(chunk, (findings, out)): (usize, (&[F], &mut Vec<u8>))| {
+            out.reserve(findings.len() * 400);
+            let mut paths = Paths { spell, known: Default::default() };
+            for (index, finding) in ((batch * CHUNKS + chunk) * CHUNK..).zip(findings) {
+                write(out, index, finding.borrow(), &mut paths);
+            }
+        };
+        match findings.len() {
+            0..=CHUNK => render((0, (findings, &mut buffers[0]))),
+            _ => findings.par_chunks(CHUNK).zip(&mut buffers).enumerate().for_each(render),
         }
-        out
-    };
-    match findings.len() {
-        0..=CHUNK => vec![render((0, findings))],
-        _ => findings.par_chunks(CHUNK).enumerate().map(render).collect(),
+        for buffer in &mut buffers {
+            stream.write_all(buffer)?;
+            buffer.clear();
+        }
     }
+    Ok(())
 }
 
 /// Paths as a format spells them, worked out once for each file.

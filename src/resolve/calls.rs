@@ -1,7 +1,7 @@
 //! The results of calls.
 
 use super::branches::is_sure_to_be_reached;
-use super::{ApiCall, Arguments, Closure, Expr, Handle, Origin, Reads, Resolver, Value, always_leaves, branches};
+use super::{ApiCall, Arguments, Closure, Expr, Few, Handle, Origin, Reads, Resolver, Value, always_leaves, branches};
 use crate::facts::{Flags, Kind};
 use crate::playwright::{Effect, Returns, event_payload};
 
@@ -71,7 +71,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn result_of_block(&self, body: Expr<'a>) -> Value<'a> {
-        let (mut values, mut chosen_by, mut is_settled) = (Vec::new(), Reads::empty(), false);
+        let (mut values, mut chosen_by, mut is_settled) = (Few::new(), Reads::empty(), false);
         for exit in body.node.jumps().filter(|jump| jump.is(Kind::Return) && jump.function() == body.node.parent()) {
             match self.are_taken(branches(exit), body) {
                 Ok(false) => continue,

@@ -169,10 +169,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn this(&self, expr: Expr<'a>) -> Value<'a> {
-        let binds_this = |&(node, parent): &(Node, Node)| {
-            node.is(Kind::Function) && !node.has(Flags::ARROW) || parent.is(Kind::Class)
-        };
-        let Some((scope, _)) = expr.node.climb().find(binds_this) else { return Value::UNKNOWN };
+        let Some(scope) = expr.node.this_scope() else { return Value::UNKNOWN };
         if let Some(this) = expr.frame_of(scope).and_then(|frame| frame.this) {
             return this;
         }

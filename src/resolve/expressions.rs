@@ -1,6 +1,6 @@
 //! The value of each kind of expression.
 
-use super::{Closure, Expr, Question, Reads, Resolver, Value};
+use super::{Closure, Expr, Few, Question, Reads, Resolver, Value};
 use crate::facts::{Kind, Node};
 
 /// An array that spreads grow past this has an unknown length.
@@ -70,7 +70,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn template(&self, expr: Expr<'a>) -> Value<'a> {
-        let parts: Vec<_> = expr.node.children().map(|part| self.value(expr.at(part))).collect();
+        let parts: Few<_> = expr.node.children().map(|part| self.value(expr.at(part))).collect();
         self.concatenate(&parts, expr.node)
     }
 
@@ -98,7 +98,7 @@ impl<'a> Resolver<'a> {
 
     /// Elements or arguments as an array, with spreads laid out.
     pub(super) fn sequence(&self, context: Expr<'a>, elements: impl Iterator<Item = Node<'a>>) -> Value<'a> {
-        let (mut items, mut open) = (Vec::new(), None);
+        let (mut items, mut open) = (Few::new(), None);
         for element in elements {
             if !element.is(Kind::Spread) {
                 items.push(self.value(context.at(element)));
@@ -106,7 +106,7 @@ impl<'a> Resolver<'a> {
             }
             let spread = self.value(context.at(element.first()));
             if let Some(known) = spread.as_list().filter(|known| items.len() + known.len() <= MAX_ITEMS) {
-                items.extend(known);
+                items.extend_from_slice(known);
             } else {
                 items.push(self.element(spread));
                 open = Some(open.unwrap_or(Reads::empty()) | spread.reads());

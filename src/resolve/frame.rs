@@ -43,11 +43,18 @@ impl<'a> Expr<'a> {
     }
 
     /// Without the frames that are not around the node, so that equal questions look equal.
+    #[inline]
     pub(super) fn trimmed(mut self) -> Self {
         while let Some(frame) = self.env.filter(|frame| !frame.scope.contains(self.node)) {
             self.env = frame.outer;
         }
         self
+    }
+
+    /// What tells it from other expressions, in less room. The low three bits of the second number are free.
+    #[inline]
+    pub(super) fn key(self) -> (u64, usize) {
+        (self.node.key(), self.env.map_or(0, address))
     }
 
     /// The call that gave `function` its arguments in this context.

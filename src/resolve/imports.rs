@@ -72,7 +72,7 @@ impl<'a> Resolver<'a> {
 
     /// `None` if the module is known not to export `name`.
     pub fn export(&self, module: Node<'a>, name: &'a str) -> Option<Value<'a>> {
-        let value = self.remember_in(&self.exports, (module, name), module, || {
+        let value = self.remember_in(&self.exports, (module.key(), name), module, || {
             self.find_export(module, name).unwrap_or(Value::Undefined)
         });
         Some(value).filter(|value| !matches!(value, Value::Undefined))

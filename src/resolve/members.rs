@@ -1,6 +1,6 @@
 //! Reading properties and elements.
 
-use super::{Closure, Expr, Origin, Reads, Resolver, Value, address};
+use super::{Closure, Expr, Few, Origin, Reads, Resolver, Value, address};
 use crate::facts::{Flags, Kind, Node, Operator};
 use crate::playwright::{Effect, Method, Returns, Type};
 
@@ -51,7 +51,7 @@ impl<'a> Resolver<'a> {
 
     /// The first of `candidates` that is defined. One that may or may not be is kept beside those under it.
     fn topmost(&self, candidates: impl Iterator<Item = Value<'a>>) -> Value<'a> {
-        let mut possible = Vec::new();
+        let mut possible = Few::new();
         for candidate in candidates.filter(|candidate| !matches!(candidate, Value::Undefined)) {
             possible.push(candidate);
             if !candidate.forms().any(|form| matches!(form, Value::Unknown(..) | Value::Undefined)) {
@@ -71,7 +71,7 @@ impl<'a> Resolver<'a> {
             return own.or_else(added).unwrap_or(if is_whole { Value::Undefined } else { Value::UNKNOWN });
         }
         let written_at = literal.node.members(name).rfind(|it| it.is(Kind::Property)).map_or(0, Node::id);
-        let later: Vec<_> = literal.node.children().filter(|entry| entry.id() > written_at).collect();
+        let later: Few<_> = literal.node.children().filter(|entry| entry.id() > written_at).collect();
         let overrides = later.into_iter().rev().filter_map(|entry| match entry.kind() {
             Kind::Spread => Some(self.member(self.value(literal.at(entry.first())), name)),
             _ if !entry.has(Flags::COMPUTED) => None,

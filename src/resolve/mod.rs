@@ -74,11 +74,12 @@ pub struct Resolver<'a> {
     file: &'a File,
     /// The commonest question, by node: the value of something in this file, in no particular call.
     own_values: Vec<Cell<Option<Answer<'a>>>>,
-    values: Memory<'a, (Expr<'a>, Question)>,
+    /// By an expression's key, with the question in its free bits.
+    values: Memory<'a, (u64, usize)>,
     /// By the address of the object or instance, and the member's name.
     members: Memory<'a, (usize, &'a str)>,
-    exports: Memory<'a, (Node<'a>, &'a str)>,
-    usages: RefCell<FxHashMap<Expr<'a>, usage::Usage<'a>>>,
+    exports: Memory<'a, (u64, &'a str)>,
+    usages: RefCell<FxHashMap<(u64, usize), &'a Cell<usage::Usage<'a>>>>,
     /// The functions whose results are being worked out, innermost last.
     active: RefCell<Vec<Node<'a>>>,
     /// How often one of them has been entered again.
@@ -96,8 +97,8 @@ impl<'a> Resolver<'a> {
             arena,
             file,
             own_values: vec![Cell::new(None); file.root().subtree().len()],
-            values: RefCell::new(FxHashMap::with_capacity_and_hasher(calls / 2, Default::default())),
-            members: RefCell::new(FxHashMap::with_capacity_and_hasher(calls / 4, Default::default())),
+            values: RefCell::new(FxHashMap::with_capacity_and_hasher(calls.max(200), Default::default())),
+            members: RefCell::new(FxHashMap::with_capacity_and_hasher(calls.max(200) / 2, Default::default())),
             exports: Default::default(),
             usages: Default::default(),
             active: Default::default(),
@@ -153,7 +154,8 @@ impl<'a> Resolver<'a> {
                 slot.set(Some(answer));
                 (answer, known.is_none())
             } else {
-                self.look_up(&self.values, (expr, question))
+                let (node, env) = expr.key();
+                self.look_up(&self.values, (node, env | question as usize))
             };
         self.settle((answer, is_new), expr.node, compute)
     }
@@ -170,6 +172,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// The answer, and whether it has yet to be worked out.
+    #[inline]
     fn look_up<K: Eq + Hash>(&self, memory: &Memory<'a, K>, key: K) -> (Answer<'a>, bool) {
         match memory.borrow_mut().entry(key) {
             Entry::Occupied(known) => (known.get(), false),
@@ -190,6 +193,9 @@ impl<'a> Resolver<'a> {
         answer.get()
     }
 }
+
+/// A list that is nearly always short, and so spares the heap.
+type Few<T> = smallvec::SmallVec<[T; 8]>;
 
 fn address<T>(reference: &T) -> usize {
     std::ptr::from_ref(reference).addr()

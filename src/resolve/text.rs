@@ -1,6 +1,6 @@
 //! Strings that may be only partly known, and that remember which literal each piece came from.
 
-use super::{Reads, Resolver, Value};
+use super::{Few, Reads, Resolver, Value};
 use crate::facts::Node;
 use crate::playwright::selector::HOLE;
 
@@ -84,8 +84,8 @@ impl<'a> Resolver<'a> {
 
     /// Joins values as a template does. `at` is the origin of the pieces that are no literal text.
     pub(super) fn concatenate(&self, parts: &[Value<'a>], at: Node<'a>) -> Value<'a> {
-        #[derive(Clone, Default)]
-        struct Draft<'a>(String, Vec<(u32, Node<'a>)>, Reads);
+        #[derive(Clone)]
+        struct Draft<'a>(String, Few<(u32, Node<'a>)>, Reads);
 
         let append = |Draft(value, pieces, reads): &mut Draft<'a>, form: Value<'a>| {
             let start = value.len() as u32;
@@ -104,7 +104,8 @@ impl<'a> Resolver<'a> {
             pieces.push((start, at));
         };
 
-        let (mut drafts, mut chosen_by) = (vec![Draft::default()], Reads::empty());
+        let (mut drafts, mut chosen_by) =
+            (vec![Draft(String::with_capacity(128), Few::new(), Reads::empty())], Reads::empty());
         for &part in parts {
             chosen_by |= part.reads();
             match part {

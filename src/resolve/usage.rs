@@ -1,5 +1,8 @@
 //! What a function is for, and what it is called with, by where it is handed.
 
+use std::cell::Cell;
+use std::collections::hash_map::Entry;
+
 use super::builtins::ITERATING;
 use super::{Arguments, ExpectStage, Expr, Handle, Hook, Modifiers, Origin, Reads, Resolver, Runner, Value, Verb};
 use crate::facts::{Kind, Node};
@@ -104,10 +107,10 @@ impl<'a> Resolver<'a> {
         let outside = function.node.parent().map_or(function, |parent| function.at(parent).trimmed());
         let function = outside.at(function.node);
         let helper = Usage::new(Role::Helper, &[]);
-        if let Some(&known) = self.usages.borrow().get(&function) {
-            return known;
-        }
-        self.usages.borrow_mut().insert(function, helper);
+        let answer = match self.usages.borrow_mut().entry(function.key()) {
+            Entry::Occupied(known) => return known.get().get(),
+            Entry::Vacant(slot) => *slot.insert(self.keep(Cell::new(helper))),
+        };
         let by_name = || {
             let name = function.node.parent_of_kind(Kind::Declarator)?.first().binding()?;
             let mut usages = name
@@ -118,7 +121,7 @@ impl<'a> Resolver<'a> {
         };
         let usage =
             self.usage_at(function, 0).or_else(by_name).or_else(|| self.by_shape(function.node)).unwrap_or(helper);
-        self.usages.borrow_mut().insert(function, usage);
+        answer.set(usage);
         usage
     }
 

@@ -1,6 +1,6 @@
 //! What is known about a value.
 
-use super::{Closure, Expect, Expr, Instance, Resolver, Runner, Text, address};
+use super::{Closure, Expect, Expr, Few, Instance, Resolver, Runner, Text, address};
 use crate::facts::{Kind, Node};
 use crate::playwright::{Method, Type};
 
@@ -266,10 +266,13 @@ impl<'a> Resolver<'a> {
         let mut values = values.into_iter();
         let Some(first) = values.next() else { return Value::unknown(chosen_by.inherited()) };
         let Some(second) = values.next() else { return self.depending_on(first, chosen_by) };
+        self.one_of_several(&mut [first, second].into_iter().chain(values), chosen_by)
+    }
 
-        let (mut forms, mut reads) = (Vec::<Value>::new(), chosen_by.inherited());
+    fn one_of_several(&self, values: &mut dyn Iterator<Item = Value<'a>>, chosen_by: Reads) -> Value<'a> {
+        let (mut forms, mut reads) = (Few::<Value>::new(), chosen_by.inherited());
         let mut unknown: Option<Value> = None;
-        for value in [first, second].into_iter().chain(values) {
+        for value in values {
             reads |= value.reads().inherited();
             self.spend(value.forms().count());
             for form in value.forms() {

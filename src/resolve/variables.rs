@@ -1,6 +1,6 @@
 //! Variables: their declarations, the assignments that can reach a use, patterns and parameters.
 
-use super::{Arguments, Expr, Origin, Question, Reads, Resolver, Value, branches};
+use super::{Arguments, Expr, Few, Origin, Question, Reads, Resolver, Value, branches};
 use crate::facts::{Binding, Flags, Kind, Node, Operator};
 
 /// Of a variable that is assigned more often, the nearest so many assignments count.
@@ -48,7 +48,7 @@ impl<'a> Resolver<'a> {
             return counter;
         }
         let [before, after] = binding.writes_around(used.node);
-        let mut reaching = Vec::new();
+        let mut reaching = Few::new();
         let mut settled_by = None;
         for write in before.rev().take(MAX_ASSIGNMENTS) {
             let statement = write.ancestors().find(|it| {
@@ -77,7 +77,7 @@ impl<'a> Resolver<'a> {
         reaching.extend(after.take(MAX_ASSIGNMENTS).filter(comes_round));
 
         let own_branches = |write: Node<'a>| branches(write).take_while(|branch| !branch.fork.contains(used.node));
-        let (mut values, mut chosen_by, mut is_always_set) = (Vec::new(), Reads::empty(), settled_by.is_some());
+        let (mut values, mut chosen_by, mut is_always_set) = (Few::new(), Reads::empty(), settled_by.is_some());
         for write in reaching {
             match self.are_taken(own_branches(write), used) {
                 Ok(false) => continue,

@@ -2,12 +2,18 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::Source;
+use super::{Listed, Source};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EntryKind {
     File,
     Folder,
+}
+
+impl EntryKind {
+    pub(super) fn of(kind: std::fs::FileType) -> Option<Self> {
+        if kind.is_dir() { Some(Self::Folder) } else { kind.is_file().then_some(Self::File) }
+    }
 }
 
 /// Says whether a walk takes a file or enters a folder.
@@ -50,20 +56,15 @@ impl Files for Disk {
     }
 
     fn kind(&self, path: &Path) -> Option<EntryKind> {
-        let metadata = std::fs::metadata(path).ok()?;
-        if metadata.is_dir() { Some(EntryKind::Folder) } else { metadata.is_file().then_some(EntryKind::File) }
+        EntryKind::of(std::fs::metadata(path).ok()?.file_type())
     }
 
     fn walk(&self, folder: &Path, keep: Keep) -> io::Result<Vec<PathBuf>> {
-        super::walk::walk(folder, keep)
+        Listed::default().walk(folder, keep)
     }
 
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
-        let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-        let mut files: Vec<_> =
-            entries.filter(|it| it.file_type().is_ok_and(|kind| !kind.is_dir())).map(|it| it.path()).collect();
-        files.sort_unstable();
-        files
+        Listed::default().list(folder)
     }
 
     fn real_path(&self, path: &Path) -> PathBuf {

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rayon::prelude::*;
 
+use super::Listed;
 use super::files::{EntryKind, Keep, is_never_entered};
 
 /// The ignore rules of one folder, and those of the folders above it.
@@ -34,13 +35,13 @@ fn read_rules(folder: &Path) -> Gitignore {
     builder.build().unwrap_or_else(|_| Gitignore::empty())
 }
 
-pub fn walk(folder: &Path, keep: Keep) -> io::Result<Vec<PathBuf>> {
+pub fn walk(disk: &Listed, folder: &Path, keep: Keep) -> io::Result<Vec<PathBuf>> {
     // On one of rayon's threads, the caller may hold a lock that stolen work would wait for.
     let is_parallel = rayon::current_thread_index().is_none();
     crate::threads::start();
     let repository = folder.ancestors().position(|above| above.join(".git").exists());
     let above: Vec<_> = folder.ancestors().skip(1).take(repository.unwrap_or(0)).collect();
-    let mut found = below_rules(&above, None, &|rules| enter(folder, rules, keep, is_parallel))?;
+    let mut found = below_rules(&above, None, &|rules| enter(disk, folder, rules, keep, is_parallel))?;
     found.sort_unstable_by(|left, right| left.as_os_str().cmp(right.as_os_str()));
     Ok(found)
 }
@@ -53,25 +54,31 @@ fn below_rules<T>(folders: &[&Path], above: Option<&Rules>, then: &dyn Fn(Option
     }
 }
 
-fn enter(folder: &Path, above: Option<&Rules>, keep: Keep, is_parallel: bool) -> io::Result<Vec<PathBuf>> {
+fn enter(
+    disk: &Listed,
+    folder: &Path,
+    above: Option<&Rules>,
+    keep: Keep,
+    is_parallel: bool,
+) -> io::Result<Vec<PathBuf>> {
     let named = |error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", folder.display()));
     let (mut files, mut folders, mut has_rules) = (Vec::new(), Vec::new(), false);
-    for entry in std::fs::read_dir(folder).map_err(named)? {
-        let entry = entry.map_err(named)?;
-        let (path, kind) = (entry.path(), entry.file_type().map_err(named)?);
-        has_rules |= path.file_name().is_some_and(|name| name == ".gitignore" || name == ".git");
+    for entry in disk.entries(folder).map_err(named)?.iter() {
+        has_rules |= entry.name == ".gitignore" || entry.name == ".git";
+        let mut path = PathBuf::with_capacity(folder.as_os_str().len() + 1 + entry.name.len());
+        path.extend([folder, entry.name.as_ref()]);
         // Playwright does not follow symbolic links either.
-        if kind.is_dir() && !is_never_entered(&path) && keep(&path, EntryKind::Folder) {
-            folders.push(path);
-        } else if kind.is_file() && keep(&path, EntryKind::File) {
-            files.push(path);
+        match entry.kind {
+            Some(EntryKind::Folder) if !is_never_entered(&path) && keep(&path, EntryKind::Folder) => folders.push(path),
+            Some(EntryKind::File) if keep(&path, EntryKind::File) => files.push(path),
+            _ => {}
         }
     }
     let own = has_rules.then(|| Rules { own: read_rules(folder), above });
     let rules = own.as_ref().or(above);
     files.retain(|file| rules.is_none_or(|rules| !rules.ignore(file, false)));
     folders.retain(|inner| rules.is_none_or(|rules| !rules.ignore(inner, true)));
-    let descend = |inner: &PathBuf| enter(inner, rules, keep, is_parallel);
+    let descend = |inner: &PathBuf| enter(disk, inner, rules, keep, is_parallel);
     let below: io::Result<Vec<_>> =
         if is_parallel { folders.par_iter().map(descend).collect() } else { folders.iter().map(descend).collect() };
     files.extend(below?.into_iter().flatten());

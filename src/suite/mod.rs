@@ -49,8 +49,6 @@ impl Topic {
 pub struct Suite<'f> {
     pub files: &'f dyn Files,
     loaded: Memo<OsString, io::Result<Loaded>>,
-    /// The slot in `loaded` that a specifier's node leads to, by the ids of its file and of the node.
-    links: Memo<(u32, u32), Option<usize>>,
     /// By the id of a barrel and a name.
     providers: Memo<(u32, String), Vec<Provider>>,
     /// By the path that a relative specifier spells, or by folder and specifier.
@@ -80,8 +78,8 @@ struct Provider {
 
 impl<'f> Suite<'f> {
     pub fn new(files: &'f dyn Files) -> Self {
-        let (loaded, links, providers, resolved, aliases, manifests, shared) = Default::default();
-        Self { files, loaded, links, providers, resolved, aliases, manifests, shared }
+        let (loaded, providers, resolved, aliases, manifests, shared) = Default::default();
+        Self { files, loaded, providers, resolved, aliases, manifests, shared }
     }
 
     fn slot(&self, path: &Path) -> usize {
@@ -114,9 +112,9 @@ impl<'f> Suite<'f> {
         self.loaded.at(slot).as_ref().ok().filter(|loaded| loaded.file.unreadable.is_none())
     }
 
+    /// The slot in `loaded` that a specifier leads to.
     fn link(&self, specifier: Node) -> Option<usize> {
-        let find = || self.resolve(specifier.file().path(), specifier.name()).map(|path| self.slot(path));
-        *self.links.get(&(specifier.file().id, specifier.id()), find)
+        specifier.link(|| self.resolve(specifier.file().path(), specifier.name()).map(|path| self.slot(path)))
     }
 
     /// The file that a specifier's string leads to. A package that is not opened, and a broken file, give none.

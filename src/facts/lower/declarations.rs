@@ -227,9 +227,9 @@ impl Lowering<'_> {
     pub(super) fn function(&mut self, function: &ast::Function, this_owner: u32) -> u32 {
         let parameters =
             |this: &mut Self| function.params.iter().for_each(|it| _ = this.pattern(&it.pat, Target::Declared));
-        let id = self.callable(function.span, this_owner, function.type_params.as_deref(), parameters, |this| {
-            this.function_body(function.body.as_ref())
-        });
+        let body = |this: &mut Self| this.function_body(function.body.as_ref());
+        let generics = function.type_params.as_deref();
+        let id = self.binding_this(|this| this.callable(function.span, this_owner, generics, parameters, body));
         self.flag(id, Flags::ASYNC, function.is_async);
         self.flag(id, Flags::GENERATOR, function.is_generator);
         self.annotate_with(id, &function.return_type)
@@ -256,7 +256,7 @@ impl Lowering<'_> {
             this.optional(class.super_class.as_deref());
             this.decorators(&class.decorators);
             let outer = std::mem::replace(&mut this.this_owner, owner);
-            class.body.iter().for_each(|member| this.class_member(owner, member));
+            class.body.iter().for_each(|member| this.binding_this(|this| this.class_member(owner, member)));
             this.this_owner = outer;
         })
     }
@@ -308,9 +308,8 @@ impl Lowering<'_> {
             }
         };
         self.property(owner, constructor.span, Key::Public(&constructor.key), |this| {
-            this.callable(constructor.span, owner, None, parameters, |this| {
-                this.function_body(constructor.body.as_ref())
-            })
+            let body = |this: &mut Self| this.function_body(constructor.body.as_ref());
+            this.binding_this(|this| this.callable(constructor.span, owner, None, parameters, body))
         })
     }
 }

@@ -25,9 +25,8 @@ impl Lowering<'_> {
             Expr::Call(call) => match &call.callee {
                 ast::Callee::Expr(callee) => self.call(call.span, callee, &call.args, call.type_args.as_deref()),
                 ast::Callee::Import(_) => self.require(call.span, &call.args),
-                ast::Callee::Super(it) => {
-                    self.invocation(Kind::Call, call.span, &call.args, None, |this| this.leaf(Kind::Super, it.span))
-                }
+                ast::Callee::Super(it) => self
+                    .invocation(Kind::Call, call.span, &call.args, None, |this| this.bound_leaf(Kind::Super, it.span)),
             },
             Expr::New(new) => {
                 let arguments = new.args.as_deref().unwrap_or_default();
@@ -42,7 +41,7 @@ impl Lowering<'_> {
                 this.expression(&it.tag);
                 this.template(&it.tpl);
             }),
-            Expr::This(it) => self.leaf(Kind::This, it.span),
+            Expr::This(it) => self.bound_leaf(Kind::This, it.span),
             Expr::Array(array) => self.node(Kind::Array, array.span, |this| {
                 for element in &array.elems {
                     match element {
@@ -135,7 +134,7 @@ impl Lowering<'_> {
     }
 
     fn super_member(&mut self, access: &ast::SuperPropExpr) -> u32 {
-        let object = |this: &mut Self| this.leaf(Kind::Super, access.obj.span);
+        let object = |this: &mut Self| this.bound_leaf(Kind::Super, access.obj.span);
         match &access.prop {
             ast::SuperProp::Ident(name) => self.named_member(access.span, name.span, object),
             ast::SuperProp::Computed(key) => self.node(Kind::Index, access.span, |this| {
@@ -177,8 +176,8 @@ impl Lowering<'_> {
         types: Option<&ast::TsTypeParamInstantiation>,
         callee: impl FnOnce(&mut Self) -> u32,
     ) -> u32 {
-        self.tables.calls.push(self.next_id());
         self.node(kind, span, |this| {
+            this.tables.calls.push(this.parent);
             callee(this);
             arguments.iter().for_each(|argument| _ = this.element(argument));
             if let Some(types) = types {

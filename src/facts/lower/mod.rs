@@ -35,6 +35,8 @@ pub struct Lowering<'s> {
     /// The class or object that `this` is, and the module or namespace that `export` adds to.
     this_owner: u32,
     export_owner: u32,
+    /// The function, or the part of a class, that binds `this`.
+    this_scope: u32,
     /// `variable.name = …` as the variable's node and an entry that lacks its owner until scopes are known.
     assigned_members: Vec<(u32, MemberEntry)>,
 }
@@ -51,6 +53,7 @@ impl<'s> Lowering<'s> {
             too_deep: None,
             this_owner: NONE,
             export_owner: 0,
+            this_scope: NONE,
             assigned_members: Vec::new(),
         }
     }
@@ -86,6 +89,7 @@ impl<'s> Lowering<'s> {
             }
         }
         tables.members.sort_unstable();
+        tables.specifiers.sort_unstable();
         tables.exports.sort_by(|left, right| (left.owner, &left.name).cmp(&(right.owner, &right.name)));
         tables.wrapped.sort_unstable_by_key(|&(id, _)| id);
         Ok(tables)
@@ -102,8 +106,24 @@ impl<'s> Lowering<'s> {
     fn leaf(&mut self, kind: Kind, span: swc_common::Span) -> u32 {
         let id = self.next_id();
         let (operator, flags, span, parent) = (Operator::None, Flags::empty(), span_of(span), self.parent);
-        self.tables.nodes.push(NodeData { kind, operator, flags, span, parent, after: id + 1, detail: NONE });
+        let (after, calls_before) = (id + 1, self.tables.calls.len() as u32);
+        self.tables.nodes.push(NodeData { kind, operator, flags, span, parent, after, calls_before, detail: NONE });
         id
+    }
+
+    /// A `This` or a `Super`.
+    fn bound_leaf(&mut self, kind: Kind, span: swc_common::Span) -> u32 {
+        let id = self.leaf(kind, span);
+        self.at(id).detail = self.this_scope;
+        id
+    }
+
+    /// Lowers one node that binds `this`.
+    fn binding_this<T>(&mut self, node: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.this_scope, self.tables.nodes.len() as u32);
+        let result = node(self);
+        self.this_scope = outer;
+        result
     }
 
     fn missing(&mut self) -> u32 {

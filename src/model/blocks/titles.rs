@@ -94,7 +94,7 @@ impl<'a> Model<'a> {
     /// Whether other titles could change which of the file's tests run, or what they, their helpers or their fixtures do.
     pub fn depends_on_titles(&self) -> bool {
         let mut extensions = self.outline().tests.iter().flat_map(|test| test.runner.extensions);
-        self.playwright_config_says("selects by title", |config| self.selects_by_title(config))
+        self.playwright_config_says(Summary::SelectsByTitle, |config| self.selects_by_title(config))
             || self.uses_title(self.file.root())
             || extensions.any(|extension| self.uses_title(extension.node))
     }
@@ -133,7 +133,7 @@ impl<'a> Model<'a> {
         let may_read = || code.code().contains("title") || code.code().contains("testId");
         let read = || may_read().then(|| code.subtree().find(reads_title))?;
         let first = || Vec::from_iter(read().or_else(|| Some(snapshot()?.node())));
-        !self.summary(Summary::Other("uses title"), code, first).is_empty()
+        !self.summary(Summary::UsesTitle, code, first).is_empty()
     }
 
     /// A wrapper may take its title in any position.

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::path::Path;
 
-use super::discovery::imports;
+use super::importing::imports;
 use super::patterns::{Answer, Pattern};
 use super::project::{Configuration, Project};
 use crate::facts::Node;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::DEFAULT_NAMES;
+use super::importing::{imports, mentions};
 use super::project::Configuration;
 use crate::facts::{File, is_source};
 use crate::model::Model;
@@ -24,6 +25,7 @@ struct Found {
     repository: Memo<OsString, PathBuf>,
     within: Memo<OsString, Vec<Configuration>>,
     below: Memo<OsString, Vec<Configuration>>,
+    mentioned: Memo<OsString, FxHashSet<PathBuf>>,
     imported: Memo<OsString, FxHashSet<PathBuf>>,
 }
 
@@ -73,32 +75,21 @@ impl<'a> Model<'a> {
     /// Whether a file that some project may take imports this one, and so declares its tests.
     pub(super) fn is_imported_by_tests(&self, root: &Path) -> bool {
         let repository = self.repository(root);
-        let imported = self.found().imported.get(repository.as_os_str(), || {
+        let tests = || {
             let projects = || self.all_configurations(root).iter().flat_map(|it| &it.projects);
             let mut files = self.walk(repository, is_source);
             files.retain(|path| projects().any(|project| project.takes(path).is_ok()));
-            imports(self.suite, files)
-        });
-        imported.contains(self.file.path())
+            files
+        };
+        // Parsing every test again is the cost, so their text is asked first.
+        let (found, key) = (self.found(), repository.as_os_str());
+        found.mentioned.get(key, || mentions(self.suite, tests())).contains(self.file.path())
+            && found.imported.get(key, || imports(self.suite, tests())).contains(self.file.path())
     }
 
     fn walk(&self, folder: &Path, takes: fn(&Path) -> bool) -> Vec<PathBuf> {
         self.suite.files.walk(folder, &|path, kind| kind == EntryKind::Folder || takes(path)).unwrap_or_default()
     }
-}
-
-/// The repository's files that these import, at any depth.
-pub fn imports(suite: &Suite, mut waiting: Vec<PathBuf>) -> FxHashSet<PathBuf> {
-    let mut imported = FxHashSet::default();
-    while let Some(path) = waiting.pop() {
-        let specifiers = suite.file(&path).into_iter().flat_map(|file| file.specifiers());
-        for target in specifiers.filter_map(|specifier| suite.resolve(&path, specifier.name())) {
-            if !target.iter().any(|part| part == "node_modules") && imported.insert(target.to_owned()) {
-                waiting.push(target.to_owned());
-            }
-        }
-    }
-    imported
 }
 
 fn name(path: &Path) -> String {

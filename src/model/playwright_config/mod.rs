@@ -3,6 +3,7 @@
 mod assignment;
 mod discovery;
 mod environment;
+mod importing;
 mod patterns;
 mod project;
 mod way;
@@ -35,10 +36,10 @@ impl<'a> Model<'a> {
     }
 
     /// Whether something holds of that export. The answer to each `question` is worked out once for all files.
-    pub fn playwright_config_says(&self, question: &'static str, holds: impl FnOnce(Value<'a>) -> bool) -> bool {
+    pub fn playwright_config_says(&self, question: Summary, holds: impl FnOnce(Value<'a>) -> bool) -> bool {
         self.default_configuration().map(File::root).is_some_and(|root| {
             let answer = || Vec::from_iter(self.export(root, "default").is_some_and(holds).then_some(root));
-            !self.summary(Summary::Other(question), root, answer).is_empty()
+            !self.summary(question, root, answer).is_empty()
         })
     }
 
@@ -51,7 +52,7 @@ impl<'a> Model<'a> {
             _ => (call.node().first().name() == "setTestIdAttribute").then(|| self.argument(call.expr, 0)),
         };
         let find = || self.calls().iter().filter(|call| set_by(call).is_some()).map(Call::node).collect();
-        let setters = self.summary(Summary::Other("sets the test id attribute"), self.file.root(), find);
+        let setters = self.summary(Summary::SetsTestIdAttribute, self.file.root(), find);
         let mut lists = setters.iter().map(|&it| set_by(&self.call(it))?.as_str()).collect::<Option<Vec<_>>>()?;
         let near: Vec<_> = self.configurations_near(root).collect();
         let configurations = if near.is_empty() { self.all_configurations(root).iter().collect() } else { near };

@@ -37,6 +37,8 @@ impl std::ops::Not for Answer {
 /// The value of `testMatch`, `testIgnore`, `grep` or `grepInvert`.
 pub enum Pattern {
     Always(Answer),
+    /// The default of `testMatch`, which most projects have.
+    TestFile,
     Regex {
         regex: Regex,
         /// Whether text that is added can undo a match.
@@ -71,7 +73,7 @@ impl Pattern {
     }
 
     /// As Playwright hands it to minimatch: at any depth, in any case, and with dotfiles.
-    pub fn glob(glob: &str) -> Self {
+    fn glob(glob: &str) -> Self {
         let source = (glob.len() <= MAX_LENGTH).then(|| translate(glob.trim_start_matches("**/"))).flatten();
         source.map_or(Self::Always(Answer::Maybe), |source| Self::regex(&format!("(?:^|/){source}$"), "i"))
     }
@@ -88,6 +90,7 @@ impl Pattern {
     pub fn matches(&self, text: &str) -> Answer {
         match self {
             Self::Always(answer) => *answer,
+            Self::TestFile => is_test_file(text).into(),
             Self::Regex { regex, looks_around } => match regex.find(text).is_some() {
                 is_found if !text.contains(HOLE) || is_found && !looks_around => is_found.into(),
                 _ => Answer::Maybe,
@@ -96,6 +99,16 @@ impl Pattern {
             Self::Either(patterns) => Answer::agreed(patterns.iter().map(|it| it.matches(text))),
         }
     }
+}
+
+/// `**/*.@(spec|test).?(c|m)[jt]s?(x)`, in any case.
+fn is_test_file(path: &str) -> bool {
+    let mut parts = path.rsplit('.').map(str::to_ascii_lowercase);
+    let (Some(extension), Some(kind), Some(_)) = (parts.next(), parts.next(), path.rsplit('.').nth(2)) else {
+        return false;
+    };
+    let language = extension.strip_prefix(['c', 'm']).unwrap_or(&extension);
+    matches!(&*kind, "spec" | "test") && matches!(language, "js" | "ts" | "jsx" | "tsx")
 }
 
 /// As in `(a+)+`, which can take exponential time.
@@ -169,6 +182,15 @@ mod tests {
             ("!(a).ts", "/r/b.ts", Maybe),
         ] {
             assert_eq!(Pattern::glob(glob).matches(path), expected, "{glob} on {path}");
+        }
+    }
+
+    #[test]
+    fn the_default_pattern_agrees_with_its_glob() {
+        let glob = Pattern::glob("**/*.@(spec|test).?(c|m)[jt]s?(x)");
+        for name in ["a.spec.ts", "a.Test.MJSX", ".spec.js", "spec.ts", "a.spec.json", "a.spec/b.ts", "a.e2e.ts", "a"] {
+            let path = format!("/r.x/{name}");
+            assert_eq!(Pattern::TestFile.matches(&path), glob.matches(&path), "{name}");
         }
     }
 

@@ -15,7 +15,6 @@ use crate::source::normalize;
 use crate::suite::Suite;
 
 pub const TEST_ID_ATTRIBUTE: &str = "data-testid";
-const TEST_MATCH: &str = "**/*.@(spec|test).?(c|m)[jt]s?(x)";
 
 pub struct Configuration {
     pub path: PathBuf,
@@ -202,7 +201,7 @@ fn project<'a>(top: &Layers<'_, 'a>, own: &[Value<'a>], is_sure: bool, file: &'a
         place: written.place_at(written.head_span()),
         always_runs: is_sure && matches!(all.get("default"), Value::Undefined | Value::Bool(true)),
         folders: all.folders(folder),
-        test_match: Pattern::of(all.get("testMatch"), &|| Pattern::glob(TEST_MATCH)),
+        test_match: Pattern::of(all.get("testMatch"), &|| Pattern::TestFile),
         test_ignore: pattern("testIgnore", Answer::No),
         grep: pattern("grep", Answer::Yes),
         grep_invert: pattern("grepInvert", Answer::No),

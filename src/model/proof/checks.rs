@@ -124,7 +124,7 @@ impl<'a> Model<'a> {
     fn checking_call_behind(&self, call: &Call<'a>) -> Option<Node<'a>> {
         let helper = call.function()?.function.node;
         let find = || Vec::from_iter(self.last_checking_call(helper));
-        self.summary(Summary::Other("last checking call"), helper, find).first().copied()
+        self.summary(Summary::LastCheckingCall, helper, find).first().copied()
     }
 
     /// The `afterEach` hooks, and what follows `use` in the suite's own fixtures that the test asks for.
@@ -180,7 +180,7 @@ impl<'a> Model<'a> {
             Vec::from_iter(check)
         };
         let is_open = reached.trail.iter().filter_map(Call::function).any(|it| it.function.node == function);
-        is_open && self.summary(Summary::Other("may check"), function, find).is_empty()
+        is_open && self.summary(Summary::MayCheck, function, find).is_empty()
     }
 
     /// A hash that calls share if they give one helper the same plain values, and so reach the same code.

@@ -275,7 +275,7 @@ impl<'a> Model<'a> {
     fn pushes(&self, name: Node<'a>) -> &'a [Node<'a>] {
         let Some(variable) = name.binding() else { return &[] };
         let find = || variable.reads().filter_map(Node::chained).filter(|&it| method_name(it) == "push").collect();
-        self.summary(Summary::Other("pushes"), variable.declaration(), find)
+        self.summary(Summary::Pushes, variable.declaration(), find)
     }
 
     /// What decides whether anything is pushed to an array that starts empty.

@@ -114,7 +114,7 @@ impl<'a> Model<'a> {
         let is_hook = |call: &Node<'a>| self.call(*call).runner().is_some_and(|it| matches!(it.verb, Verb::Hook(_)));
         let declared = self.placements(node).filter(|it| self.owns(it.scope)).flat_map(move |around| {
             let is_direct = |call: &Node<'a>| call.function().is_none_or(|function| function == around.scope);
-            self.summary(Summary::Other("hooks"), around.scope, || {
+            self.summary(Summary::Hooks, around.scope, || {
                 around.scope.calls().filter(is_hook).filter(is_direct).collect()
             })
         });

@@ -174,7 +174,7 @@ impl<'m, 'a> Fingerprints<'m, 'a> {
                 let (model, mut inner) = (self.model, Unit::new(function));
                 if let Some(fixture) = model.fixture_function(runner, name).map(|it| it.function.node) {
                     let find = || fixture.subtree().filter(|&node| self.is_identity(node)).collect();
-                    let reads = model.summary(Summary::Other("reads identity"), fixture, find);
+                    let reads = model.summary(Summary::ReadsIdentity, fixture, find);
                     reads.iter().for_each(|read| inner.note_identity(read.name()));
                     model.step(fixture, || self.add_fixtures(&mut inner, runner, fixture));
                 }

@@ -115,7 +115,7 @@ impl<'a> Model<'a> {
         call.function().map(|it| it.function.node).is_some_and(|helper| {
             let find = || Vec::from_iter(helper.calls().find(|&inner| self.hints_at_narrowing(inner)));
             let is_named = |text: Node| has_stem(text.name());
-            node.subtree().any(is_named) || !self.summary(Summary::Other("hints at narrowing"), helper, find).is_empty()
+            node.subtree().any(is_named) || !self.summary(Summary::HintsAtNarrowing, helper, find).is_empty()
         })
     }
 

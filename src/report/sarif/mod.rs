@@ -2,6 +2,7 @@
 
 mod line_hash;
 
+use std::io::{self, Write};
 use std::path::Path;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -9,7 +10,7 @@ use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 use super::json::{put, separator};
-use super::{Paths, Pieces, Report, catalogue, each, severity_name};
+use super::{Paths, Report, catalogue, each, severity_name};
 use crate::finding::{Finding, Place};
 use crate::rules::Rule;
 
@@ -29,7 +30,7 @@ pub fn omission(report: &Report) -> Option<String> {
     })
 }
 
-pub fn render(report: &Report) -> Pieces {
+pub fn render(report: &Report, stream: &mut dyn Write) -> io::Result<()> {
     let findings = report.foremost(MAX_RESULTS);
     let line_hashes = line_hash::of(&findings);
     let notice = |level, text: &String| json!({ "level": level, "message": { "text": plain(text) } });
@@ -51,7 +52,8 @@ pub fn render(report: &Report) -> Pieces {
 
     let path = report.path_in_repository();
     let uri = |file: &Path| utf8_percent_encode(&path(file), ENCODED).to_string();
-    let results = each(&findings, &uri, |out, index, finding, paths| {
+    stream.write_all(&head)?;
+    each(stream, &findings, &uri, |out, index, finding, paths| {
         out.extend(separator(index));
         put(out, r#"{"ruleId":"#, finding.rule.name);
         if let Some(index) = report.rules.iter().position(|rule| *rule == finding.rule) {
@@ -61,8 +63,8 @@ pub fn render(report: &Report) -> Pieces {
         write_message_and_places(out, finding, paths);
         put(out, r#","partialFingerprints":{"primaryLocationLineHash":"#, &line_hashes[index]);
         out.extend(b"}}");
-    });
-    [head].into_iter().chain(results).chain([b"\n]}]}\n".to_vec()]).collect()
+    })?;
+    stream.write_all(b"\n]}]}\n")
 }
 
 fn describe(rule: &Rule) -> Value {

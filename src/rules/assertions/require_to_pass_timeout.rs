@@ -1,5 +1,5 @@
 use crate::facts::Kind;
-use crate::model::Model;
+use crate::model::{Model, Summary};
 use crate::resolve::Value;
 use crate::rules::{Check, Context, Level, Rule, rule};
 
@@ -27,7 +27,7 @@ fn check(model: &Model, cx: &mut Context) {
 
 fn is_configured(model: &Model) -> bool {
     let timeout = |config| ["expect", "toPass", "timeout"].iter().fold(config, |it, name| model.member(it, name));
-    model.playwright_config_says("limits toPass", |config| {
+    model.playwright_config_says(Summary::LimitsToPass, |config| {
         timeout(config).forms().all(|form| form.as_number() > Some(0.0))
     })
 }

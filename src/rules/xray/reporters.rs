@@ -1,7 +1,7 @@
 //! The reporters in `playwright.config` that can carry a key to Xray.
 
 use crate::facts::Node;
-use crate::model::Model;
+use crate::model::{Model, Summary};
 use crate::resolve::Value;
 
 const BUILT_IN: [&str; 8] = ["list", "line", "dot", "json", "html", "blob", "github", "null"];
@@ -30,7 +30,8 @@ pub struct Reporter<'a> {
 
 /// Those of every branch, since the one for CI is often behind a condition. The most telling comes first.
 pub fn reporters<'a>(model: &Model<'a>) -> Vec<Reporter<'a>> {
-    let has_any = model.playwright_config_says("may report keys", |config| !reporters_of(model, config).is_empty());
+    let has_any =
+        model.playwright_config_says(Summary::MayReportKeys, |config| !reporters_of(model, config).is_empty());
     has_any.then(|| model.playwright_config()).flatten().map_or(Vec::new(), |config| reporters_of(model, config))
 }
 

@@ -1,5 +1,6 @@
 //! Finds a job's source files and builds the model of each one that is Playwright code, in parallel.
 
+use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -20,6 +21,9 @@ use crate::suite::{Suite, Topic};
 const GENERATED_FOLDERS: [&str; 6] =
     ["node_modules", "playwright-report", "test-results", "blob-report", "allure-report", ".features-gen"];
 const GENERATED_ENDINGS: [&str; 6] = [".d.ts", ".d.mts", ".d.cts", ".min.js", ".feature.spec.js", ".feature.spec.ts"];
+
+/// A thread keeps its arena for the next file, up to this size.
+const MAX_SPARE_BYTES: usize = 4 << 20;
 
 pub struct Scan<'a> {
     job: Job<'a>,
@@ -112,8 +116,19 @@ impl<'a> Scan<'a> {
                 .then(|| Scanned::Unreadable(unreadable::unparsed(file, problem)));
         }
         self.suite.touches(file, Topic::Playwright).then_some(())?;
-        let arena = Bump::with_capacity(file.root().calls().len() * 256);
-        let model = Model::new(&self.suite, &arena, file);
+        thread_local!(static SPARE: Cell<Bump> = Cell::default());
+        let mut arena = SPARE.take();
+        let scanned = self.analyse_model(file, &arena, analyse);
+        arena.reset();
+        // What one file may spend is counted from the arena's size.
+        if arena.allocated_bytes() <= MAX_SPARE_BYTES {
+            SPARE.set(arena);
+        }
+        scanned
+    }
+
+    fn analyse_model<T>(&self, file: &File, arena: &Bump, analyse: &impl Fn(&Model) -> T) -> Option<Scanned<T>> {
+        let model = Model::new(&self.suite, arena, file);
         let result = model.is_playwright().then(|| analyse(&model));
         match model.exhausted_at() {
             Some(node) if result.is_some() => {

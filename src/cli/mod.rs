@@ -53,6 +53,7 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Lint a suite (the default command)
     #[command(after_help = check::EXAMPLES)]

@@ -12,6 +12,7 @@ mod notes;
 mod parse;
 mod scope;
 
+use std::cell::Cell;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -92,6 +93,22 @@ struct Tables {
     comments: Vec<Span>,
 }
 
+thread_local! {
+    /// The next file's room for nodes. Memory that a process has not touched yet costs more than filling it does.
+    static SPARE_NODES: Cell<Vec<NodeData>> = const { Cell::new(Vec::new()) };
+}
+
+fn spare(mut nodes: Vec<NodeData>) {
+    nodes.clear();
+    SPARE_NODES.set(std::cmp::max_by_key(nodes, SPARE_NODES.take(), Vec::capacity));
+}
+
+impl Drop for Tables {
+    fn drop(&mut self) {
+        spare(std::mem::take(&mut self.nodes));
+    }
+}
+
 pub struct File {
     /// Never given to another file, as an address can be once this one is dropped.
     pub id: u32,
@@ -116,7 +133,8 @@ impl File {
 
     /// Gives back the room that parsing reserved, for a file that is going to be kept.
     pub fn compact(mut self) -> Self {
-        self.tables.nodes.shrink_to_fit();
+        let exact = self.tables.nodes.clone();
+        spare(std::mem::replace(&mut self.tables.nodes, exact));
         self
     }
 

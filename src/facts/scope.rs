@@ -14,11 +14,21 @@ pub enum Meaning {
     Both,
 }
 
+#[derive(Clone, Copy)]
 struct Named<'s> {
     name: &'s str,
+    /// One of 64 bits, by the name. Most names differ in that already.
+    mark: u8,
     meaning: Meaning,
     /// A binding for a declaration, a node for a use.
     id: u32,
+}
+
+impl<'s> Named<'s> {
+    fn new(name: &'s str, meaning: Meaning, id: u32) -> Self {
+        let [first, last] = [name.bytes().next(), name.bytes().next_back()].map(|byte| usize::from(byte.unwrap_or(0)));
+        Self { name, mark: ((name.len() * 13 + first * 5 + last) % 64) as u8, meaning, id }
+    }
 }
 
 struct Scope<'s> {
@@ -27,7 +37,6 @@ struct Scope<'s> {
     first_use: usize,
 }
 
-#[derive(Default)]
 pub struct Scopes<'s> {
     open: Vec<Scope<'s>>,
     waiting: Vec<Named<'s>>,
@@ -38,9 +47,14 @@ pub struct Scopes<'s> {
 }
 
 /// Up to this many names, a scan beats building a map.
-const FEW: usize = 12;
+const FEW: usize = 32;
 
 impl<'s> Scopes<'s> {
+    pub fn with_room(uses: usize) -> Self {
+        let (open, declarations) = (Vec::with_capacity(32), Vec::with_capacity(uses / 4));
+        Self { open, waiting: Vec::with_capacity(uses / 2), declarations, uses: Vec::with_capacity(uses) }
+    }
+
     pub fn enter(&mut self, is_function: bool) {
         self.open.push(Scope { is_function, declared: Vec::new(), first_use: self.waiting.len() });
     }
@@ -63,12 +77,12 @@ impl<'s> Scopes<'s> {
     fn declare_in(&mut self, scope: usize, name: &'s str, node: u32, meaning: Meaning) -> u32 {
         let id = self.declarations.len() as u32;
         self.declarations.push(node);
-        self.open[scope].declared.push(Named { name, meaning, id });
+        self.open[scope].declared.push(Named::new(name, meaning, id));
         id
     }
 
     pub fn refer(&mut self, name: &'s str, node: u32, meaning: Meaning) {
-        self.waiting.push(Named { name, meaning, id: node });
+        self.waiting.push(Named::new(name, meaning, node));
     }
 
     pub fn leave(&mut self, nodes: &mut [NodeData]) {
@@ -82,18 +96,25 @@ impl<'s> Scopes<'s> {
         if declared.len() > FEW {
             first_by_name.extend(declared.iter().enumerate().rev().map(|(index, it)| (it.name, index)));
         }
+        let marks = declared.iter().fold(0_u64, |all, it| all | 1 << it.mark);
         let mut kept = first_use;
         for index in first_use..self.waiting.len() {
             let used = &self.waiting[index];
-            let from = if declared.len() > FEW { first_by_name.get(used.name).copied() } else { Some(0) };
+            let from = match declared.len() {
+                _ if marks & 1 << used.mark == 0 => None,
+                0..=FEW => Some(0),
+                _ => first_by_name.get(used.name).copied(),
+            };
             let found = from.and_then(|from| {
-                declared[from..].iter().find(|declared| declared.name == used.name && fits(declared, used.meaning))
+                declared[from..]
+                    .iter()
+                    .find(|it| it.mark == used.mark && it.name == used.name && fits(it, used.meaning))
             });
             if let Some(found) = found {
                 nodes[used.id as usize].detail = found.id;
                 self.uses.push((found.id, used.id));
             } else {
-                self.waiting.swap(kept, index);
+                self.waiting[kept] = *used;
                 kept += 1;
             }
         }

@@ -78,10 +78,16 @@ impl<'a> Model<'a> {
     pub fn new(suite: &'a Suite<'a>, arena: &'a Bump, file: &'a File) -> Self {
         let resolver = Resolver::new(suite, arena, file);
         let calls: Vec<_> = file.root().calls().map(|node| Call::resolve(&resolver, node.into())).collect();
+        let (mut api_calls, mut assertions) =
+            (Vec::with_capacity(calls.len() / 2), Vec::with_capacity(calls.len() / 4));
+        for call in &calls {
+            api_calls.extend(call.api());
+            assertions.extend(call.assertion());
+        }
         Self {
             file,
-            api_calls: calls.iter().filter_map(Call::api).collect(),
-            assertions: calls.iter().filter_map(Call::assertion).collect(),
+            api_calls,
+            assertions,
             calls,
             resolver,
             blocks: OnceCell::new(),

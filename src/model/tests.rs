@@ -143,7 +143,9 @@ impl<'a> Model<'a> {
     /// The tags that one title and its details give, each with the literal that wrote it. They may have holes.
     pub fn own_tags(&self, title: Value<'a>, details: Value<'a>) -> Vec<(&'a str, Node<'a>)> {
         let in_title = title.forms().filter_map(Value::text).filter(|text| text.value.contains('@')).flat_map(|text| {
-            let words = text.value.split_whitespace().filter_map(|word| Some(&word[word.find('@')?..]));
+            let words = text.value[text.value.find('@').unwrap_or(0)..]
+                .split_whitespace()
+                .filter_map(|word| Some(&word[word.find('@')?..]));
             words
                 .filter(|tag| tag.len() > 1)
                 .map(|tag| (tag, text.origin_at(tag.as_ptr().addr() - text.value.as_ptr().addr())))

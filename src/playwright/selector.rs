@@ -39,6 +39,9 @@ pub fn parts(selector: &str) -> impl Iterator<Item = Part<'_>> {
 
 fn part_length(rest: &str) -> usize {
     let bytes = rest.as_bytes();
+    if !bytes.contains(&b'>') {
+        return bytes.len();
+    }
     let body = rest.trim_start().strip_prefix("text").and_then(|after| after.trim_start().strip_prefix('='));
     // In `text=it's`, a quote is only a character unless it comes first.
     let last_opening = body.map_or(usize::MAX, |body| rest.len() - body.len());
@@ -191,8 +194,11 @@ pub fn has_open_hole(selector: &str) -> bool {
 }
 
 pub fn features(selector: &str) -> Vec<Found<'_>> {
-    let (mut found, is_suspect) = (Vec::new(), may_have_features(selector));
-    for part in parts(selector).take_while(|_| is_suspect) {
+    let mut found = Vec::new();
+    if !may_have_features(selector) {
+        return found;
+    }
+    for part in parts(selector) {
         let mut add = |feature, text| found.push(Found { feature, offset: part.offset, text });
         match part.engine {
             Engine::XPath => add(Feature::XPath, part.body),

@@ -144,6 +144,13 @@ impl<'a> Resolver<'a> {
         self.arena.alloc_slice_copy(values)
     }
 
+    /// A shortcut past `remember`, for the commonest question.
+    #[inline]
+    fn known_value(&self, expr: Expr<'a>) -> Option<Value<'a>> {
+        let is_own = expr.env.is_none() && std::ptr::eq(expr.node.file(), self.file);
+        Some(self.own_values.get(expr.node.id() as usize).filter(|_| is_own)?.get()?.get())
+    }
+
     #[inline]
     fn remember(&self, expr: Expr<'a>, question: Question, compute: impl FnOnce() -> Value<'a>) -> Value<'a> {
         let (answer, is_new) =

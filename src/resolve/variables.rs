@@ -10,9 +10,13 @@ const GROWING: [&str; 4] = ["push", "unshift", "add", "set"];
 const SHRINKING: [&str; 5] = ["pop", "shift", "splice", "delete", "clear"];
 
 impl<'a> Resolver<'a> {
+    #[inline]
     pub(super) fn variable(&self, used: Expr<'a>) -> Value<'a> {
         let Some(binding) = used.node.binding() else { return self.global(used.node) };
         let declaration = binding.declaration();
+        if let Some(known) = self.known_value(used.at(declaration)).filter(|_| binding.writes().len() == 0) {
+            return known;
+        }
         let is_apart = |function: Node<'a>| !function.contains(declaration) && binding.writes_in(function).len() == 0;
         match declaration.kind() {
             Kind::Ident if binding.writes().len() == 0 => self.definition(used.at(declaration)),

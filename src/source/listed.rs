@@ -6,7 +6,7 @@
 use std::cmp::Ordering;
 use std::ffi::{OsStr, OsString};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, RwLock};
 
 use rustc_hash::FxHashMap;
@@ -49,9 +49,11 @@ impl Listed {
 
     /// What is at `path`, where a listing settles it. Links and other spellings of a name are left to the file system.
     fn listed_kind(&self, path: &Path) -> Option<Option<EntryKind>> {
-        let name = path.file_name().filter(|name| name.is_ascii())?;
+        let mut parts = path.components();
+        let (Some(Component::Normal(name)), folder) = (parts.next_back(), parts.as_path()) else { return None };
+        name.is_ascii().then_some(())?;
         let folders = self.folders.read().unwrap();
-        let entries = folders.get(path.parent()?.as_os_str())?;
+        let entries = folders.get(folder.as_os_str())?;
         match entries.binary_search_by(|entry| without_case(&entry.name, name)) {
             Ok(at) => entries[at].kind.filter(|_| entries[at].name == name).map(Some),
             Err(_) => Some(None),

@@ -15,6 +15,11 @@ pub fn normalize(path: &Path) -> PathBuf {
 
 /// `path` as seen from the folder `base`, with `/` on every platform. Both are absolute.
 pub fn relative(path: &Path, base: &Path) -> String {
+    // The usual case, without taking both paths apart.
+    let below = path.to_str().zip(base.to_str()).and_then(|(path, base)| path.strip_prefix(base)?.strip_prefix('/'));
+    if let Some(below) = below.filter(|it| cfg!(unix) && it.split('/').all(|part| !matches!(part, "" | "."))) {
+        return below.to_owned();
+    }
     let shared = path.components().zip(base.components()).take_while(|(left, right)| left == right).count();
     let up = base.components().skip(shared).map(|_| "..".into());
     let down = path.components().skip(shared).map(|part| part.as_os_str().to_string_lossy());

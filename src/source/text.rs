@@ -118,7 +118,8 @@ impl Source {
             let bytes = self.text.as_bytes();
             let ends = memchr::memchr2_iter(b'\n', b'\r', bytes)
                 .filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'));
-            let starts = std::iter::once(0).chain(ends.map(|at| at as u32 + 1)).collect();
+            let mut starts = Vec::with_capacity(bytes.len() / 32 + 1);
+            starts.extend(std::iter::once(0).chain(ends.map(|at| at as u32 + 1)));
             let (mut surplus, mut total, mut at) = (Vec::new(), 0, 0);
             loop {
                 at += Encoding::ascii_valid_up_to(&bytes[at..]);

@@ -51,8 +51,10 @@ pub struct Suite<'f> {
     loaded: Memo<OsString, io::Result<Loaded>>,
     /// By the id of a barrel and a name.
     providers: Memo<(u32, String), Vec<Provider>>,
-    /// By the path that a relative specifier spells, or by folder and specifier.
+    /// By the path that a relative specifier spells, or by scope and specifier.
     resolved: Memo<OsString, Option<PathBuf>>,
+    /// By folder: the nearest one that has a say in what a package's name means.
+    scopes: Memo<OsString, PathBuf>,
     aliases: Memo<OsString, tsconfig::Aliases>,
     manifests: Memo<OsString, Option<manifest::Manifest>>,
     shared: Memo<TypeId, Box<dyn Any + Send + Sync>>,
@@ -78,8 +80,8 @@ struct Provider {
 
 impl<'f> Suite<'f> {
     pub fn new(files: &'f dyn Files) -> Self {
-        let (loaded, providers, resolved, aliases, manifests, shared) = Default::default();
-        Self { files, loaded, providers, resolved, aliases, manifests, shared }
+        let (loaded, providers, resolved, scopes, aliases, manifests, shared) = Default::default();
+        Self { files, loaded, providers, resolved, scopes, aliases, manifests, shared }
     }
 
     fn slot(&self, path: &Path) -> usize {
@@ -97,7 +99,9 @@ impl<'f> Suite<'f> {
     /// Parses a file ahead of its importers. If it can have none, it gives the text back instead.
     pub fn preload(&self, path: &Path) -> Option<Source> {
         let source = (!self.loaded.has(path.as_os_str())).then(|| self.files.source(path))?.ok()?;
-        if !["export ", "exports"].iter().any(|word| has_word(source.text(), word)) {
+        let continues =
+            |at: usize| source.text().as_bytes().get(at + "export".len()).is_some_and(|it| b" s{*".contains(it));
+        if !memchr::memmem::find_iter(source.text().as_bytes(), "export").any(continues) {
             return Some(source);
         }
         self.loaded.slot(path.as_os_str(), || Ok(Loaded::new(source)));

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Suite;
+use super::tsconfig::CONFIGURATIONS;
 use crate::facts::is_source;
 use crate::playwright::PackageKind;
 use crate::source::{EntryKind, normalize};
@@ -13,7 +14,7 @@ impl Suite<'_> {
     /// The file that `specifier` names when `importer` imports it.
     pub fn resolve(&self, importer: &Path, specifier: &str) -> Option<&Path> {
         let folder = importer.parent()?;
-        let specifier = specifier.split('?').next().unwrap_or(specifier);
+        let specifier = &specifier[..specifier.bytes().position(|byte| byte == b'?').unwrap_or(specifier.len())];
         if matches!(specifier, "." | "..") || specifier.starts_with("./") || specifier.starts_with("../") {
             let path = normalize(&folder.join(specifier));
             let names_folder = specifier.ends_with(['/', '.']);
@@ -24,6 +25,7 @@ impl Suite<'_> {
         if known.is_some_and(PackageKind::is_playwright) || specifier.starts_with("node:") {
             return None;
         }
+        let folder = self.scope(folder);
         let mut key = folder.as_os_str().to_owned();
         key.push("\0");
         key.push(specifier);
@@ -32,6 +34,16 @@ impl Suite<'_> {
             aliased.or_else(|| known.is_none().then(|| self.package_file(folder, specifier))?)
         };
         self.resolved.get(key.as_os_str(), find).as_deref()
+    }
+
+    /// All the folders of a package share its answers.
+    fn scope(&self, folder: &Path) -> &Path {
+        self.scopes.get(folder.as_os_str(), || {
+            let mut names = CONFIGURATIONS.iter().chain(&["package.json", "node_modules"]);
+            let has_say =
+                folder.ends_with("node_modules") || names.any(|it| self.files.kind(&folder.join(it)).is_some());
+            folder.parent().filter(|_| !has_say).map_or(folder, |above| self.scope(above)).to_owned()
+        })
     }
 
     /// The file at `path`, with an extension swapped or added, or the folder's entry.

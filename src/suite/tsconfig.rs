@@ -17,6 +17,8 @@ pub struct Mapping {
     paths: Option<(PathBuf, serde_json::Map<String, Value>)>,
 }
 
+pub const CONFIGURATIONS: [&str; 3] = ["tsconfig.base.json", "jsconfig.json", "tsconfig.json"];
+
 /// More files than any real chain of `extends` and `references` has.
 const MAX_FILES: usize = 64;
 
@@ -59,7 +61,7 @@ impl Suite<'_> {
     }
 
     fn read_aliases(&self, folder: &Path) -> Aliases {
-        let mut waiting = ["tsconfig.base.json", "jsconfig.json", "tsconfig.json"].map(|it| folder.join(it)).to_vec();
+        let mut waiting = CONFIGURATIONS.map(|it| folder.join(it)).to_vec();
         let (mut aliases, mut budget) = (Vec::new(), MAX_FILES);
         while let Some(path) = waiting.pop() {
             let mut mapping = Mapping::default();

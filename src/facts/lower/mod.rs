@@ -43,11 +43,14 @@ pub struct Lowering<'s> {
 
 impl<'s> Lowering<'s> {
     pub fn new(text: &'s str) -> Self {
-        let tables = Tables { nodes: Vec::with_capacity(text.len() / 8), ..Default::default() };
+        let mut tables = Tables::default();
+        tables.nodes = super::SPARE_NODES.take();
+        tables.nodes.reserve(text.len() / 10);
+        tables.calls.reserve(text.len() / 80);
         Self {
             text,
             tables,
-            scopes: Scopes::default(),
+            scopes: Scopes::with_room(text.len() / 64),
             parent: NONE,
             depth: 0,
             too_deep: None,
@@ -103,6 +106,7 @@ impl<'s> Lowering<'s> {
         &mut self.tables.nodes[id as usize]
     }
 
+    #[inline]
     fn leaf(&mut self, kind: Kind, span: swc_common::Span) -> u32 {
         let id = self.next_id();
         let (operator, flags, span, parent) = (Operator::None, Flags::empty(), span_of(span), self.parent);
@@ -177,14 +181,16 @@ impl<'s> Lowering<'s> {
     }
 
     /// Adds an `Ident` that covers the name alone: swc's span can include `?` and a type.
+    #[inline]
     fn identifier(&mut self, ident: &ast::Ident) -> (u32, &'s str) {
         let id = self.leaf(Kind::Ident, ident.span);
-        let Span { start, end } = self.at(id).span;
-        let short = Span::new(start, start + ident.sym.len() as u32);
-        if short.end < end && self.text.get(short.range()) == Some(&ident.sym) {
+        let whole = span_of(ident.span);
+        let short = Span::new(whole.start, whole.start + ident.sym.len() as u32);
+        if short.end < whole.end && self.text.get(short.range()) == Some(&ident.sym) {
             self.at(id).span = short;
+            return (id, &self.text[short.range()]);
         }
-        (id, self.code(id))
+        (id, &self.text[whole.range()])
     }
 
     fn code(&self, id: u32) -> &'s str {

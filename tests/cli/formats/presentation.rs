@@ -31,7 +31,9 @@ fn render(findings: &[Finding], format: Format) -> String {
     let (baseline, extras) = (&Tally { baselined: 7, ..Default::default() }, &Extras::default());
     let (folder, rules) = (Path::new("/suite"), vec![&RULE]);
     let report = Report { findings, folder, files: 2, tests: 5, failures: &[], rules, baseline, extras };
-    let text = String::from_utf8(report.render(format).unwrap().concat()).unwrap();
+    let mut bytes = Vec::new();
+    report.render(format, &mut bytes).unwrap();
+    let text = String::from_utf8(bytes).unwrap();
     if format == Format::Pretty { anstream::adapter::strip_str(&text).to_string() } else { text }
 }
 

@@ -92,6 +92,12 @@ pub struct Outcome {
     pub failures: Vec<String>,
 }
 
+/// Ends a command that could not do all of its job.
+pub fn require_none(failures: &[String]) -> anyhow::Result<()> {
+    anyhow::ensure!(failures.is_empty(), "{}", failures.join("\n"));
+    Ok(())
+}
+
 /// Sorts by path, position and rule, so that no report depends on the order in which threads finish.
 pub fn sort(findings: &mut [Finding]) {
     findings.sort_by(|left, right| {

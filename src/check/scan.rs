@@ -47,7 +47,6 @@ pub enum Scanned<T> {
 
 impl<'a> Scan<'a> {
     pub fn new(job: Job<'a>) -> Self {
-        crate::threads::start();
         Self { job, suite: std::mem::ManuallyDrop::new(Suite::new(job.files)) }
     }
 
@@ -82,8 +81,9 @@ impl<'a> Scan<'a> {
 
     /// Runs `analyse` on the model of each file that is Playwright code. The results keep the order of `sources`.
     pub fn analyse<T: Send>(&self, sources: &[PathBuf], analyse: impl Fn(&Model) -> T + Sync) -> Vec<Scanned<T>> {
-        let guarded = |path: &PathBuf| {
-            let work = || stacker::maybe_grow(STACK_BYTES, 2 * STACK_BYTES, || self.analyse_one(path, &analyse));
+        let guarded = |(path, source): (&PathBuf, Option<Source>)| {
+            let work =
+                || stacker::maybe_grow(STACK_BYTES, 2 * STACK_BYTES, || self.analyse_one(path, source, &analyse));
             catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
                 Some(Scanned::Failed(format!(
                     "pwlint crashed while checking `{}`. Please report this.",
@@ -98,13 +98,14 @@ impl<'a> Scan<'a> {
                 .and_then(Path::extension)
                 .is_some_and(|it| it == "spec" || it == "test" || it == "e2e")
         };
-        let helpers = sources.par_iter().with_max_len(1).filter(|path| !is_spec(path));
-        helpers.for_each(|path| _ = catch_unwind(AssertUnwindSafe(|| self.suite.preload(path))));
-        sources.par_iter().with_max_len(1).filter_map(guarded).collect()
+        let preload = |path: &PathBuf| catch_unwind(AssertUnwindSafe(|| self.suite.preload(path))).ok().flatten();
+        let read: Vec<_> =
+            sources.par_iter().with_max_len(1).map(|path| (!is_spec(path)).then(|| preload(path))?).collect();
+        sources.par_iter().zip(read).with_max_len(1).filter_map(guarded).collect()
     }
 
-    fn analyse_one<T>(&self, path: &Path, analyse: &impl Fn(&Model) -> T) -> Option<Scanned<T>> {
-        self.suite.visit(path, |file| match file {
+    fn analyse_one<T>(&self, path: &Path, read: Option<Source>, analyse: &impl Fn(&Model) -> T) -> Option<Scanned<T>> {
+        self.suite.visit(path, read, |file| match file {
             Ok(file) => self.analyse_file(file, analyse),
             Err(error) => Some(Scanned::Failed(format!("cannot read `{}`: {error}", relative(path, self.job.folder)))),
         })

@@ -44,6 +44,5 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         extras.notes.extend(applied.notes);
         extras.count("fixed", applied.fixes);
     }
-    extras.statistics = args.run.statistics;
     session.finish_passes([outcome].into_iter().chain(traced).collect(), extras)
 }

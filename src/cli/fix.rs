@@ -4,11 +4,10 @@ use std::io::IsTerminal;
 use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
-use anyhow::ensure;
 
 use super::session::Session;
 use super::{Status, output};
-use crate::finding::{Outcome, Severity};
+use crate::finding::{Outcome, Severity, require_none};
 use crate::fix::{self, Plan, Rewrite, Unsaved};
 use crate::report::{plural, printable};
 use crate::source::relative;
@@ -86,7 +85,7 @@ pub fn preview(session: &Session, args: &Args) -> anyhow::Result<Status> {
 
     let mut failures = remaining.failures;
     failures.extend(refused.iter().map(|(path, reason)| refusal(path, reason, folder)));
-    ensure!(failures.is_empty(), "{}", failures.join("\n"));
+    require_none(&failures)?;
     let is_clean = rewrites.is_empty() && left.iter().all(|finding| finding.severity != Severity::Error);
     Ok(if is_clean { Status::Clean } else { Status::Findings })
 }

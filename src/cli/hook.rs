@@ -11,7 +11,7 @@ use super::session::{self, Session};
 use super::{Status, output};
 use crate::baseline;
 use crate::facts::is_source;
-use crate::finding::Severity;
+use crate::finding::{Severity, require_none};
 use crate::report::{Extras, agent};
 use crate::source::{Disk, Files, Source};
 use crate::suppress::Pass;
@@ -59,7 +59,7 @@ pub fn run() -> anyhow::Result<Status> {
         },
     };
     let (outcome, tally) = session.settle(vec![outcome])?;
-    ensure!(outcome.failures.is_empty(), "{}", outcome.failures.join("\n"));
+    require_none(&outcome.failures)?;
 
     let extras = Extras::default();
     let report = session.report(&outcome, &tally, &extras);

@@ -2,12 +2,12 @@
 
 use std::io::{self, IsTerminal};
 
+use super::output::{say, show_diff};
 use super::session::working_folder;
 use super::{Status, output, run_line};
 use crate::baseline;
-use crate::fix::unified_diff;
 use crate::init::{self, Plan};
-use crate::report::{plural, printable};
+use crate::report::plural;
 use crate::source::relative;
 
 #[derive(clap::Args)]
@@ -90,16 +90,4 @@ fn agrees(question: &str) -> io::Result<bool> {
     let mut answer = String::new();
     let is_answered = io::stdin().read_line(&mut answer)? > 0;
     Ok(is_answered && matches!(answer.trim().to_lowercase().as_str(), "" | "y" | "yes"))
-}
-
-/// Prints what a command would do to a file. A text is `None` where there is no file.
-pub(super) fn show_diff(name: &str, before: Option<&str>, after: Option<&str>) -> anyhow::Result<()> {
-    let side = |text: Option<&str>| text.map_or(("/dev/null", String::new()), |it| (name, it.replace("\r\n", "\n")));
-    let ((old_name, old), (new_name, new)) = (side(before), side(after));
-    say(&format!("\n{}", unified_diff((old_name, &old), (new_name, &new))))
-}
-
-pub(super) fn say(text: &str) -> anyhow::Result<()> {
-    let shown = |line: &str| line.split('\t').map(printable).collect::<Vec<_>>().join("\t") + "\n";
-    output::write(None, &text.lines().map(shown).collect::<Vec<_>>())
 }

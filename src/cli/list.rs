@@ -9,6 +9,7 @@ use super::options::Listing;
 use super::session::{self, Session};
 use super::{Status, output};
 use crate::check::{self, ListedTest};
+use crate::finding::require_none;
 use crate::report::{plural, printable};
 use crate::source::relative;
 use crate::suppress::Pass;
@@ -67,7 +68,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         let problem = format!("{path}:{line}: this file's tests are not listed. {}", finding.message);
         output::tell(&format!("{}\n", printable(&problem)));
     }
-    anyhow::ensure!(outcome.failures.is_empty(), "{}", outcome.failures.join("\n"));
+    require_none(&outcome.failures)?;
     Ok(if outcome.findings.is_empty() { Status::Clean } else { Status::Findings })
 }
 

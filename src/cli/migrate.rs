@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Context;
 
 use super::Status;
-use super::init::{say, show_diff};
+use super::output::{say, show_diff};
 use super::session::working_folder;
 use crate::migrate::{self, Topic};
 use crate::report::plural;

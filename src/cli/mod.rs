@@ -84,7 +84,8 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    match dispatch(Cli::parse()) {
+    let cli = Cli::parse();
+    match crate::threads::run(|| dispatch(cli)) {
         Ok(Status::Clean) => ExitCode::SUCCESS,
         Ok(Status::Findings) => ExitCode::from(1),
         Ok(Status::Feedback) => ExitCode::from(2),

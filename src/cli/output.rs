@@ -7,6 +7,7 @@ use anstyle::AnsiColor;
 use anyhow::Context;
 
 use crate::config::Invalid;
+use crate::fix::unified_diff;
 use crate::report::{excerpt, printable};
 use crate::source::write_atomically;
 
@@ -43,6 +44,19 @@ pub fn stream(
         if is_special { std::fs::write(file, content) } else { write_atomically(file, &content) }
     };
     save().with_context(|| format!("cannot write {}", file.display()))
+}
+
+/// Prints what a command would do to a file. A text is `None` where there is no file.
+pub fn show_diff(name: &str, before: Option<&str>, after: Option<&str>) -> anyhow::Result<()> {
+    let side = |text: Option<&str>| text.map_or(("/dev/null", String::new()), |it| (name, it.replace("\r\n", "\n")));
+    let ((old_name, old), (new_name, new)) = (side(before), side(after));
+    say(&format!("\n{}", unified_diff((old_name, &old), (new_name, &new))))
+}
+
+/// Prints lines that may hold users' text.
+pub fn say(text: &str) -> anyhow::Result<()> {
+    let shown = |line: &str| line.split('\t').map(printable).collect::<Vec<_>>().join("\t") + "\n";
+    write(None, &text.lines().map(shown).collect::<Vec<_>>())
 }
 
 /// Writes to stderr. If that is closed, there is nobody left to tell.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, bail};
 
 use super::changes::Changes;
 pub use super::options::Args;
@@ -10,7 +10,7 @@ use super::{Status, output};
 use crate::baseline::{Baseline, Coverage, Tally, share_a_file};
 use crate::check::{self, Job};
 use crate::config::Config;
-use crate::finding::{self, Finding, Outcome, Severity};
+use crate::finding::{self, Finding, Outcome, Severity, require_none};
 use crate::report::{Extras, Format, Report, plural};
 use crate::rules;
 use crate::source::{Disk, EntryKind, Files, Listed, normalize, relative};
@@ -147,19 +147,19 @@ impl<'a> Session<'a> {
         }
     }
 
-    pub fn finish(&self, outcome: Outcome, mut extras: Extras) -> anyhow::Result<Status> {
-        extras.statistics = self.args.statistics;
+    pub fn finish(&self, outcome: Outcome, extras: Extras) -> anyhow::Result<Status> {
         self.finish_passes(vec![outcome], extras)
     }
 
     /// Reports the outcome of each pass, in order, as one.
-    pub fn finish_passes(&self, outcomes: Vec<Outcome>, extras: Extras) -> anyhow::Result<Status> {
+    pub fn finish_passes(&self, outcomes: Vec<Outcome>, mut extras: Extras) -> anyhow::Result<Status> {
+        extras.statistics = self.args.statistics;
         let (outcome, tally) = self.settle(outcomes)?;
         // The process ends after the report, and freeing every finding and file first takes measurable time.
         let outcome = std::mem::ManuallyDrop::new(outcome);
         let report = self.report(&outcome, &tally, &extras);
         self.publish(&report)?;
-        ensure!(outcome.failures.is_empty(), "{}", outcome.failures.join("\n"));
+        require_none(&outcome.failures)?;
         let warnings = report.count(Severity::Warning);
         if let Some(most) = self.args.max_warnings.filter(|&most| warnings > most) {
             output::tell(&format!("Found {}, and --max-warnings allows {most}.\n", plural(warnings, "warning")));

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 
-use super::init::{say, show_diff};
+use super::output::{say, show_diff};
 use super::session::{load_config, working_folder};
 use super::{Status, output};
+use crate::finding::require_none;
 use crate::report::{plural, printable};
 use crate::source::{Disk, relative};
 use crate::sync::{self, Change, Key, Request};
@@ -77,7 +78,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     for note in &update.notes {
         output::tell(&format!("warning: {}\n", printable(note)));
     }
-    ensure!(update.failures.is_empty(), "{}", update.failures.join("\n"));
+    require_none(&update.failures)?;
 
     let covered = format!("{} and {}", plural(update.tickets, "ticket"), plural(update.test_keys, "test key"));
     let files = plural(update.changes.len(), "file");

@@ -44,9 +44,9 @@ pub(super) struct File {
     overrides: Vec<OverrideEntry>,
     /// Where `pwlint trace` finds tickets and plans.
     trace: crate::trace::Settings,
-    /// Where `pwlint sync` finds tickets.
+    /// The tickets folder, fields and issue types of `pwlint sync`.
     jira: crate::sync::JiraSettings,
-    /// Where `pwlint sync` finds Xray tests.
+    /// Which issue types are Xray Tests.
     xray: crate::sync::XraySettings,
     /// What the application's API responds with.
     api: ApiSettings,

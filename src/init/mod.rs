@@ -7,14 +7,14 @@ mod wiring;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 
 pub use draft::{Change, Draft};
 pub use wiring::Activation;
 
 use crate::check::{self, Job};
 use crate::config::{self, Config};
-use crate::finding::Severity;
+use crate::finding::{Severity, require_none};
 use crate::source::{Disk, Source};
 use survey::Project;
 use wiring::Gate;
@@ -51,7 +51,7 @@ pub fn plan(folder: &Path, agent: bool) -> anyhow::Result<Plan> {
         parse_config(&project.root, &text)?
     };
     let (checked, traced) = (with_job(&config, check::run)?, with_job(&config, survey::traced)?);
-    ensure!(checked.failures.is_empty(), "{}", checked.failures.join("\n"));
+    require_none(&checked.failures)?;
     plan.traces = traced.is_some();
     let traced = traced.map(|trace| trace.outcome.findings).unwrap_or_default();
     plan.findings = checked.findings.len() + traced.len();

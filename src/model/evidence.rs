@@ -1,6 +1,6 @@
 //! Whether a file is Playwright code, and so is linted.
 
-use super::{Call, Model};
+use super::{Call, Model, Summary};
 use crate::facts::File;
 use crate::playwright::{Effect, PackageKind, Traits};
 use crate::resolve::Value;
@@ -60,8 +60,10 @@ impl Model<'_> {
         // A file of steps may do nothing but call page objects.
         let calls_page_object = || {
             let mut callees = self.calls.iter().filter_map(Call::function).map(|it| it.function.node);
-            callees
-                .any(|callee| !self.owns(callee) && callee.calls().take(50).any(|inner| is_evidence(&self.call(inner))))
+            callees.any(|callee| {
+                let first = || Vec::from_iter(callee.calls().take(50).find(|&inner| is_evidence(&self.call(inner))));
+                !self.owns(callee) && !self.summary(Summary::UsesPlaywright, callee, first).is_empty()
+            })
         };
         let name = self.file.path().file_name().unwrap_or_default().to_string_lossy();
         imports_playwright(self.file)

@@ -104,6 +104,7 @@ impl<'a> Model<'a> {
                 let arguments = || call.node().arguments();
                 let through = match call.callee {
                     Value::Method(_) | Value::Runner(_) => None,
+                    Value::Function(closure) if closure.function.node.has_empty_note(sink.summary() as u32) => continue,
                     Value::Function(_) | Value::Class(_)
                         if has_wrappers
                             && !arguments().all(is_harmless)

@@ -7,7 +7,7 @@ use super::{Detail, Flow, Model, Summary, Test};
 use crate::facts::Node;
 use crate::playwright::Type;
 use crate::playwright::selector::HOLE;
-use crate::resolve::Value;
+use crate::resolve::{Closure, Value};
 use crate::suite::Topic;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -117,21 +117,26 @@ impl<'a> Model<'a> {
     /// A test's own annotations: those in its details, and those that it pushes, itself or through helpers.
     pub fn annotations(&self, test: &Test<'a>) -> Vec<Annotation<'a>> {
         let mut annotations = self.declared_annotations(test.details);
-        if let Some(body) =
-            test.body.filter(|_| *self.may_annotate.get_or_init(|| self.suite.touches(self.file, Topic::Annotations)))
-        {
-            self.reach(self.body_of(body), Detail::Any, |reached| {
-                if reached.call.api().is_some_and(|call| call.receiver.kind == Type::Annotations) {
-                    let pushed = self.arguments(reached.call.expr).iter().flat_map(|it| it.forms());
-                    annotations.extend(pushed.map(|it| self.annotation(it)));
-                }
-                if reached.call.function().is_none_or(|callee| self.annotates(callee.function.node)) {
-                    Flow::Enter
-                } else {
-                    Flow::Pass
-                }
-            });
+        let may_annotate = || self.suite.touches(self.file, Topic::Annotations);
+        if let Some(body) = test.body.filter(|_| *self.may_annotate.get_or_init(may_annotate)) {
+            let known = self.pushed_annotations.borrow().get(&body.function).copied();
+            annotations.extend(known.unwrap_or_else(|| self.pushed_by(body)));
         }
+        annotations
+    }
+
+    fn pushed_by(&self, body: &Closure<'a>) -> &'a [Annotation<'a>] {
+        let mut annotations = Vec::new();
+        self.reach(self.body_of(body), Detail::Any, |reached| {
+            if reached.call.api().is_some_and(|call| call.receiver.kind == Type::Annotations) {
+                let pushed = self.arguments(reached.call.expr).iter().flat_map(|it| it.forms());
+                annotations.extend(pushed.map(|it| self.annotation(it)));
+            }
+            let leads_there = reached.call.function().is_none_or(|callee| self.annotates(callee.function.node));
+            if leads_there { Flow::Enter } else { Flow::Pass }
+        });
+        let annotations = self.keep_all(&annotations);
+        self.pushed_annotations.borrow_mut().insert(body.function, annotations);
         annotations
     }
 
@@ -140,7 +145,10 @@ impl<'a> Model<'a> {
         let leads_there =
             |call: Node<'a>| self.call(call).function().is_some_and(|it| self.annotates(it.function.node));
         let first = || function.calls().find(|&call| is_push(call) || leads_there(call)).into_iter().collect();
-        let first = || if self.suite.touches(function.file(), Topic::Annotations) { first() } else { Vec::new() };
+        let (file, touches) = (function.file(), |file| self.suite.touches(file, Topic::Annotations));
+        let whole = || Vec::from_iter(touches(file).then(|| file.root()));
+        let first =
+            || if self.summary(Summary::Annotates, file.root(), whole).is_empty() { Vec::new() } else { first() };
         !self.summary(Summary::Annotates, function, first).is_empty()
     }
 

@@ -54,6 +54,8 @@ pub struct Model<'a> {
     assertions: Vec<Assertion<'a>>,
     blocks: OnceCell<blocks::Blocks<'a>>,
     may_annotate: OnceCell<bool>,
+    /// By the function that pushes them.
+    pushed_annotations: RefCell<FxHashMap<Expr<'a>, &'a [Annotation<'a>]>>,
     outline: OnceCell<Outline<'a>>,
     /// By sink.
     handovers: [OnceCell<Vec<Handover<'a>>>; 3],
@@ -92,6 +94,7 @@ impl<'a> Model<'a> {
             resolver,
             blocks: OnceCell::new(),
             may_annotate: OnceCell::new(),
+            pushed_annotations: Default::default(),
             outline: OnceCell::new(),
             handovers: Default::default(),
             selector_faults: OnceCell::new(),

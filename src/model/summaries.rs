@@ -24,6 +24,8 @@ pub enum Summary {
     Annotates,
     /// A call that may lead to the declaration of a test, a group or a hook.
     Declares,
+    /// A call that only Playwright code makes.
+    UsesPlaywright,
     LastCheckingCall,
     MayCheck,
     HintsAtNarrowing,

@@ -36,9 +36,7 @@ fn read_rules(folder: &Path) -> Gitignore {
 }
 
 pub fn walk(disk: &Listed, folder: &Path, keep: Keep) -> io::Result<Vec<PathBuf>> {
-    // On one of rayon's threads, the caller may hold a lock that stolen work would wait for.
-    let is_parallel = rayon::current_thread_index().is_none();
-    crate::threads::start();
+    let is_parallel = crate::threads::may_fork();
     let repository = folder.ancestors().position(|above| above.join(".git").exists());
     let above: Vec<_> = folder.ancestors().skip(1).take(repository.unwrap_or(0)).collect();
     let mut found = below_rules(&above, None, &|rules| enter(disk, folder, rules, keep, is_parallel))?;

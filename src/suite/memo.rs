@@ -36,7 +36,7 @@ impl<K: Hash + Eq, V> Memo<K, V> {
         let slot = known.unwrap_or_else(|| {
             *self.slots.write().unwrap().entry(key.to_owned()).or_insert_with(|| self.values.push(OnceLock::new()))
         });
-        self.values[slot].get_or_init(compute);
+        self.values[slot].get_or_init(|| crate::threads::awaited(compute));
         slot
     }
 

@@ -89,8 +89,9 @@ impl<'f> Suite<'f> {
     }
 
     /// Lends a file to `work`. One that exports nothing, as most specs do, is of no use to others and is not kept.
-    pub fn visit<T>(&self, path: &Path, work: impl FnOnce(Result<&File, &io::Error>) -> T) -> T {
-        match self.preload(path) {
+    /// `read` is what `preload` gave back, if it was called.
+    pub fn visit<T>(&self, path: &Path, read: Option<Source>, work: impl FnOnce(Result<&File, &io::Error>) -> T) -> T {
+        match read.filter(|_| !self.loaded.has(path.as_os_str())).or_else(|| self.preload(path)) {
             Some(source) => work(Ok(&File::parse(source))),
             None => work(self.file(path)),
         }
@@ -166,7 +167,7 @@ impl<'f> Suite<'f> {
     }
 
     /// Something that a run needs once, such as an OpenAPI document, found again by its type.
-    /// `load` must not use rayon: a thread that waits for it could be handed its work.
+    /// `load` is [awaited](crate::threads::awaited), and so must not use rayon.
     pub fn shared<T: Any + Send + Sync>(&self, load: impl FnOnce() -> T) -> &T {
         let value = self.shared.get(&TypeId::of::<T>(), || Box::new(load()));
         value.downcast_ref().expect("the entry is filed under its type")

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use super::Key;
 use crate::check::{Job, Scan, analysed};
 use crate::config::Config;
-use crate::finding::Outcome;
+use crate::finding::{Outcome, require_none};
 use crate::model::{KeyConvention, Model, Test};
 use crate::resolve::Value;
 use crate::rules::house::require_xray_key::convention;
@@ -52,7 +52,7 @@ impl Named {
             named.plans.extend(file.plans);
             named.tested_tickets.extend(file.tested_tickets);
         }
-        ensure!(outcome.failures.is_empty(), "{}", outcome.failures.join("\n"));
+        require_none(&outcome.failures)?;
         notes.extend(outcome.findings.iter().map(|finding| {
             format!(
                 "{} cannot be parsed, so its keys are left out",

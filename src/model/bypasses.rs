@@ -1,6 +1,6 @@
 //! The assertions of a file, its own or its helpers', that a guard can bypass.
 
-use super::{Call, Detail, Flow, Guard, Model, Summary};
+use super::{Call, Detail, Flow, Guard, GuardKind, Model, Summary};
 use crate::facts::{Kind, Node};
 use crate::resolve::{Branch, Expr, Reads, Role, Value, branches};
 
@@ -20,18 +20,32 @@ pub struct Bypass<'a> {
 impl<'a> Model<'a> {
     pub fn bypasses(&self) -> impl Iterator<Item = Bypass<'a>> {
         self.calls.iter().filter_map(|call| {
-            let bypass = |assertion: Node<'a>, guard| Bypass { call: call.node(), assertion, guard };
-            if call.is_assertion() {
-                let guard = self.guard(call).filter(|_| !self.is_retried_by_another(call.node()))?;
-                return Some(bypass(call.node(), guard));
-            }
-            call.function()?;
-            let under_guard = || {
-                let guard = self.guard(call).filter(|_| !self.is_retried_by_another(call.node()))?;
-                Some((self.sure_assertion(call)?, guard))
+            let own_guard = || self.guard(call).filter(|_| !self.is_retried_by_another(call.node()));
+            let (assertion, guard) = if call.is_assertion() {
+                (call.node(), own_guard()?)
+            } else {
+                call.function()?;
+                let under_guard = own_guard().and_then(|guard| Some((self.sure_assertion(call)?, guard)));
+                under_guard.or_else(|| self.bypass_by_argument(call))?
             };
-            under_guard().or_else(|| self.bypass_by_argument(call)).map(|(assertion, guard)| bypass(assertion, guard))
+            Some(Bypass { call: call.node(), assertion, guard })
         })
+    }
+
+    /// Whether the assertion states what is already so on the way that bypasses it, as "hidden" does after
+    /// "close it if it is visible".
+    pub fn holds_either_way(&self, bypass: &Bypass<'a>) -> bool {
+        let (call, at) = (bypass.call, bypass.guard.at);
+        let branch = match bypass.guard.kind {
+            GuardKind::Branch => branches(call).find(|it| it.test() == Some(at)),
+            GuardKind::EarlyExit => branches(at).next(),
+            _ => None,
+        };
+        let settles = |branch: Branch<'a>| {
+            let on_bypass = branch.wants()? != branch.arm.contains(call);
+            Some(self.holds(branch.test()?.into(), &self.claims_of(&self.call(call).assertion()?))? == on_bypass)
+        };
+        branch.and_then(settles) == Some(true)
     }
 
     /// The first assertion behind a call that no guard of its own, and no callback of the call, answers for.

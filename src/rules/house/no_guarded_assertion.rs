@@ -17,12 +17,12 @@ fn check(model: &Model, cx: &mut Context) {
         let (how, advice, label) = match kind {
             GuardKind::Branch => (
                 "runs only if the application gives a certain answer",
-                "Assert the condition itself first",
+                "Assert the condition itself first, or if the step is optional, only act there and assert the end state after it",
                 "the condition",
             ),
             GuardKind::EarlyExit => (
                 "is not reached if the application gives a certain answer",
-                "Assert the condition instead of leaving",
+                "Assert the condition instead of leaving, or if the step is optional, assert the end state on both ways",
                 "leaves here",
             ),
             GuardKind::Swallowed => (
@@ -36,9 +36,14 @@ fn check(model: &Model, cx: &mut Context) {
                 "the handler",
             ),
         };
+        let advice = if model.holds_either_way(&bypass) {
+            "It should hold either way: keep only the action under the condition, and assert after it"
+        } else {
+            advice
+        };
         let node = bypass.call;
         let subject = if bypass.assertion == node { "This assertion" } else { "The assertion behind this call" };
-        let message = format!("{subject} {how}, so the test passes when the feature is broken. {advice}.");
+        let message = format!("{subject} {how}, so the test can pass when the feature is broken. {advice}.");
         let head = |node: Node| node.place_at(node.head_span());
         // An assertion is one thing from `expect` on, where a helper is a name in a chain.
         let place = if bypass.assertion == node { head(node) } else { node.place_at(node.name_span()) };

@@ -54,7 +54,12 @@ impl<'a> Model<'a> {
         }
         let jumps = function.node.jumps().filter(|it| !it.is(Kind::Throw) && it.function() == Some(function.node));
         let exit = |jump: Node<'a>| {
-            let target = jump_target(jump)?;
+            // Judging a fork is costly, and needless where no call is left to bypass.
+            let is_followed = |target: &Node<'a>| {
+                let (fork, last) = (branches(jump).next().map(|it| it.fork), target.calls().next_back());
+                fork.zip(last).is_some_and(|(fork, last)| last.id() > jump.id() && !fork.contains(last))
+            };
+            let target = jump_target(jump).filter(is_followed)?;
             let branch = branches(jump)
                 .take_while(|it| it.fork.id() > target.id())
                 .find(|&it| self.can_be(it, function, true))?;

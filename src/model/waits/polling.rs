@@ -42,7 +42,7 @@ impl<'a> Model<'a> {
             Kind::Function if matches!(self.role(repeater), Role::Test | Role::Hook(_)) => false,
             Kind::Function => {
                 let later = repeater.calls().rev().take_while(|call| call.id() > wait.id());
-                later.take(MAX_LOOKED_AT).any(|call| self.recurs(call))
+                later.take(MAX_LOOKED_AT).any(|call| self.comes_back_to(wait, call))
             }
             _ => self.polls(repeater, wait),
         };
@@ -63,7 +63,7 @@ impl<'a> Model<'a> {
         let inside = node.climb().take_while(|&(child, _)| child != repeater);
         for (child, block) in inside.filter(|(_, parent)| parent.is(Kind::Block)) {
             let later = || child.later_siblings().take(MAX_LOOKED_AT);
-            if later().any(|it| it.is(Kind::Continue) || it.calls().any(|call| self.recurs(call))) {
+            if later().any(|it| it.is(Kind::Continue) || it.calls().any(|call| self.comes_back_to(node, call))) {
                 return false;
             }
             let is_loop_body = block.parent().is_some_and(|it| it.kind().is_loop());
@@ -74,8 +74,9 @@ impl<'a> Model<'a> {
         false
     }
 
-    fn recurs(&self, call: Node<'a>) -> bool {
-        self.call(call).function().is_some_and(|callee| callee.function.node.contains(call))
+    /// Whether `call` runs the function that `wait` is in again.
+    fn comes_back_to(&self, wait: Node<'a>, call: Node<'a>) -> bool {
+        self.call(call).function().is_some_and(|callee| callee.function.node.contains(wait))
     }
 
     fn polls(&self, each: Node<'a>, wait: Node<'a>) -> bool {

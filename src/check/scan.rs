@@ -15,7 +15,7 @@ use crate::finding::Finding;
 use crate::model::{Model, looks_like_playwright};
 use crate::resolve::STACK_BYTES;
 use crate::source::{EntryKind, Source, Span, relative};
-use crate::suite::{Suite, Topic};
+use crate::suite::{Preloaded, Suite};
 
 /// What tools write: reports that bundle Playwright's own code, and specs generated from feature files.
 const GENERATED_FOLDERS: [&str; 6] =
@@ -81,9 +81,9 @@ impl<'a> Scan<'a> {
 
     /// Runs `analyse` on the model of each file that is Playwright code. The results keep the order of `sources`.
     pub fn analyse<T: Send>(&self, sources: &[PathBuf], analyse: impl Fn(&Model) -> T + Sync) -> Vec<Scanned<T>> {
-        let guarded = |(path, source): (&PathBuf, Option<Source>)| {
+        let guarded = |(path, preloaded): (&PathBuf, Option<Preloaded>)| {
             let work =
-                || stacker::maybe_grow(STACK_BYTES, 2 * STACK_BYTES, || self.analyse_one(path, source, &analyse));
+                || stacker::maybe_grow(STACK_BYTES, 2 * STACK_BYTES, || self.analyse_one(path, preloaded, &analyse));
             catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
                 Some(Scanned::Failed(format!(
                     "pwlint crashed while checking `{}`. Please report this.",
@@ -98,14 +98,19 @@ impl<'a> Scan<'a> {
                 .and_then(Path::extension)
                 .is_some_and(|it| it == "spec" || it == "test" || it == "e2e")
         };
-        let preload = |path: &PathBuf| catch_unwind(AssertUnwindSafe(|| self.suite.preload(path))).ok().flatten();
+        let preload = |path: &PathBuf| catch_unwind(AssertUnwindSafe(|| self.suite.preload(path))).ok();
         let read: Vec<_> =
             sources.par_iter().with_max_len(1).map(|path| (!is_spec(path)).then(|| preload(path))?).collect();
         sources.par_iter().zip(read).with_max_len(1).filter_map(guarded).collect()
     }
 
-    fn analyse_one<T>(&self, path: &Path, read: Option<Source>, analyse: &impl Fn(&Model) -> T) -> Option<Scanned<T>> {
-        self.suite.visit(path, read, |file| match file {
+    fn analyse_one<T>(
+        &self,
+        path: &Path,
+        preloaded: Option<Preloaded>,
+        analyse: &impl Fn(&Model) -> T,
+    ) -> Option<Scanned<T>> {
+        self.suite.visit(path, preloaded.unwrap_or_else(|| self.suite.preload(path)), |file| match file {
             Ok(file) => self.analyse_file(file, analyse),
             Err(error) => Some(Scanned::Failed(format!("cannot read `{}`: {error}", relative(path, self.job.folder)))),
         })
@@ -116,7 +121,6 @@ impl<'a> Scan<'a> {
             return looks_like_playwright(file.source.text())
                 .then(|| Scanned::Unreadable(unreadable::unparsed(file, problem)));
         }
-        self.suite.touches(file, Topic::Playwright).then_some(())?;
         thread_local!(static SPARE: Cell<Bump> = Cell::default());
         let mut arena = SPARE.take();
         let scanned = self.analyse_model(file, &arena, analyse);

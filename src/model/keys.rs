@@ -8,7 +8,6 @@ use crate::facts::Node;
 use crate::playwright::Type;
 use crate::playwright::selector::HOLE;
 use crate::resolve::{Closure, Value};
-use crate::suite::Topic;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -117,7 +116,7 @@ impl<'a> Model<'a> {
     /// A test's own annotations: those in its details, and those that it pushes, itself or through helpers.
     pub fn annotations(&self, test: &Test<'a>) -> Vec<Annotation<'a>> {
         let mut annotations = self.declared_annotations(test.details);
-        let may_annotate = || self.suite.touches(self.file, Topic::Annotations);
+        let may_annotate = || self.suite.may_annotate(self.file);
         if let Some(body) = test.body.filter(|_| *self.may_annotate.get_or_init(may_annotate)) {
             let known = self.pushed_annotations.borrow().get(&body.function).copied();
             annotations.extend(known.unwrap_or_else(|| self.pushed_by(body)));
@@ -145,8 +144,8 @@ impl<'a> Model<'a> {
         let leads_there =
             |call: Node<'a>| self.call(call).function().is_some_and(|it| self.annotates(it.function.node));
         let first = || function.calls().find(|&call| is_push(call) || leads_there(call)).into_iter().collect();
-        let (file, touches) = (function.file(), |file| self.suite.touches(file, Topic::Annotations));
-        let whole = || Vec::from_iter(touches(file).then(|| file.root()));
+        let file = function.file();
+        let whole = || Vec::from_iter(self.suite.may_annotate(file).then(|| file.root()));
         let first =
             || if self.summary(Summary::Annotates, file.root(), whole).is_empty() { Vec::new() } else { first() };
         !self.summary(Summary::Annotates, function, first).is_empty()

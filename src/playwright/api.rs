@@ -161,7 +161,7 @@ impl Method {
         Self::all_named(name).find(|method| method.has(Traits::DISTINCTIVE))
     }
 
-    fn all_named(name: &str) -> impl Iterator<Item = &'static Method> {
+    pub fn all_named(name: &str) -> impl Iterator<Item = &'static Method> {
         static BY_NAME: LazyLock<FxHashMap<&str, Vec<Method>>> = LazyLock::new(|| {
             let mut by_name = FxHashMap::<_, Vec<_>>::with_capacity_and_hasher(300, Default::default());
             for &(receivers, effect, returns, traits, names) in TABLE {

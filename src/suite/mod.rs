@@ -2,53 +2,37 @@
 
 mod manifest;
 mod memo;
+pub mod signs;
 mod specifier;
+mod topics;
 mod tsconfig;
 
 use std::any::{Any, TypeId};
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
 
 pub use self::memo::Memo;
 use crate::facts::{File, Node};
 use crate::playwright::PackageKind;
-use crate::source::{Files, Source, has_word};
+use crate::source::{Files, Source};
 
-#[derive(Clone, Copy)]
-pub enum Topic {
-    /// An application's own code does not touch it.
-    Playwright,
-    Annotations,
-}
-
-const MAX_REACH: usize = 8;
-
-impl Topic {
-    fn is_in(self, file: &File) -> bool {
-        let words: &[&str] = match self {
-            Topic::Playwright => {
-                &["page", "playwright", "Page", "ocator", ".getBy", ".waitFor", "test(", "test.", "patchright"]
-            }
-            Topic::Annotations => &["annotations.push"],
-        };
-        words.iter().any(|word| has_word(file.source.text(), word))
-    }
-
-    fn reach(self) -> usize {
-        match self {
-            Topic::Playwright => MAX_REACH,
-            Topic::Annotations => 4,
-        }
-    }
+/// What is known of a file before it is checked.
+pub enum Preloaded {
+    /// It is parsed and kept for its importers, or cannot be read.
+    Kept,
+    /// It exports nothing, as most specs do, and so is of no use to others.
+    Alone(Source),
+    /// Its own text has no sign of Playwright.
+    Plain,
 }
 
 pub struct Suite<'f> {
     pub files: &'f dyn Files,
     loaded: Memo<OsString, io::Result<Loaded>>,
+    skims: Memo<OsString, topics::Skim>,
     /// By the id of a barrel and a name.
     providers: Memo<(u32, String), Vec<Provider>>,
     /// By the path that a relative specifier spells, or by scope and specifier.
@@ -62,13 +46,12 @@ pub struct Suite<'f> {
 
 struct Loaded {
     file: File,
-    /// By topic, and by how many more imports may be followed.
-    touches: [[OnceLock<bool>; MAX_REACH]; 2],
+    annotates: topics::ByReach,
 }
 
 impl Loaded {
     fn new(source: Source) -> Self {
-        Self { file: File::parse(source).compact(), touches: Default::default() }
+        Self { file: File::parse(source).compact(), annotates: Default::default() }
     }
 }
 
@@ -80,33 +63,44 @@ struct Provider {
 
 impl<'f> Suite<'f> {
     pub fn new(files: &'f dyn Files) -> Self {
-        let (loaded, providers, resolved, scopes, aliases, manifests, shared) = Default::default();
-        Self { files, loaded, providers, resolved, scopes, aliases, manifests, shared }
+        let (loaded, skims, providers, resolved, scopes, aliases, manifests, shared) = Default::default();
+        Self { files, loaded, skims, providers, resolved, scopes, aliases, manifests, shared }
     }
 
     fn slot(&self, path: &Path) -> usize {
         self.loaded.slot(path.as_os_str(), || self.files.source(path).map(Loaded::new))
     }
 
-    /// Lends a file to `work`. One that exports nothing, as most specs do, is of no use to others and is not kept.
-    /// `read` is what `preload` gave back, if it was called.
-    pub fn visit<T>(&self, path: &Path, read: Option<Source>, work: impl FnOnce(Result<&File, &io::Error>) -> T) -> T {
-        match read.filter(|_| !self.loaded.has(path.as_os_str())).or_else(|| self.preload(path)) {
-            Some(source) => work(Ok(&File::parse(source))),
-            None => work(self.file(path)),
+    /// Lends a file to `work`, unless it cannot be Playwright code.
+    pub fn visit<T>(
+        &self,
+        path: &Path,
+        preloaded: Preloaded,
+        work: impl FnOnce(Result<&File, &io::Error>) -> Option<T>,
+    ) -> Option<T> {
+        match preloaded {
+            Preloaded::Alone(source) if !self.loaded.has(path.as_os_str()) => work(Ok(&File::parse(source))),
+            Preloaded::Plain if !self.may_reach_playwright(path) => None,
+            _ => work(self.file(path)),
         }
     }
 
-    /// Parses a file ahead of its importers. If it can have none, it gives the text back instead.
-    pub fn preload(&self, path: &Path) -> Option<Source> {
-        let source = (!self.loaded.has(path.as_os_str())).then(|| self.files.source(path))?.ok()?;
+    /// Reads a file, and parses it ahead of its importers if it can have any.
+    pub fn preload(&self, path: &Path) -> Preloaded {
+        if let Some(Ok(file)) = self.loaded.has(path.as_os_str()).then(|| self.file(path)) {
+            return if self.has_sign(&file.source) { Preloaded::Kept } else { Preloaded::Plain };
+        }
+        let Ok(source) = self.files.source(path) else { return Preloaded::Kept };
         let continues =
             |at: usize| source.text().as_bytes().get(at + "export".len()).is_some_and(|it| b" s{*".contains(it));
-        if !memchr::memmem::find_iter(source.text().as_bytes(), "export").any(continues) {
-            return Some(source);
+        if !self.has_sign(&source) {
+            Preloaded::Plain
+        } else if memchr::memmem::find_iter(source.text().as_bytes(), "export").any(continues) {
+            self.loaded.slot(path.as_os_str(), || Ok(Loaded::new(source)));
+            Preloaded::Kept
+        } else {
+            Preloaded::Alone(source)
         }
-        self.loaded.slot(path.as_os_str(), || Ok(Loaded::new(source)));
-        None
     }
 
     pub fn file(&self, path: &Path) -> Result<&File, &io::Error> {
@@ -149,21 +143,6 @@ impl<'f> Suite<'f> {
         };
         let providers = self.providers.get(&(barrel.id, name.to_owned()), search);
         providers.iter().filter_map(|it| Some(self.readable(it.slot)?.file.node(it.specifier))).collect()
-    }
-
-    /// Whether the file, or one that it imports within a few steps, has a word of the topic.
-    /// If none has, the analysis of that topic can be left out.
-    pub fn touches(&self, file: &File, topic: Topic) -> bool {
-        topic.is_in(file) || self.imports_touch(file, topic, topic.reach())
-    }
-
-    fn imports_touch(&self, file: &File, topic: Topic, reach: usize) -> bool {
-        let mut imported = file.specifiers().filter_map(|specifier| self.readable(self.link(specifier)?));
-        imported.any(|Loaded { file, touches }| {
-            let touches = &touches[topic as usize];
-            *touches[0].get_or_init(|| topic.is_in(file))
-                || reach > 1 && *touches[reach - 1].get_or_init(|| self.imports_touch(file, topic, reach - 1))
-        })
     }
 
     /// Something that a run needs once, such as an OpenAPI document, found again by its type.

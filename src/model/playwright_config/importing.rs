@@ -4,9 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use crate::suite::Suite;
-
-const QUOTES: [char; 3] = ['\'', '"', '`'];
+use crate::suite::{Suite, signs};
 
 pub fn imports(suite: &Suite, files: Vec<PathBuf>) -> FxHashSet<PathBuf> {
     follow(suite, files, |path, found| {
@@ -17,7 +15,7 @@ pub fn imports(suite: &Suite, files: Vec<PathBuf>) -> FxHashSet<PathBuf> {
 /// The same without parsing, and so with the imports in comments and strings too.
 pub fn mentions(suite: &Suite, files: Vec<PathBuf>) -> FxHashSet<PathBuf> {
     follow(suite, files, |path, found| {
-        suite.files.source(path).iter().flat_map(|source| quoted_after_keyword(source.text())).for_each(found);
+        suite.files.source(path).iter().flat_map(|source| signs::specifiers(source.text())).for_each(found);
     })
 }
 
@@ -38,14 +36,4 @@ fn follow(
         });
     }
     imported
-}
-
-/// The strings that follow `from`, `import` and `require`.
-fn quoted_after_keyword(text: &str) -> impl Iterator<Item = &str> {
-    let ends = |word: &'static str| memchr::memmem::find_iter(text.as_bytes(), word).map(move |at| at + word.len());
-    ["from", "import", "require"].into_iter().flat_map(ends).filter_map(|end| {
-        let rest = text[end..].trim_start_matches(|it: char| it == '(' || it.is_whitespace());
-        let rest = rest.strip_prefix(QUOTES)?;
-        Some(&rest[..rest.find(QUOTES)?])
-    })
 }

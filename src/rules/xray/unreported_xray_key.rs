@@ -5,7 +5,6 @@ use crate::playwright::selector::HOLE;
 use crate::resolve::Value;
 use crate::rules::house::require_xray_key::convention;
 use crate::rules::{Check, Context, Level, Rule, excerpt, rule};
-use crate::suite::Topic;
 
 pub static RULE: Rule = rule! {
     name: "unreported-xray-key",
@@ -91,7 +90,7 @@ fn may_be_annotated<'a>(model: &Model<'a>, test: &Test<'a>) -> bool {
     annotations.any(|annotation| annotation.kind.forms().any(may_be_key))
         || test.runner.extensions.iter().any(|fixtures| {
             let code = fixtures.node.code();
-            code.contains("auto:") && model.suite.touches(fixtures.node.file(), Topic::Annotations)
+            code.contains("auto:") && model.suite.may_annotate(fixtures.node.file())
         })
 }
 

@@ -1,6 +1,8 @@
 //! What a file's text gives away before it is parsed. Parsing costs twenty times as much, and at the root of an
 //! application most files have nothing to do with Playwright.
 
+use std::cell::LazyCell;
+
 use memchr::memmem::find_iter;
 
 use crate::playwright::{Effect, Method, Traits, Type};
@@ -46,15 +48,19 @@ fn is_runner([before, word, after]: [&str; 3]) -> bool {
 }
 
 fn drives_browser(text: &str) -> bool {
-    let mut hands_selector = false;
+    let (mut hands_selector, awaits) = (false, LazyCell::new(|| has_word(text, "await")));
     for at in memchr::memchr_iter(b'(', text.as_bytes()) {
         let (name, before) = word_before(text, at);
         for method in before.ends_with('.').then(|| Method::all_named(name)).into_iter().flatten() {
-            if method.has(Traits::DISTINCTIVE) || method.effect == Effect::Position || name == "goto" {
+            if method.has(Traits::DISTINCTIVE) || name == "goto" {
                 return true;
             }
-            // The DOM's `click()` and `focus()` take nothing.
-            hands_selector |= method.has(Traits::SELECTOR) && !text[at + 1..].starts_with(')');
+            // jQuery has `first()` too, and no promises.
+            if method.effect == Effect::Position && (name == "nth" || text[at..].starts_with("().") || *awaits) {
+                return true;
+            }
+            // The DOM's `click` takes nothing, and jQuery's a function.
+            hands_selector |= method.has(Traits::SELECTOR) && !text[at + 1..].starts_with([')', '(']);
         }
     }
     // Applications have pages too, with a `title` and a `url`.
@@ -102,6 +108,7 @@ mod tests {
     fn an_application_has_none() {
         for text in [
             "export const Pager = ({ page, setPage }) => <a title={page.title} onClick={() => input.focus()} />",
+            "const top = $rows.first(); $(page).click(() => top.hide());",
             "import './test.js'; const allocator = /a/.test(message); // See the test. Then go on",
         ] {
             assert!(!of_playwright(text), "{text}");

@@ -37,7 +37,7 @@ impl<'a> Call<'a> {
         if callee.is(Kind::Member) && is_builtin_only(callee.name()) {
             return Self { expr, callee: Value::unknown(Reads::LIBRARY | Reads::NOT_PLAYWRIGHT), is_chosen: false };
         }
-        let value = resolver.value(expr.at(callee));
+        let value = resolver.callee(expr);
         let mut known = value.forms().filter(|form| !form.is_unknown() && !form.is_nullish());
         let callee = match known.next() {
             Some(Value::Merged(layers)) => layers.iter().copied().find(|it| !it.is_unknown()).unwrap_or(Value::UNKNOWN),

@@ -66,9 +66,8 @@ impl<'a> Model<'a> {
             "aria-label" => ("getByLabel", true, false),
             "role" => ("getByRole", false, false),
             _ => {
-                let configured = test_id.map(|name| vec![name]).or_else(|| self.test_id_attributes(root));
-                let is_test_id =
-                    configured.as_ref().map_or(attribute == "data-testid", |names| names.contains(&&*attribute));
+                let configured = test_id.as_ref().map(std::slice::from_ref).or_else(|| self.test_id_attributes(root));
+                let is_test_id = configured.map_or(attribute == "data-testid", |names| names.contains(&&*attribute));
                 is_test_id.then_some(("getByTestId", false, configured.is_some_and(|names| names.len() == 1)))?
             }
         };

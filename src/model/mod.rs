@@ -53,6 +53,7 @@ pub struct Model<'a> {
     api_calls: Vec<ApiCall<'a>>,
     assertions: Vec<Assertion<'a>>,
     blocks: OnceCell<blocks::Blocks<'a>>,
+    configured: playwright_config::Configured<'a>,
     may_annotate: OnceCell<bool>,
     /// By the function that pushes them.
     pushed_annotations: RefCell<FxHashMap<Expr<'a>, &'a [Annotation<'a>]>>,
@@ -93,6 +94,7 @@ impl<'a> Model<'a> {
             calls,
             resolver,
             blocks: OnceCell::new(),
+            configured: Default::default(),
             may_annotate: OnceCell::new(),
             pushed_annotations: Default::default(),
             outline: OnceCell::new(),

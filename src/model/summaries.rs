@@ -35,7 +35,6 @@ pub enum Summary {
     Hooks,
     ReadsIdentity,
     UsesTitle,
-    SetsTestIdAttribute,
     /// These three are about a Playwright configuration.
     SelectsByTitle,
     MayReportKeys,

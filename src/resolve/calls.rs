@@ -8,17 +8,43 @@ use crate::playwright::{Effect, Returns, event_payload};
 /// How often one outermost call may come back to functions that it is in.
 const MAX_RETURNS: usize = 8;
 
+fn is_plain_callee(value: Value) -> bool {
+    matches!(value, Value::Function(_) | Value::Method(_) | Value::Runner(_))
+}
+
 impl<'a> Resolver<'a> {
     pub(super) fn call(&self, call: Expr<'a>) -> Value<'a> {
         let callee = call.node.first();
-        if !callee.is(Kind::Member) {
+        if let Some(known) = self.known_callee(call) {
+            return self.apply(known, call);
+        } else if !callee.is(Kind::Member) {
             return self.apply(self.value(call.at(callee)), call);
         }
         let (receiver, name) = (self.value(call.at(callee.first())), callee.name());
         match self.access(call.at(callee), receiver, name) {
-            method @ (Value::Function(_) | Value::Method(_) | Value::Runner(_)) => self.apply(method, call),
+            method if is_plain_callee(method) => self.apply(self.note_callee(call, method), call),
             method => self.builtin_method(receiver, name, call).unwrap_or_else(|| self.apply(method, call)),
         }
+    }
+
+    /// What a `Call` or `New` calls.
+    pub fn callee(&self, call: Expr<'a>) -> Value<'a> {
+        self.known_callee(call).unwrap_or_else(|| {
+            let callee = self.value(call.at(call.node.first()));
+            if is_plain_callee(callee) { self.note_callee(call, callee) } else { callee }
+        })
+    }
+
+    /// Of most calls in this file, both the callee and the result are asked for.
+    fn known_callee(&self, call: Expr<'a>) -> Option<Value<'a>> {
+        self.is_own(call).then(|| self.own_callees.get(call.node.call_rank())?.get())?
+    }
+
+    fn note_callee(&self, call: Expr<'a>, callee: Value<'a>) -> Value<'a> {
+        if let Some(slot) = self.own_callees.get(call.node.call_rank()).filter(|_| self.is_own(call)) {
+            slot.set(Some(callee));
+        }
+        callee
     }
 
     fn apply(&self, callee: Value<'a>, call: Expr<'a>) -> Value<'a> {

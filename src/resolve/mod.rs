@@ -74,6 +74,8 @@ pub struct Resolver<'a> {
     file: &'a File,
     /// The commonest question, by node: the value of something in this file, in no particular call.
     own_values: Vec<Cell<Option<Answer<'a>>>>,
+    /// By the rank of a call in this file.
+    own_callees: Vec<Cell<Option<Value<'a>>>>,
     /// By an expression's key, with the question in its free bits.
     values: Memory<'a, (u64, usize)>,
     /// By the address of the object or instance, and the member's name.
@@ -97,6 +99,7 @@ impl<'a> Resolver<'a> {
             arena,
             file,
             own_values: vec![Cell::new(None); file.root().subtree().len()],
+            own_callees: vec![Cell::new(None); file.root().calls().len()],
             values: RefCell::new(FxHashMap::with_capacity_and_hasher(calls.max(200), Default::default())),
             members: RefCell::new(FxHashMap::with_capacity_and_hasher(calls.max(200) / 2, Default::default())),
             exports: Default::default(),
@@ -144,26 +147,30 @@ impl<'a> Resolver<'a> {
         self.arena.alloc_slice_copy(values)
     }
 
+    /// Whether the expression is in this file, and in no particular call.
+    #[inline]
+    fn is_own(&self, expr: Expr<'a>) -> bool {
+        expr.env.is_none() && std::ptr::eq(expr.node.file(), self.file)
+    }
+
     /// A shortcut past `remember`, for the commonest question.
     #[inline]
     fn known_value(&self, expr: Expr<'a>) -> Option<Value<'a>> {
-        let is_own = expr.env.is_none() && std::ptr::eq(expr.node.file(), self.file);
-        Some(self.own_values.get(expr.node.id() as usize).filter(|_| is_own)?.get()?.get())
+        Some(self.own_values.get(expr.node.id() as usize).filter(|_| self.is_own(expr))?.get()?.get())
     }
 
     #[inline]
     fn remember(&self, expr: Expr<'a>, question: Question, compute: impl FnOnce() -> Value<'a>) -> Value<'a> {
-        let (answer, is_new) =
-            if question == Question::Value && expr.env.is_none() && std::ptr::eq(expr.node.file(), self.file) {
-                let slot = &self.own_values[expr.node.id() as usize];
-                let known = slot.get();
-                let answer = known.unwrap_or_else(|| self.keep(Cell::new(Value::UNKNOWN)));
-                slot.set(Some(answer));
-                (answer, known.is_none())
-            } else {
-                let (node, env) = expr.key();
-                self.look_up(&self.values, (node, env | question as usize))
-            };
+        let (answer, is_new) = if question == Question::Value && self.is_own(expr) {
+            let slot = &self.own_values[expr.node.id() as usize];
+            let known = slot.get();
+            let answer = known.unwrap_or_else(|| self.keep(Cell::new(Value::UNKNOWN)));
+            slot.set(Some(answer));
+            (answer, known.is_none())
+        } else {
+            let (node, env) = expr.key();
+            self.look_up(&self.values, (node, env | question as usize))
+        };
         self.settle((answer, is_new), expr.node, compute)
     }
 

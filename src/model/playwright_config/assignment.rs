@@ -1,7 +1,7 @@
 //! Which projects run a test.
 
 use std::cell::OnceCell;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::importing::imports;
 use super::patterns::{Answer, Pattern};
@@ -42,16 +42,23 @@ fn require(answer: Answer, setting: Exclusion) -> Taken {
 
 impl Project {
     pub(super) fn takes(&self, file: &Path) -> Taken {
-        let holds = self.folders.iter().map(|it| it.as_ref().map_or(Answer::Maybe, |it| file.starts_with(it).into()));
+        // Comparing bytes rules most folders out without taking the paths apart.
+        let bytes = file.as_os_str().as_encoded_bytes();
+        let is_in = |folder: &PathBuf| {
+            let below = bytes.strip_prefix(folder.as_os_str().as_encoded_bytes());
+            below.is_some_and(|below| below.starts_with(b"/") || file.starts_with(folder))
+        };
+        let holds = self.folders.iter().map(|it| it.as_ref().map_or(Answer::Maybe, |it| is_in(it).into()));
         let held = require(Answer::agreed(holds), Exclusion::TestDir)?;
-        let path = file.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        let path = file.to_string_lossy();
+        let path = if cfg!(windows) { path.replace('\\', "/").into() } else { path };
         let matched = require(self.test_match.matches(&path), Exclusion::TestMatch)?;
         Ok(held.min(matched).min(require(!self.test_ignore.matches(&path), Exclusion::TestIgnore)?))
     }
 }
 
 /// A project as it stands to one file. The first project settles most questions, so the others stay unmatched.
-struct Offer<'a> {
+pub(super) struct Offer<'a> {
     configuration: &'a Configuration,
     project: &'a Project,
     file: &'a Path,
@@ -79,13 +86,22 @@ impl<'a> Offer<'a> {
 }
 
 impl<'a> Model<'a> {
+    /// The projects of the near configurations, nearest first.
+    fn offers(&self, root: &Path) -> &[Offer<'a>] {
+        let all = || self.configurations_near(root).flat_map(|it| Offer::all(it, self.file.path())).collect();
+        self.configured.offers.get_or_init(all)
+    }
+
     /// The tests that no project of any configuration runs, each with the project that comes closest.
     pub fn orphans(&self, root: &Path) -> Vec<Placed<'a, (&'a Project, Exclusion)>> {
         let file = self.file.path();
-        let left_by = |configurations: &mut dyn Iterator<Item = &'a Configuration>| {
-            let offers: Vec<_> = configurations.flat_map(|it| Offer::all(it, file)).collect();
+        let left_by = |further: &[Offer<'a>]| {
             self.place_tests(|titles| {
-                let refusals = offers.iter().map(|offer| Some((offer.project, offer.runs(titles).err()?)));
+                let refusals = self
+                    .offers(root)
+                    .iter()
+                    .chain(further)
+                    .map(|offer| Some((offer.project, offer.runs(titles).err()?)));
                 refusals.collect::<Option<Vec<_>>>()?.into_iter().rev().max_by_key(|refusal| refusal.1)
             })
         };
@@ -93,11 +109,12 @@ impl<'a> Model<'a> {
             return Vec::new();
         }
         // The near ones settle nearly every file, and spare a one-file run the walk.
-        let nearest = self.configurations_near(root).next();
-        if nearest.is_some() && left_by(&mut self.configurations_near(root)).is_empty() {
+        let nearest = self.offers(root).first().map(|offer| offer.configuration);
+        if nearest.is_some() && left_by(&[]).is_empty() {
             return Vec::new();
         }
-        let mut orphans = left_by(&mut self.configurations_near(root).chain(self.all_configurations(root)));
+        let mut orphans =
+            left_by(&Vec::from_iter(self.all_configurations(root).iter().flat_map(|it| Offer::all(it, file))));
         let furthest = orphans.iter().map(|it| it.verdict.1).max();
         if furthest == Some(Exclusion::TestDir) && nearest.is_none_or(|it| self.has_own_package(&it.path))
             || furthest.is_some_and(|it| it < Exclusion::Grep) && self.is_imported_by_tests(root)
@@ -109,7 +126,7 @@ impl<'a> Model<'a> {
 
     /// For each test of this file, the projects of the near configurations that may run it.
     pub fn projects_running(&self, root: &Path) -> impl Fn(&Test<'a>) -> Vec<&'a Project> {
-        let offers: Vec<_> = self.configurations_near(root).flat_map(|it| Offer::all(it, self.file.path())).collect();
+        let offers = self.offers(root);
         move |test| {
             let titles = || self.titles(test);
             offers.iter().filter(|offer| offer.runs(&titles).is_ok()).map(|offer| offer.project).collect()
@@ -128,11 +145,11 @@ impl<'a> Model<'a> {
             return Vec::new();
         }
         let mut found = Vec::new();
-        for configuration in self.configurations_near(root).filter(|it| !it.alike.is_empty()) {
-            let offers: Vec<_> = Offer::all(configuration, self.file.path()).collect();
+        let by_configuration = self.offers(root).chunk_by(|a, b| std::ptr::eq(a.configuration, b.configuration));
+        for offers in by_configuration.filter(|offers| !offers[0].configuration.alike.is_empty()) {
             found.extend(self.place_tests(|titles| {
                 let runs = |at: &usize| offers[*at].runs(titles) == Ok(Answer::Yes);
-                let both = configuration.alike.iter().find(|pair| pair.iter().all(runs))?;
+                let both = offers[0].configuration.alike.iter().find(|pair| pair.iter().all(runs))?;
                 Some(both.map(|at| offers[at].project))
             }));
         }

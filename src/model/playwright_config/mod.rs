@@ -9,6 +9,7 @@ mod project;
 mod way;
 mod written;
 
+use std::cell::OnceCell;
 use std::path::Path;
 
 pub use assignment::{Exclusion, Placed};
@@ -29,6 +30,13 @@ const DEFAULT_NAMES: [&str; 6] = [
     "playwright.config.cjs",
 ];
 
+/// What the configurations say of one file. Several rules ask.
+#[derive(Default)]
+pub(super) struct Configured<'a> {
+    offers: OnceCell<Vec<assignment::Offer<'a>>>,
+    test_id_attributes: OnceCell<Option<Vec<&'a str>>>,
+}
+
 impl<'a> Model<'a> {
     /// What the nearest `playwright.config` above this file exports.
     pub fn playwright_config(&self) -> Option<Value<'a>> {
@@ -44,16 +52,18 @@ impl<'a> Model<'a> {
     }
 
     /// The attributes that `getByTestId` may look at in this file, or `None` if they cannot be known.
-    pub fn test_id_attributes(&self, root: &Path) -> Option<Vec<&'a str>> {
+    pub fn test_id_attributes(&self, root: &Path) -> Option<&[&'a str]> {
+        self.configured.test_id_attributes.get_or_init(|| self.find_test_id_attributes(root)).as_deref()
+    }
+
+    fn find_test_id_attributes(&self, root: &Path) -> Option<Vec<&'a str>> {
         let set_by = |call: &Call<'a>| match call.runner() {
             Some(runner) if runner.verb == Verb::Use => {
                 Some(self.member(self.argument(call.expr, 0), "testIdAttribute")).filter(|it| it.text().is_some())
             }
             _ => (call.node().first().name() == "setTestIdAttribute").then(|| self.argument(call.expr, 0)),
         };
-        let find = || self.calls().iter().filter(|call| set_by(call).is_some()).map(Call::node).collect();
-        let setters = self.summary(Summary::SetsTestIdAttribute, self.file.root(), find);
-        let mut lists = setters.iter().map(|&it| set_by(&self.call(it))?.as_str()).collect::<Option<Vec<_>>>()?;
+        let mut lists = self.calls().iter().filter_map(set_by).map(Value::as_str).collect::<Option<Vec<_>>>()?;
         let near: Vec<_> = self.configurations_near(root).collect();
         let configurations = if near.is_empty() { self.all_configurations(root).iter().collect() } else { near };
         for project in configurations.into_iter().flat_map(|it| &it.projects) {

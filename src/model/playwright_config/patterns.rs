@@ -91,7 +91,7 @@ impl Pattern {
         match self {
             Self::Always(answer) => *answer,
             Self::TestFile => is_test_file(text).into(),
-            Self::Regex { regex, looks_around } => match regex.find(text).is_some() {
+            Self::Regex { regex, looks_around } => match is_match(regex, text) {
                 is_found if !text.contains(HOLE) || is_found && !looks_around => is_found.into(),
                 _ => Answer::Maybe,
             },
@@ -99,6 +99,10 @@ impl Pattern {
             Self::Either(patterns) => Answer::agreed(patterns.iter().map(|it| it.matches(text))),
         }
     }
+}
+
+fn is_match(regex: &Regex, text: &str) -> bool {
+    if text.is_ascii() { regex.find_ascii(text) } else { regex.find(text) }.is_some()
 }
 
 /// `**/*.@(spec|test).?(c|m)[jt]s?(x)`, in any case.

@@ -42,7 +42,7 @@ fn check(model: &Model, cx: &mut Context) {
     };
     let configured = model.test_id_attributes(root).unwrap_or_default();
     let unknown_in = |sink, text| {
-        let mut all = wanted(sink, text, &configured);
+        let mut all = wanted(sink, text, configured);
         all.retain(|it| !inventory.has(&it.attributes, &it.id) && !is_rendered_by_test(model, &it.id));
         all
     };

@@ -15,7 +15,7 @@ pub(super) struct Notes {
     /// By node, a bit for each question whose answer is an empty list.
     empty: OnceLock<Box<[AtomicU32]>>,
     /// The other answers, by node and question.
-    lists: RwLock<FxHashMap<(u32, u32), Box<[u32]>>>,
+    lists: RwLock<FxHashMap<(u32, u32), Vec<u32>>>,
 }
 
 impl Notes {

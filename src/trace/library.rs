@@ -95,10 +95,12 @@ impl<'a> Shelves<'a> {
             let names = ["ts", "js", "mts", "mjs", "cts", "cjs"].map(|it| format!("playwright.config.{it}"));
             names.iter().any(|name| self.files.kind(&home.join(name)).is_some())
         };
-        path.ancestors().skip(1).take_while(|it| it.starts_with(&self.config.root)).any(|folder| {
+        path.ancestors().skip(1).any(|folder| {
             let is_named =
                 folder.file_name().is_some_and(|name| folders.iter().any(|it| name.eq_ignore_ascii_case(it)));
-            is_named && folder.parent().is_some_and(|home| home == self.config.root || has_configuration(home))
+            is_named
+                && folder.starts_with(&self.config.root)
+                && folder.parent().is_some_and(|home| home == self.config.root || has_configuration(home))
         })
     }
 
@@ -159,7 +161,8 @@ impl Library {
     pub fn read(shelves: &Shelves) -> anyhow::Result<Self> {
         let paths = shelves.walk()?;
         let mut library = Self::default();
-        let shelved: Vec<_> = paths.iter().filter_map(|path| Some((path.clone(), shelves.shelf_of(path)?))).collect();
+        let shelved: Vec<_> =
+            paths.par_iter().filter_map(|path| Some((path.clone(), shelves.shelf_of(path)?))).collect();
         library.add(shelves, &shelved);
         for path in paths {
             library.by_name.entry(path.file_name().unwrap_or_default().to_owned()).or_default().push(path);
@@ -181,7 +184,7 @@ impl Library {
             let is_read = shelves.shelf_of(path).is_some() && self.named_like(path).contains(path);
             !is_read && !shelves.config.excludes(path, EntryKind::File)
         };
-        let mut new: Vec<_> = paths.into_iter().filter(is_new).map(|path| (path, shelf)).collect();
+        let mut new: Vec<_> = paths.into_par_iter().filter(is_new).map(|path| (path, shelf)).collect();
         new.retain(|(path, _)| self.plans.iter().all(|it| it.document.path() != path));
         self.add(shelves, &new);
     }

@@ -75,8 +75,9 @@ struct Evidence<'a> {
 /// Reads the whole project, and reports what concerns the job's paths. Fails with [`NothingToTrace`] if that is so.
 pub fn run(job: Job, format: Format) -> anyhow::Result<Trace> {
     let mut outcome = Outcome::default();
+    let needs_all = matches!(format, Format::Json | Format::Html) || job.config.may_run(&rules::UNTRACED_VALUE);
     // The process ends soon after, and freeing every value first takes measurable time.
-    let project = &*ManuallyDrop::new(Project::read(job, &mut outcome)?);
+    let project = &*ManuallyDrop::new(Project::read(job, needs_all, &mut outcome)?);
     let judgement = Judgement::new(&project.library, &project.suite, &project.links);
     let (coverage, standings) = (Coverage::new(project, &judgement), Approvals::load(job)?.standings(job, project));
     let evidence = ManuallyDrop::new(Evidence { job, project, judgement, coverage, standings });
@@ -109,7 +110,7 @@ pub struct Approved {
 /// Signs plans off, all of them or none.
 pub fn approve(job: Job, paths: &[PathBuf]) -> anyhow::Result<Vec<Approved>> {
     let mut outcome = Outcome::default();
-    let project = Project::read(job, &mut outcome)?;
+    let project = Project::read(job, false, &mut outcome)?;
     ensure!(outcome.failures.is_empty(), "{}", outcome.failures.join("\n"));
     let judgement = Judgement::new(&project.library, &project.suite, &project.links);
     let mut approvals = Approvals::load(job)?;

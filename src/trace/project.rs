@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::documents::{Criterion, Plan, Reference, Scenario};
@@ -31,15 +32,16 @@ impl fmt::Display for NothingToTrace {
 impl std::error::Error for NothingToTrace {}
 
 impl Project {
-    /// What could not be read goes into `outcome`.
-    pub fn read(job: Job, outcome: &mut Outcome) -> anyhow::Result<Self> {
+    /// What could not be read goes into `outcome`. Without `needs_all`, a test that nothing links may stay a sketch.
+    pub fn read(job: Job, needs_all: bool, outcome: &mut Outcome) -> anyhow::Result<Self> {
         // The scan sets up the threads, so it comes before any parallel work.
         let scan = Scan::new(job);
         let shelves = Shelves::new(job.config, job.files)?;
         let (library, suite) = rayon::join(|| Library::read(&shelves), || suite::read(job, &scan, outcome));
         let (mut library, (mut suite, definitions)) = (library?, suite?);
 
-        let in_specs = suite.specs.iter().flat_map(|spec| spec.named_plans().map(|it| (it.0, spec.source.path())));
+        let in_specs =
+            suite.specs.par_iter().flat_map_iter(|spec| spec.named_plans().map(|it| (it.0, spec.source.path())));
         let paths =
             in_specs.filter_map(|(written, from)| library.locate(job.files, written, from).path().cloned()).collect();
         library.add_named(&shelves, paths, Shelf::Plans);
@@ -56,6 +58,11 @@ impl Project {
         outcome.failures.append(&mut library.failures);
         suite.tests.append(&mut suite::steps::tests(&library.plans, &definitions));
         let links = Links::new(&mut library, &suite, job.files);
+        let unfinished =
+            suite.tests.iter().zip(&links.tests).filter(|it| it.0.is_sketch && (needs_all || it.1.is_linked()));
+        let mut paths: Vec<_> = unfinished.map(|it| it.0.place.source.path().to_owned()).collect();
+        paths.dedup();
+        suite::complete(job, &scan, &mut suite, &paths, outcome);
         Ok(Self { library, suite, links })
     }
 

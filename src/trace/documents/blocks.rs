@@ -71,35 +71,35 @@ impl Blocks {
     }
 
     /// Joins the lines that are wrapped, and gives each of the others a block of its own.
-    pub fn paragraph(&mut self, mut lines: Vec<Prose>, lists: u8, starts_item: bool) {
+    pub fn paragraph(&mut self, lines: &mut Vec<Prose>, lists: u8, starts_item: bool) {
         lines.retain(|it| !it.text.is_empty());
         if starts_item && lines.is_empty() {
             self.add(Shape::Item, lists - 1, Prose::default());
         }
-        let mut above: Option<&Prose> = None;
-        let mut is_quoting = false;
-        for (index, line) in lines.iter().enumerate() {
-            let is_wrapped = above.is_some_and(|above| is_quoting || is_wrapped(above, line, lists > 0));
-            is_quoting = is_quoting && is_wrapped;
-            above = Some(line);
+        let (mut is_wrapped, mut is_quoting) = (false, false);
+        let mut lines = lines.drain(..).enumerate().peekable();
+        while let Some((index, line)) = lines.next() {
+            let next = lines.peek().map(|it| &it.1);
+            let goes_on_quoting = next.is_some() && is_quoting ^ has_open_quotation(&line);
+            let mut goes_on = next.is_some_and(|next| goes_on_quoting || runs_on_to(&line, next, lists > 0));
             if starts_item && index == 0 {
-                self.add(Shape::Item, lists - 1, line.clone());
+                self.add(Shape::Item, lists - 1, line);
             } else if let Some(level) = wiki::heading_level(&line.text) {
                 self.add(Shape::Heading(level), 0, line.after(3));
-                above = None;
+                goes_on = false;
             } else if let Some((nesting, length)) = bullet(&line.text).filter(|_| !is_quoting) {
                 self.add(Shape::Item, lists.saturating_sub(1).saturating_add(nesting), line.after(length));
-            } else if let Some(cells) = cells(line) {
-                self.pasted_row(cells, line, lists);
-                above = None;
+            } else if let Some(cells) = cells(&line) {
+                self.pasted_row(cells, &line, lists);
+                goes_on = false;
             } else if let Some(last) = self.blocks.last_mut().filter(|_| is_wrapped) {
                 // A label that was all of its line is only a word of the whole.
                 last.label.take_if(|it| it.1 == last.prose.text.len() && !last.prose.text.ends_with(':'));
-                last.prose.join(line);
+                last.prose.join(&line);
             } else {
-                self.add(Shape::Line, lists, line.clone());
+                self.add(Shape::Line, lists, line);
             }
-            is_quoting ^= line.text.matches(['"', '“', '”', '「', '」']).count() % 2 == 1;
+            (is_wrapped, is_quoting) = (goes_on, goes_on && goes_on_quoting);
         }
     }
 
@@ -114,7 +114,11 @@ impl Blocks {
     }
 }
 
-fn is_wrapped(above: &Prose, line: &Prose, is_in_item: bool) -> bool {
+fn has_open_quotation(line: &Prose) -> bool {
+    line.text.matches(['"', '“', '”', '「', '」']).count() % 2 == 1
+}
+
+fn runs_on_to(above: &Prose, line: &Prose, is_in_item: bool) -> bool {
     let is_label = |prose: &Prose| labels::of(&Shape::Line, prose);
     let is_bold_name = line.bold.first().is_some_and(|it| it.start == 0 && line.text[..it.end].ends_with([':', '：']));
     let runs_on = above.text.ends_with(|it: char| it.is_lowercase() || it == ',');
@@ -162,7 +166,7 @@ fn cells(line: &Prose) -> Option<Vec<Prose>> {
     } else if is_piped {
         "|"
     } else {
-        "\t"
+        line.text.contains('\t').then_some("\t")?
     };
     let mut at = 0;
     let mut cells = Vec::new();

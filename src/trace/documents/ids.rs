@@ -50,8 +50,10 @@ impl Id {
         for run in runs.filter(|run| run[0].is_ascii_alphanumeric()) {
             let zeros = run[..run.len() - 1].iter().take_while(|&&it| it == b'0').count();
             let part = if run.eq_ignore_ascii_case(b"criterion") { b"AC" } else { &run[zeros..] };
-            parts.extend((!parts.is_empty()).then_some('.'));
-            parts.extend(part.iter().map(|it| char::from(it.to_ascii_uppercase())));
+            if !parts.is_empty() {
+                parts.push('.');
+            }
+            part.iter().for_each(|it| parts.push(char::from(it.to_ascii_uppercase())));
         }
         Self { written: written.to_owned(), parts }
     }
@@ -63,7 +65,7 @@ impl Id {
 
     /// The letters that it starts with.
     pub fn family(&self) -> &str {
-        self.parts.split('.').next().unwrap_or_default()
+        &self.parts[..self.parts.bytes().position(|it| it == b'.').unwrap_or(self.parts.len())]
     }
 
     pub fn number(&self) -> Option<u32> {
@@ -104,25 +106,29 @@ impl Id {
     }
 }
 
+fn run_length(bytes: &[u8], from: usize, test: impl Fn(&u8) -> bool) -> usize {
+    let rest = &bytes[from.min(bytes.len())..bytes.len().min(from + 40)];
+    rest.iter().position(|it| !test(it)).unwrap_or(rest.len())
+}
+
 /// The length of the id that starts `text`.
 fn id_length(text: &str) -> Option<usize> {
     let bytes = text.as_bytes();
-    let count = |from: usize, test: fn(&u8) -> bool| bytes.iter().skip(from).take(40).take_while(|it| test(it)).count();
-    let letters = count(0, u8::is_ascii_alphabetic);
-    let is_spelled = ["AC", "TC", "BR", "Rule", "Criterion"].contains(&&text[..letters]);
+    let letters = run_length(bytes, 0, u8::is_ascii_alphabetic);
+    let is_spelled = matches!(&text[..letters], "AC" | "TC" | "BR" | "Rule" | "Criterion");
     let mut end = match bytes.get(letters..)? {
         [b'#', digit, ..] if digit.is_ascii_digit() => letters + 1,
         [b' ', b'#', digit, ..] if is_spelled && digit.is_ascii_digit() => letters + 2,
         [b' ', digit, ..] if is_spelled && digit.is_ascii_digit() => letters + 1,
-        _ if letters > 0 && count(0, u8::is_ascii_uppercase) == letters => 0,
+        _ if letters > 0 && run_length(bytes, 0, u8::is_ascii_uppercase) == letters => 0,
         _ => return None,
     };
     let mut last_digit = None;
     loop {
-        let run = count(end, |it| it.is_ascii_uppercase() || it.is_ascii_digit());
+        let run = run_length(bytes, end, |it| it.is_ascii_uppercase() || it.is_ascii_digit());
         end += run;
-        let has_suffix =
-            bytes.get(end).is_some_and(u8::is_ascii_lowercase) && count(end, u8::is_ascii_alphanumeric) == 1;
+        let has_suffix = bytes.get(end).is_some_and(u8::is_ascii_lowercase)
+            && run_length(bytes, end, u8::is_ascii_alphanumeric) == 1;
         if run > 0 && bytes[end - 1].is_ascii_digit() {
             end += usize::from(has_suffix);
             last_digit = Some(end).filter(|&end| !text[end..].starts_with(is_word_character)).or(last_digit);
@@ -138,7 +144,7 @@ fn id_length(text: &str) -> Option<usize> {
 
 fn scan(text: &str) -> impl Iterator<Item = (Id, Range<usize>)> + '_ {
     let mut resume = 0;
-    text.match_indices(|it: char| it.is_ascii_uppercase() || it == '#').filter_map(move |(start, _)| {
+    text.bytes().enumerate().filter(|it| it.1.is_ascii_uppercase() || it.1 == b'#').filter_map(move |(start, _)| {
         if start < resume || text[..start].ends_with(is_word_character) {
             return None;
         }
@@ -149,7 +155,12 @@ fn scan(text: &str) -> impl Iterator<Item = (Id, Range<usize>)> + '_ {
 
 /// Every id in a text, with those inside compound ones.
 pub fn all(text: &str) -> Vec<Id> {
-    scan(text).flat_map(|(id, _)| id.inner().into_iter().chain([id])).collect()
+    let mut all = Vec::new();
+    for (id, _) in scan(text) {
+        all.append(&mut id.inner());
+        all.push(id);
+    }
+    all
 }
 
 pub fn keys(text: &str) -> impl Iterator<Item = Id> + use<> {
@@ -187,7 +198,9 @@ pub fn split_title(title: &str) -> (Vec<Id>, &str) {
         rest = &rest[length..];
     }
     let is_set_off = |(_, range): &(Id, Range<usize>)| rest[..range.start].ends_with(['[', '(', '@']);
-    ids.extend(scan(rest).filter(is_set_off).map(|(id, _)| id).filter(|id| id.written.contains(['-', '#'])));
+    if rest.bytes().any(|it| b"[(@".contains(&it)) {
+        ids.extend(scan(rest).filter(is_set_off).map(|(id, _)| id).filter(|id| id.written.contains(['-', '#'])));
+    }
     (ids, rest)
 }
 

@@ -72,7 +72,8 @@ pub fn exact(name: &str) -> Option<Label> {
 
 /// The meaning of a heading, which may say more than a label does: `3. Acceptance criteria (draft)`.
 pub fn of_heading(text: &str) -> Option<Label> {
-    let name = normal(ids::outline_number(text).1);
+    let text = ids::outline_number(text).1;
+    let name = normal(text);
     let loose = [
         ("out of scope|not in scope|non goals|future enhancements|future considerations", Label::Excluded),
         ("current behaviour|current behavior|actual behaviour|actual behavior", Label::Today),
@@ -80,7 +81,7 @@ pub fn of_heading(text: &str) -> Option<Label> {
         ("business rules|validation rules|field definitions|field validation", Label::Rules),
         ("notes|test data|credentials|prerequisites|open questions|assumptions", Label::Aside),
     ];
-    let is_titled = || ids::leading(ids::outline_number(text).1).is_some() || name.split(' ').count() > 6;
+    let is_titled = || ids::leading(text).is_some() || name.split(' ').count() > 6;
     exact(&name)
         .or_else(|| if is_titled() { None } else { loose.iter().find(|it| has_any(&name, it.0)).map(|it| it.1) })
 }
@@ -88,9 +89,17 @@ pub fn of_heading(text: &str) -> Option<Label> {
 /// The label that a block is or starts with, and where its content starts.
 pub fn of(shape: &Shape, prose: &Prose) -> Option<(Label, usize)> {
     let text = prose.text.as_str();
-    let colon = text.char_indices().take(40).find(|it| matches!(it.1, ':' | '：')).map(|(at, it)| at + it.len_utf8());
+    let colon = match text.get(..text.len().min(40)).filter(|it| it.is_ascii()) {
+        Some(start) => start.bytes().position(|it| it == b':').map(|at| at + 1),
+        None => text.char_indices().take(40).find(|it| matches!(it.1, ':' | '：')).map(|(at, it)| at + it.len_utf8()),
+    };
     let bold = prose.bold.first().filter(|it| it.start == 0).map(|it| it.end);
-    let named = |end: usize| Some((exact(&normal(text[..end].split('(').next()?))?, end));
+    let named = |end: usize| {
+        let name = &text[..text[..end].bytes().position(|it| it == b'(').unwrap_or(end)];
+        let is_numbered = name.bytes().any(|it| it.is_ascii_digit()) && !name.contains(['x', 'X']);
+        // No label has a number, but one like `Expected 201`.
+        if is_numbered { None } else { Some((exact(&normal(name))?, end)) }
+    };
     colon.and_then(named).or_else(|| match shape {
         Shape::Heading(_) => Some((of_heading(text)?, text.len())),
         Shape::Line if prose.is_all_bold() || colon == Some(text.len()) => Some((of_heading(text)?, text.len())),
@@ -110,7 +119,8 @@ pub enum Keyword {
 
 /// The Gherkin keyword that starts a line.
 pub fn keyword(text: &str) -> Option<Keyword> {
-    Some(match text.split([' ', ':', ',', '\t']).next()? {
+    let length = text.bytes().take(6).take_while(|it| !b" :,\t".contains(it)).count();
+    Some(match text.get(..length)? {
         "GIVEN" | "Given" => Keyword::Given,
         "WHEN" | "When" => Keyword::When,
         "THEN" | "Then" => Keyword::Then,

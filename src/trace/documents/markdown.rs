@@ -45,7 +45,7 @@ struct Reader {
 pub fn read(source: &Arc<Source>) -> Result<Outline, Unreadable> {
     let is_wiki = wiki::is_wiki(source.text());
     let mut text = if is_wiki { wiki::as_markdown(source.text()) } else { Cow::Borrowed(source.text()) };
-    if text.contains('\r') && !text.contains('\n') {
+    if !text.contains('\n') {
         text = text.replace('\r', "\n").into();
     }
     let start = front_matter_length(&text);
@@ -228,15 +228,15 @@ impl Reader {
 
     fn end_line(&mut self) {
         self.end_bold();
-        self.lines.push(std::mem::take(&mut self.line).trimmed());
+        let line = std::mem::take(&mut self.line);
+        self.lines.extend((!line.text.is_empty()).then(|| line.trimmed()));
     }
 
     fn end_paragraph(&mut self) {
         self.end_line();
         self.struck = 0;
-        let lines = std::mem::take(&mut self.lines);
         let lists = if std::mem::take(&mut self.is_outdented) { 0 } else { self.lists };
-        self.blocks.paragraph(lines, lists, std::mem::take(&mut self.starts_item));
+        self.blocks.paragraph(&mut self.lines, lists, std::mem::take(&mut self.starts_item));
     }
 }
 

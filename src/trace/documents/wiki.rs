@@ -11,7 +11,9 @@ pub fn heading_level(line: &str) -> Option<u8> {
 }
 
 pub fn is_wiki(text: &str) -> bool {
-    text.lines().any(|line| heading_level(line).is_some() || line.starts_with("||") || line.starts_with("{panel"))
+    let mut lines =
+        [0].into_iter().chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1)).map(|at| &text[at..]);
+    lines.any(|line| heading_level(line).is_some() || line.starts_with("||") || line.starts_with("{panel"))
 }
 
 /// Every replacement is as long as what it replaces, so that positions stay true.

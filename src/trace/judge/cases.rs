@@ -25,7 +25,7 @@ impl Hearing<'_> {
         if !title.meets(&FAILURE) && !title.meets(&SUCCESS) {
             return false;
         }
-        let (topic, wording) = (demand.passage.topic(), &demand.value.wording);
+        let (topic, wording) = (demand.passage.topic(), demand.value.wording());
         let is_failure = topic.meets(&FAILURE)
             || matches!(demand.value.forms[0], Form::Range(code, _) if demand.value.kind == Kind::Status && code >= 400.0);
         let added = title.without(topic);
@@ -42,16 +42,16 @@ impl Hearing<'_> {
 
     /// "Last name is required" is not a changed "First name is required" in a test about the last name.
     pub(super) fn is_sibling(&self, demand: &Demand, stated: &Value) -> bool {
-        let (wanted, topic) = (&demand.value.wording, demand.passage.topic());
-        let (added, dropped) = (stated.wording.without(wanted), wanted.without(&stated.wording));
+        let (wanted, topic) = (demand.value.wording(), demand.passage.topic());
+        let (added, dropped) = (stated.wording().without(wanted), wanted.without(stated.wording()));
         let is_about =
             |added: &Topic, title: &Topic| added.meets(title) && !dropped.meets(title) && !dropped.is_empty();
         match demand.aim {
             Aim::Named => {
-                let is_twin = stated.wording.len() == 1 || wanted.likeness(&stated.wording) >= 0.5;
+                let is_twin = stated.wording().len() == 1 || wanted.likeness(stated.wording()) >= 0.5;
                 is_twin && is_about(&added, &self.circumstances) && added.is_within(topic)
             }
-            _ if wanted.meets(&stated.wording) => is_about(&added.without(&added.causes_in(wanted)), &self.title),
+            _ if wanted.meets(stated.wording()) => is_about(&added.without(&added.causes_in(wanted)), &self.title),
             // A word that the criterion has too does not point away from it.
             _ => is_about(&added.without(topic), &self.title),
         }

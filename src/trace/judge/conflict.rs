@@ -80,7 +80,7 @@ impl Hearing<'_> {
         let says_both = || {
             // One step may rule out `/checkout`, and a later one end on `/checkout?step=2`.
             let is_same_page = |it: &Value| {
-                it.kind == Kind::Url && !wanted.wording.is_empty() && wanted.wording.is_within(&it.wording)
+                it.kind == Kind::Url && !wanted.wording().is_empty() && wanted.wording().is_within(it.wording())
             };
             let mut named = self.demands.iter().filter(|it| it.aim == Aim::Named && it.value.stance == stated.stance);
             named.any(|it| is_equal(it.value, stated) || is_same_page(it.value))
@@ -93,7 +93,8 @@ impl Hearing<'_> {
     fn of_texts(&self, demand: &Demand, stated: &Value, standing: Standing) -> Conflict {
         let wanted = demand.value;
         let (fit, is_aimed) = (fit(wanted, stated), demand.aim <= Aim::Inferred);
-        let (shared, likeness) = (wanted.wording.shared(&stated.wording), wanted.wording.likeness(&stated.wording));
+        let (shared, likeness) =
+            (wanted.wording().shared(stated.wording()), wanted.wording().likeness(stated.wording()));
         let is_outcome = stated.moment == Moment::Outcome;
         if fit == Fit::Clash || standing == Standing::Borrowed {
             return None;
@@ -101,16 +102,16 @@ impl Hearing<'_> {
         if standing == Standing::Outdated && (is_aimed || shared > 0) {
             return Some((Change::Replaced, 1.0 + likeness));
         }
-        if !is_aimed && shared * 4 < stated.wording.len().max(1) {
+        if !is_aimed && shared * 4 < stated.wording().len().max(1) {
             return None;
         }
         let (change, is_sure) = match relate(wanted, stated) {
             Relation::Same => return None,
             Relation::Wider => {
-                (Change::Widened, shared >= 2 || shared == wanted.wording.len() || is_aimed && shared > 0)
+                (Change::Widened, shared >= 2 || shared == wanted.wording().len() || is_aimed && shared > 0)
             }
             Relation::Fragment => {
-                let is_telling = stated.wording.len() >= 2;
+                let is_telling = stated.wording().len() >= 2;
                 let is_sure = match fit {
                     Fit::Same if wanted.element == Element::Control => {
                         is_telling || demand.aim == Aim::Named || is_aimed && is_outcome
@@ -122,7 +123,7 @@ impl Hearing<'_> {
                     Fit::Unknown => (is_telling || is_aimed) && !is_prose(demand, stated),
                     _ => is_telling && likeness >= 0.6 && !is_prose(demand, stated),
                 };
-                (Change::Truncated, is_sure && !stated.wording.is_empty())
+                (Change::Truncated, is_sure && !stated.wording().is_empty())
             }
             Relation::Different if is_aimed && extension(wanted).is_some() => {
                 (Change::Replaced, extension(wanted) == extension(stated))
@@ -222,7 +223,7 @@ pub(super) fn is_sentence_case(shown: &str) -> bool {
 pub fn same_thing(wanted: &Value, stated: &Value) -> bool {
     let is_about = |topic: &Topic| wanted.subject.meets(topic);
     is_about(&stated.subject)
-        || is_about(&stated.wording)
+        || is_about(stated.wording())
         || wanted.subject.meets(&ITEMS) && stated.subject.meets(&ITEMS) && stated.element == wanted.element
 }
 
@@ -230,7 +231,7 @@ pub fn same_thing(wanted: &Value, stated: &Value) -> bool {
 pub fn is_shortened(part: &Value, whole: &Value) -> bool {
     part.kind == Kind::Text
         && !part.texts().any(|it| it.contains(GAP) && part.shown.starts_with('"'))
-        && !whole.wording.is_within(&part.wording)
+        && !whole.wording().is_within(part.wording())
 }
 
 fn first_word(value: &Value) -> Option<&str> {
@@ -249,7 +250,7 @@ fn is_misspelt(wanted: &Value, stated: &Value) -> bool {
     let is_near = |left: &str, right: &str| {
         let is_comparable = (6..200).contains(&left.len())
             && left.len().abs_diff(right.len()) <= 4
-            && wanted.wording.without(&stated.wording).len() <= 2;
+            && wanted.wording().without(stated.wording()).len() <= 2;
         is_comparable && strsim::normalized_levenshtein(left, right) >= 0.8
     };
     wanted.texts().any(|left| stated.texts().any(|right| is_near(left, right.trim_matches([GAP, ' ']))))

@@ -69,7 +69,7 @@ impl Hearing<'_> {
         has_met_kin: impl Fn() -> bool,
     ) -> Conflict {
         let wanted = demand.value;
-        let likeness = wanted.wording.likeness(&stated.wording);
+        let likeness = wanted.wording().likeness(stated.wording());
         let is_pathless = stated.forms.iter().all(|it| matches!(it, Form::Route(route) if route.is_pathless()));
         let is_final = stated.moment == Moment::Outcome;
         let is_new = standing != Standing::Borrowed;
@@ -102,7 +102,7 @@ impl Hearing<'_> {
         // A rate is the same at every step, where a count or a sum is not.
         let is_rate = wanted.is_rate();
         // "Group discount" beside a rate says which rate it is, in any test of the ticket.
-        let is_aimed = demand.aim <= Aim::Inferred || is_rate && wanted.subject.shared(&stated.wording) >= 2;
+        let is_aimed = demand.aim <= Aim::Inferred || is_rate && wanted.subject.shared(stated.wording()) >= 2;
         if !is_aimed || meets(wanted, stated) || self.is_other_case(demand) || stated.moment < wanted.moment && !is_rate
         {
             return None;

@@ -85,6 +85,9 @@ impl<'a> Hearing<'a> {
     }
 
     pub fn decide(mut self) -> Verdicts<'a> {
+        if self.demands.is_empty() {
+            return Vec::new();
+        }
         let mut fates: Vec<Option<Fate>> = self.demands.iter().map(|it| self.fulfilment(it)).collect();
         let is_open = |at: &usize| {
             let Demand { value, aim, .. } = self.demands[*at];
@@ -101,21 +104,23 @@ impl<'a> Hearing<'a> {
         };
         let may_repeat = self.is_of_scenario && self.demands.len() > 2 && self.claims.iter().any(is_unaccounted);
         if !open.is_empty() || !shaky.is_empty() || may_repeat {
-            let title = ids::split_title(self.written_title).1;
-            let unquoted: Vec<&str> = title.split(['"', '“', '”', '`', '「', '」']).step_by(2).collect();
-            (self.circumstances, self.title) = (Topic::of(&unquoted.join(" ")), Topic::of(title));
             let standings: Vec<Standing> = self.claims.iter().map(|it| self.standing(it)).collect();
             let mut spare: Vec<_> =
                 self.claims.iter().copied().zip(standings).filter(|it| it.1 != Standing::Explained).collect();
-            self.pair_by_evidence(&open, &mut spare, &mut fates);
-            self.pair_by_place(&open, &spare, &mut fates);
-            if self.is_of_scenario {
-                self.pair_by_order(&spare, &mut fates);
+            if !spare.is_empty() {
+                let title = ids::split_title(self.written_title).1;
+                let unquoted: Vec<&str> = title.split(['"', '“', '”', '`', '「', '」']).step_by(2).collect();
+                (self.circumstances, self.title) = (Topic::of(&unquoted.join(" ")), Topic::of(title));
+                self.pair_by_evidence(&open, &mut spare, &mut fates);
+                self.pair_by_place(&open, &spare, &mut fates);
+                if self.is_of_scenario {
+                    self.pair_by_order(&spare, &mut fates);
+                }
+                self.pair_labels(&open, &spare, &mut fates);
+                self.look_again(&shaky, &spare, &mut fates);
             }
-            self.pair_labels(&open, &spare, &mut fates);
-            self.look_again(&shaky, &spare, &mut fates);
             for &at in &open {
-                fates[at] = fates[at].or(self.doubt(&self.demands[at]));
+                fates[at] = fates[at].or_else(|| self.doubt(&self.demands[at]));
             }
         }
         self.demands.iter().zip(fates).filter_map(|(demand, fate)| Some((*demand, fate?))).collect()
@@ -123,8 +128,14 @@ impl<'a> Hearing<'a> {
 
     fn fulfilment(&self, demand: &Demand) -> Option<Fate<'a>> {
         let wanted = demand.value;
+        if !matches!(wanted.stance, Stance::Expected | Stance::Implied | Stance::Absent) {
+            return None;
+        }
         // Most pairs are of another criterion's text with one that lacks some of its words.
-        let lacks_words = |it: &Claim| it.value.wording.shared(&wanted.wording) < wanted.wording.len();
+        let lacks_words = |it: &Claim| {
+            it.value.stance == Stance::Input && wanted.element != Element::Control
+                || !wanted.wording().is_within(it.value.wording())
+        };
         if demand.aim == Aim::Elsewhere && wanted.kind == Kind::Text && self.claims.iter().all(lacks_words) {
             return None;
         }
@@ -164,22 +175,24 @@ impl<'a> Hearing<'a> {
         let is_piece = |it: &&Claim| {
             wanted.kind == Kind::Text
                 && it.value.stance == wanted.stance
-                && it.value.wording.shared(&wanted.wording) >= it.value.wording.len().max(1)
+                && !it.value.wording().is_empty()
+                && it.value.wording().is_within(wanted.wording())
                 && relate(wanted, it.value) == Relation::Fragment
         };
         let pieces: Vec<&Claim> = self.claims.iter().filter(is_piece).collect();
-        let rest = pieces.iter().fold(wanted.wording.clone(), |rest, it| rest.without(&it.value.wording));
+        pieces.get(1)?;
+        let rest = pieces.iter().fold(wanted.wording().clone(), |rest, it| rest.without(it.value.wording()));
         let is_one_element = pieces
             .windows(2)
             .all(|it| it[0].value.subject == it[1].value.subject || it[0].value.element == it[1].value.element);
-        (pieces.len() > 1 && rest.is_empty() && is_one_element).then(|| *pieces[0])
+        (rest.is_empty() && is_one_element).then(|| *pieces[0])
     }
 
     fn standing(&self, claim: &Claim) -> Standing {
         let stated = claim.value;
         let is_typed = |it: &Claim| {
             // A sentence is no echo of a number that it happens to hold.
-            let may_echo = it.value.kind == stated.kind || stated.wording.len() <= 2;
+            let may_echo = it.value.kind == stated.kind || stated.wording().len() <= 2;
             it.value.stance == Stance::Input
                 && it.value.element != Element::Control
                 && may_echo
@@ -202,8 +215,8 @@ impl<'a> Hearing<'a> {
         let others = self.asides.iter().map(|&it| (it, Aim::Elsewhere));
         for (known, aim) in self.demands.iter().map(|it| (it.value, it.aim)).chain(others) {
             if known.kind == Kind::Text
-                && known.wording.len() > 2
-                && known.wording.shared(&stated.wording) * 2 < known.wording.len()
+                && known.wording().len() > 2
+                && known.wording().shared(stated.wording()) * 2 < known.wording().len()
                 && aim == Aim::Elsewhere
             {
                 continue;
@@ -213,7 +226,7 @@ impl<'a> Hearing<'a> {
                 && if is_demanded && known.kind != Kind::Text { meets(known, stated) } else { is_equal(known, stated) }
                 || is_demanded
                     && known.kind == Kind::Text
-                    && known.wording.len() * 2 >= stated.wording.len()
+                    && known.wording().len() * 2 >= stated.wording().len()
                     && meets(known, stated))
             {
                 continue;
@@ -246,11 +259,13 @@ impl<'a> Hearing<'a> {
         // A test id such as `continue-shopping` names its control well enough, unless the locator gives another name.
         let is_named = |it: &Assertion| {
             wanted.element == Element::Control
-                && !wanted.wording.is_empty()
-                && wanted.wording.is_within(&it.subject)
+                && !wanted.wording().is_empty()
+                && wanted.wording().is_within(&it.subject)
                 && !it.values.iter().any(|own| own.element == Element::Control && own.stance == Stance::Expected)
         };
-        let is_damaged = |it: &Claim| it.value.is_damaged() && it.value.wording.meets(&wanted.wording);
+        let is_damaged = |it: &Claim| {
+            it.value.stance != Stance::Input && it.value.wording().meets(wanted.wording()) && it.value.is_damaged()
+        };
         let is_doubtful = self.assertions.iter().any(|it| !it.is_guarded && (is_unresolved(it) || is_named(it)))
             || self.claims.iter().any(is_damaged);
         is_doubtful.then_some(Fate::Unknown)
@@ -268,7 +283,7 @@ fn is_looked_up(wanted: &Value, stated: &Value) -> bool {
     let name = Topic::of(name);
     stated.subject.has_any("headers")
         && name.is_within(&stated.subject)
-        && wanted.wording.is_within(&stated.wording.with(&name))
+        && wanted.wording().is_within(&stated.wording().with(&name))
 }
 
 pub fn meets(wanted: &Value, stated: &Value) -> bool {
@@ -286,5 +301,7 @@ pub fn meets(wanted: &Value, stated: &Value) -> bool {
         && wanted.forms == [Form::Range(200.0, 200.0)]
         && stated.forms == [Form::Range(200.0, 299.0)];
     !is_apart
-        && (is_ok || is_same(wanted, stated) || stated.wording.meets(&wanted.wording) && is_looked_up(wanted, stated))
+        && (is_ok
+            || is_same(wanted, stated)
+            || stated.wording().meets(wanted.wording()) && is_looked_up(wanted, stated))
 }

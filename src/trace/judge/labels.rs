@@ -27,11 +27,15 @@ impl<'a> Hearing<'a> {
     /// Pairs a demanded text with the one text that is stated of the same thing and that nothing accounts for.
     pub(super) fn pair_labels(&self, open: &[usize], spare: &[(Claim<'a>, Standing)], fates: &mut [Option<Fate<'a>>]) {
         let is_text = |it: &Value| {
-            it.kind == Kind::Text && matches!(it.stance, Stance::Expected | Stance::Implied) && !it.wording.is_empty()
+            it.kind == Kind::Text && matches!(it.stance, Stance::Expected | Stance::Implied) && !it.wording().is_empty()
         };
         let is_wanted = |&at: &usize| {
             let demand = &self.demands[at];
+            let is_nameless = demand.aim > Aim::Inferred
+                && !is_listable(demand.value)
+                && !demand.value.wording().is_within(&self.title);
             fates[at].is_none()
+                && !is_nameless
                 && (!self.is_of_scenario || is_shown(demand.value))
                 && is_text(demand.value)
                 && !self.may_be_met(demand)
@@ -76,7 +80,7 @@ impl<'a> Hearing<'a> {
 
     /// Whether an assertion that has no text, such as one on the test id `checkout`, may be about the demanded thing.
     fn may_be_met(&self, demand: &Demand) -> bool {
-        let is_about = |it: &Assertion| it.values.is_empty() && it.subject.meets(&demand.value.wording);
+        let is_about = |it: &Assertion| it.values.is_empty() && it.subject.meets(demand.value.wording());
         let is_named = |it: &Claim| it.value.stance == Stance::Absent && is_equal(demand.value, it.value);
         self.doubt(demand).is_some() || self.claims.iter().any(is_named) || self.assertions.iter().any(is_about)
     }
@@ -95,7 +99,7 @@ impl<'a> Hearing<'a> {
             sort(value) == sort(stated) && (value.element != Element::Unknown || value.subject == stated.subject)
         };
         let fellows = || self.demands.iter().zip(fates).filter(|it| is_fellow(it.0));
-        (wanted.basis == Basis::Capitals || wanted.element == Element::Field)
+        is_listable(wanted)
             && fellows().count() > usize::from(demand.aim != Aim::Named)
             && fellows().all(|it| is_alike(it.1))
             && relate(wanted, stated) == Relation::Different
@@ -106,18 +110,18 @@ impl<'a> Hearing<'a> {
     fn closeness(&self, demand: &Demand, claim: &Claim, thing: &Topic) -> Option<Closeness> {
         let (wanted, stated) = (demand.value, claim.value);
         let fit = fit(wanted, stated);
-        let is_in_title = wanted.wording.is_within(&self.title);
+        let is_in_title = wanted.wording().is_within(&self.title);
         // A title such as "Back Home button" says what it is about, though it names no criterion.
         let is_titled =
-            is_in_title && fit == Fit::Same && self.title.without(&wanted.wording).without(&ANY_THING).len() <= 2;
+            is_in_title && fit == Fit::Same && self.title.without(wanted.wording()).without(&ANY_THING).len() <= 2;
         if demand.aim > Aim::Inferred && !is_titled {
             return None;
         }
         let is_placed = stated.moment >= wanted.moment || is_in_title || self.is_planned(demand, claim);
         // What the title or the document speaks of in its own words is another thing, checked in its own right.
         let is_spoken_of = || {
-            stated.wording.is_within(&self.circumstances)
-                || stated.wording.is_within(demand.passage.topic())
+            stated.wording().is_within(&self.circumstances)
+                || stated.wording().is_within(demand.passage.topic())
                 || is_written_in(demand, stated)
         };
         // Without spaces, the words around a value are its whole clause.
@@ -126,7 +130,7 @@ impl<'a> Hearing<'a> {
         let is_sole_value = is_same_thing
             && demand.aim == Aim::Named
             && stated.moment == Moment::Outcome
-            && thing.without(&stated.wording).meets(&stated.subject)
+            && thing.without(stated.wording()).meets(&stated.subject)
             && fit != Fit::Loose;
         if fit == Fit::Clash
             || [wanted, stated].iter().any(|it| it.stance == Stance::Implied)
@@ -144,7 +148,7 @@ impl<'a> Hearing<'a> {
         }
         match () {
             // `signOutButton` still has its old name.
-            () if wanted.wording.len() > 1 && wanted.wording.is_within(&stated.subject) => Some(Closeness::Subject),
+            () if wanted.wording().len() > 1 && wanted.wording().is_within(&stated.subject) => Some(Closeness::Subject),
             () if is_same_thing => Some(Closeness::Subject),
             () if fit == Fit::Same && wanted.element == Element::Control => Some(Closeness::Element),
             () => (self.is_planned(demand, claim) && (fit == Fit::Same || are_of_one_shape(wanted, stated)))
@@ -154,7 +158,7 @@ impl<'a> Hearing<'a> {
 
     /// Whether the test's scenario expects the demanded value, and has no word of the claim.
     fn is_planned(&self, demand: &Demand, claim: &Claim) -> bool {
-        let is_new = |topic: &Topic| !claim.value.wording.is_within(topic);
+        let is_new = |topic: &Topic| !claim.value.wording().is_within(topic);
         self.is_of_scenario && demand.aim == Aim::Named
             || self.planned.iter().any(|(kept, fate, scenario)| {
                 std::ptr::eq(*kept, demand.value) && matches!(fate, Fate::Met(_)) && is_new(scenario.topic())
@@ -166,6 +170,10 @@ impl<'a> Hearing<'a> {
 pub fn is_shown(value: &Value) -> bool {
     let text = value.shown.trim_matches('"');
     !text.starts_with(['#', '.', '[']) && !matches!(text, "true" | "false")
+}
+
+fn is_listable(value: &Value) -> bool {
+    value.basis == Basis::Capitals || value.element == Element::Field
 }
 
 fn is_written_in(demand: &Demand, stated: &Value) -> bool {

@@ -138,8 +138,8 @@ fn on_test<'a>(library: &'a Library, plans: &[OnPlan<'a>], test: &'a Test, links
         let passage = scenario(part);
         let document = &library.plans[part.0].document;
         let demands = scenario(part).values().map(|value| Demand { value, owner: part, aim, passage, document });
-        let asides = links.cover.tickets.iter().flat_map(|it| library.tickets[it.0].values()).collect();
-        let mut against_scenario = Hearing::new(demands.collect(), asides, claims(), &test.title);
+        let asides = against_tickets.demands.iter().map(|it| it.value).chain(against_tickets.asides.iter().copied());
+        let mut against_scenario = Hearing::new(demands.collect(), asides.collect(), claims(), &test.title);
         against_scenario.assertions = &test.assertions;
         against_scenario.is_of_scenario = true;
         against_scenario.decide()
@@ -152,7 +152,8 @@ fn stated<'a>(values: impl Iterator<Item = &'a Value>) -> Vec<Claim<'a>> {
 }
 
 fn hearing<'a>(library: &'a Library, cover: &Cover, title: &'a str, claims: Vec<Claim<'a>>) -> Hearing<'a> {
-    let (mut demands, mut asides) = (Vec::new(), Vec::new());
+    let criteria = cover.tickets.iter().flat_map(|it| &library.tickets[it.0].criteria);
+    let (mut demands, mut asides) = (Vec::with_capacity(criteria.count() * 2), Vec::new());
     for &(index, _) in &cover.tickets {
         let ticket = &library.tickets[index];
         let is_whole = cover.is_whole(index, ticket);
@@ -163,15 +164,16 @@ fn hearing<'a>(library: &'a Library, cover: &Cover, title: &'a str, claims: Vec<
                 None if is_whole || criterion.is_general => Aim::Whole,
                 None => Aim::Elsewhere,
             };
-
-            let document = &ticket.document;
-            demands.extend(criterion.values().map(|value| Demand {
-                value,
-                owner: (index, at),
-                aim,
-                passage: criterion,
-                document,
-            }));
+            for statement in &criterion.statements {
+                let (owner, document) = ((index, at), &ticket.document);
+                demands.extend(statement.values.iter().map(|value| Demand {
+                    value,
+                    owner,
+                    aim,
+                    passage: criterion,
+                    document,
+                }));
+            }
         }
         asides.extend(&ticket.asides);
     }

@@ -70,7 +70,7 @@ impl<'a> Hearing<'a> {
                 _ => is_inner || are_of_one_shape(wanted, stated),
             },
             Kind::Number => [wanted, stated].iter().all(|it| it.shown.starts_with('"')),
-            _ => !stated.wording.is_empty(),
+            _ => !stated.wording().is_empty(),
         };
         let is_literal = stated.kind != Kind::Text || !stated.shown.starts_with('/');
         (is_placed && is_kin && is_literal && self.doubt(demand).is_none()).then(|| Change::of(relate(wanted, stated)))

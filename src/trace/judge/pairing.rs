@@ -71,7 +71,7 @@ impl<'a> Hearing<'a> {
             wanted.retain(|&at| !self.assertions.iter().any(|it| it.may_expect(self.demands[at].value.kind)));
             // Of a criterion's several cases, the title may say which this is.
             let overlap = |at: usize| {
-                self.demands[at].value.wording.with(&self.demands[at].value.subject).shared(&self.circumstances)
+                self.demands[at].value.wording().with(&self.demands[at].value.subject).shared(&self.circumstances)
             };
             if let (1, Some(most @ 1..)) = (stated.len(), wanted.iter().map(|&at| overlap(at)).max()) {
                 wanted.retain(|&at| overlap(at) == most);

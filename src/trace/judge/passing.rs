@@ -54,7 +54,7 @@ impl<'a> Hearing<'a> {
                 self.is_in_passing(demand, met) && stated.basis == Basis::Marked && fit(wanted, stated) == Fit::Same
             }
             (Kind::Text, _) => false,
-            (Kind::Number, _) => wanted.subject.shared(&stated.wording) >= 2,
+            (Kind::Number, _) => wanted.subject.shared(stated.wording()) >= 2,
             _ => stated.moment == Moment::Outcome,
         };
         is_sure.then_some(change)

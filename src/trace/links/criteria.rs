@@ -3,12 +3,14 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
+use rayon::prelude::*;
+
 use super::scenarios::plain_title;
 use super::tickets::Index;
-use super::{By, Cover, Links, Missing, Part};
+use super::{By, Cover, Links, Missing, Part, PlanLinks};
 use crate::finding::Place;
 use crate::trace::documents::ids::{self, Id, Mention};
-use crate::trace::documents::{Criterion, Passage, Scenario};
+use crate::trace::documents::{Criterion, Passage, Plan, Scenario};
 use crate::trace::library::Library;
 use crate::trace::values::Topic;
 
@@ -16,10 +18,10 @@ use crate::trace::values::Topic;
 static ANYONE: LazyLock<Topic> = LazyLock::new(|| Topic::of_words("user"));
 
 pub fn link_scenarios(links: &mut Links, library: &Library, index: &Index) {
-    for (plan, linked) in library.plans.iter().zip(&mut links.plans) {
-        let from = plan.document.path();
+    let link = |(plan, linked): (&Plan, &mut PlanLinks)| {
+        let (from, mut broken) = (plan.document.path(), Vec::new());
         for scenario in &plan.scenarios {
-            let mut cover = of_scenario(scenario, &linked.tickets, from, index, &mut links.broken);
+            let mut cover = of_scenario(scenario, &linked.tickets, from, index, &mut broken);
             by_wording(&mut cover, &scenario.title, index);
             linked.scenarios.push(cover);
         }
@@ -29,7 +31,9 @@ pub fn link_scenarios(links: &mut Links, library: &Library, index: &Index) {
             }
         }
         linked.originals = plan.criteria.iter().map(|copy| original(copy, &linked.tickets, index)).collect();
-    }
+        broken
+    };
+    links.broken.par_extend(library.plans.par_iter().zip(&mut links.plans).flat_map_iter(link));
 }
 
 fn of_scenario(
@@ -40,7 +44,8 @@ fn of_scenario(
     broken: &mut Vec<(Missing, Place)>,
 ) -> Cover {
     let mut cover = Cover::default();
-    let in_title = ids::all(&format!("{} {} {}", scenario.title, scenario.group, scenario.tags.join(" ")));
+    let in_title: Vec<Id> =
+        [&scenario.title, &scenario.group].into_iter().chain(&scenario.tags).flat_map(|it| ids::all(it)).collect();
     for ticket in in_title.iter().chain(&scenario.ids).filter_map(|it| index.by_key(it, from)) {
         cover.add_ticket(ticket, By::Key);
     }

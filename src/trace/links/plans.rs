@@ -140,7 +140,7 @@ fn owners<'a, T: Hash + Eq, I: Iterator<Item = T>>(
 }
 
 fn long_texts<'a>(values: impl Iterator<Item = &'a Value>) -> impl Iterator<Item = &'a str> {
-    values.filter(|it| it.is_required() && it.wording.len() >= 2).flat_map(Value::texts)
+    values.filter(|it| it.is_required() && it.wording().len() >= 2).flat_map(Value::texts)
 }
 
 fn by_shared_messages(plan: &Plan, messages: &FxHashMap<&str, Option<usize>>, cover: &mut Cover) {

@@ -2,6 +2,7 @@
 
 use std::hash::Hash;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
@@ -19,16 +20,23 @@ const MAX_DRIFT: usize = 6;
 
 pub struct Index<'a> {
     plans: &'a [Plan],
-    by_id: Table<Id>,
+    by_id: Table<&'a Id>,
+    by_name: FxHashMap<String, Vec<usize>>,
+    titles: Vec<OnceLock<Vec<(Topic, String)>>>,
+    tables: OnceLock<Tables<'a>>,
+}
+
+/// What only a test without a known id needs.
+#[derive(Default)]
+struct Tables<'a> {
     by_title: Table<String>,
     by_file: Table<String>,
-    by_word: Table<u64>,
+    by_word: Table<u32>,
     by_number: FxHashMap<(usize, &'a str), Part>,
-    by_name: FxHashMap<String, Vec<usize>>,
-    topics: Vec<Vec<Topic>>,
 }
 
 /// Scenarios by something that they have, in the order of their plans.
+#[derive(Default)]
 struct Table<K>(FxHashMap<K, Vec<Part>>);
 
 /// What is known of a test before its scenario is.
@@ -86,33 +94,40 @@ fn file_name(path: &str) -> String {
 
 impl<'a> Index<'a> {
     pub fn new(plans: &'a [Plan]) -> Self {
-        let mut index = Self {
-            plans,
-            by_id: Table(FxHashMap::default()),
-            by_title: Table(FxHashMap::default()),
-            by_file: Table(FxHashMap::default()),
-            by_word: Table(FxHashMap::default()),
-            by_number: FxHashMap::default(),
-            by_name: FxHashMap::default(),
-            topics: Vec::new(),
-        };
+        let (mut by_id, mut by_name) = (Table(FxHashMap::default()), FxHashMap::<_, Vec<_>>::default());
         for (plan_at, plan) in plans.iter().enumerate() {
-            index.by_name.entry(plain_name(plan.document.path())).or_default().push(plan_at);
-            let mut topics = Vec::new();
+            by_name.entry(plain_name(plan.document.path())).or_default().push(plan_at);
             for (at, scenario) in plan.scenarios.iter().enumerate() {
-                let (part, title) = ((plan_at, at), plain_title(&scenario.title));
-                scenario.ids.iter().for_each(|id| index.by_id.add(id.clone(), part));
-                topics.push(Topic::of_normal(&title));
-                if !plan.is_record {
-                    topics[at].stems().for_each(|stem| index.by_word.add(stem, part));
-                    index.by_title.add(title, part);
-                    scenario.file.iter().for_each(|file| index.by_file.add(file_name(file), part));
-                    index.by_number.extend(scenario.number.as_deref().map(|number| ((plan_at, number), part)));
+                scenario.ids.iter().for_each(|id| by_id.add(id, (plan_at, at)));
+            }
+        }
+        Self { plans, by_id, by_name, titles: vec![OnceLock::new(); plans.len()], tables: OnceLock::new() }
+    }
+
+    /// The plain title of each scenario of a plan, with its topic.
+    fn titles(&self, plan: usize) -> &[(Topic, String)] {
+        let titles = self.plans[plan].scenarios.iter().map(|it| plain_title(&it.title));
+        self.titles[plan].get_or_init(|| titles.map(|it| (Topic::of_normal(&it), it)).collect())
+    }
+
+    fn topic(&self, (plan, at): Part) -> &Topic {
+        &self.titles(plan)[at].0
+    }
+
+    fn tables(&self) -> &Tables<'a> {
+        self.tables.get_or_init(|| {
+            let mut tables = Tables::default();
+            for (plan_at, plan) in self.plans.iter().enumerate().filter(|it| !it.1.is_record) {
+                for (at, (scenario, (topic, title))) in plan.scenarios.iter().zip(self.titles(plan_at)).enumerate() {
+                    let part = (plan_at, at);
+                    topic.stems().for_each(|stem| tables.by_word.add(stem, part));
+                    tables.by_title.add(title.clone(), part);
+                    scenario.file.iter().for_each(|file| tables.by_file.add(file_name(file), part));
+                    tables.by_number.extend(scenario.number.as_deref().map(|number| ((plan_at, number), part)));
                 }
             }
-            index.topics.push(topics);
-        }
-        index
+            tables
+        })
     }
 
     /// The plans whose files have the same stem.
@@ -127,7 +142,7 @@ impl<'a> Index<'a> {
         for id in clues.ids {
             let (manual, written): (Vec<Part>, Vec<Part>) = self
                 .by_id
-                .near(id, clues, id.is_key() || clues.named.is_empty() && !clues.has_ticket)
+                .near(&id, clues, id.is_key() || clues.named.is_empty() && !clues.has_ticket)
                 .into_iter()
                 .partition(|it| self.plans[it.0].is_record);
             let manual = if manual.is_empty() { self.manual(id) } else { manual };
@@ -137,12 +152,11 @@ impl<'a> Index<'a> {
                     || is_near
                     || self.plans.len() == 1
                     || self.likeness(part, &topic) > 0.0
-                    || self.by_id.all(id).len() == 1
+                    || self.by_id.all(&id).len() == 1
             };
             let is_local = (!id.is_key() || id.written.contains("-0")) && clues.test.title.contains(&id.written);
             let confirmed = |part: Part| {
-                let is_telling =
-                    topic.len().min(self.topics[part.0][part.1].len()) >= 4 && !clues.named.contains(&part.0);
+                let is_telling = topic.len().min(self.topic(part).len()) >= 4 && !clues.named.contains(&part.0);
                 match self.renumbered(part, &topic) {
                     Some(neighbour) => (neighbour, By::SimilarTitle),
                     None => {
@@ -169,29 +183,37 @@ impl<'a> Index<'a> {
     /// Numbers such as `TC-12` drift apart when a plan gains a scenario. The title then points at a near neighbour.
     fn renumbered(&self, (plan, at): Part, topic: &Topic) -> Option<Part> {
         let neighbours =
-            (at.saturating_sub(MAX_DRIFT)..self.topics[plan].len().min(at + MAX_DRIFT + 1)).map(|it| (plan, it));
+            (at.saturating_sub(MAX_DRIFT)..self.titles(plan).len().min(at + MAX_DRIFT + 1)).map(|it| (plan, it));
         let least = (self.likeness((plan, at), topic) + 0.15).max(0.4);
         self.most_alike(neighbours, topic, least)
             .filter(|&it| self.likeness(it, topic) < 1.0 && self.scenario((plan, at)).covers.is_empty())
     }
 
     fn manual(&self, id: &Id) -> Vec<Part> {
-        self.by_id.all(id).iter().take(COMMON).copied().filter(|it| self.plans[it.0].is_record).collect()
+        self.by_id.all(&id).iter().take(COMMON).copied().filter(|it| self.plans[it.0].is_record).collect()
     }
 
     fn by_titles(&self, title: &String, topic: &Topic, clues: &Clues) -> Option<(Part, By)> {
         let path = clues.test.place.source.path();
-        let in_file = self.by_file.near(&file_name(&path.to_string_lossy()), clues, clues.named.is_empty());
-        let equal =
-            if title.is_empty() { Vec::new() } else { self.by_title.near(title, clues, clues.named.is_empty()) };
+        let in_file = self.tables().by_file.near(&file_name(&path.to_string_lossy()), clues, clues.named.is_empty());
+        let equal = if title.is_empty() {
+            Vec::new()
+        } else {
+            self.tables().by_title.near(title, clues, clues.named.is_empty())
+        };
         let number = ids::outline_number(&clues.test.title).0;
         let by = |part: Part| match () {
             () if clues.named.contains(&part.0) => By::SpecComment,
             () if in_file.contains(&part) => By::File,
             () => By::Title,
         };
-        let numbered =
-            || clues.named.iter().chain(clues.likely).find_map(|&plan| self.by_number.get(&(plan, number?)).copied());
+        let numbered = || {
+            clues
+                .named
+                .iter()
+                .chain(clues.likely)
+                .find_map(|&plan| self.tables().by_number.get(&(plan, number?)).copied())
+        };
         let filed = || match in_file[..] {
             [only] if clues.is_alone_in_file => Some(only),
             _ => self.most_alike(in_file.iter().copied(), topic, 0.4),
@@ -204,7 +226,8 @@ impl<'a> Index<'a> {
 
     fn by_similar_title(&self, topic: &Topic, clues: &Clues) -> Option<(Part, By)> {
         let is_placed = !clues.named.is_empty() || !clues.likely.is_empty();
-        let mut candidates: Vec<Part> = topic.stems().flat_map(|stem| self.by_word.near(&stem, clues, false)).collect();
+        let mut candidates: Vec<Part> =
+            topic.stems().flat_map(|stem| self.tables().by_word.near(&stem, clues, false)).collect();
         candidates.sort_unstable();
         candidates.dedup();
         // A test with an id of its own is not the scenario that has another.
@@ -217,7 +240,7 @@ impl<'a> Index<'a> {
             self.most_alike(candidates.iter().copied(), &Topic::of(group), least)
         };
         let is_ample =
-            |&(plan, at): &Part| self.topics[plan][at].shared(topic) >= 3 || self.likeness((plan, at), topic) >= 0.7;
+            |&(plan, at): &Part| self.topic((plan, at)).shared(topic) >= 3 || self.likeness((plan, at), topic) >= 0.7;
         Some((
             self.most_alike(candidates.iter().copied(), topic, least).filter(is_ample).or_else(of_group)?,
             By::SimilarTitle,
@@ -247,7 +270,7 @@ impl<'a> Index<'a> {
     }
 
     fn likeness(&self, (plan, at): Part, topic: &Topic) -> f32 {
-        self.topics[plan][at].likeness(topic)
+        self.topic((plan, at)).likeness(topic)
     }
 
     fn scenario(&self, (plan, at): Part) -> &Scenario {

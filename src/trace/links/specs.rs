@@ -1,6 +1,6 @@
 //! Links each test to its scenarios, its criteria and its tickets.
 
-use std::path::Path;
+use std::ffi::OsStr;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -21,7 +21,7 @@ struct Linker<'a> {
     tickets: &'a tickets::Index<'a>,
     scenarios: scenarios::Index<'a>,
     plans: &'a [PlanLinks],
-    plan_at: FxHashMap<&'a Path, usize>,
+    plan_at: FxHashMap<&'a OsStr, usize>,
     /// For each ticket, its plans.
     plans_of: Vec<Vec<usize>>,
 }
@@ -45,10 +45,10 @@ pub fn link(links: &mut Links, library: &Library, tickets: &tickets::Index, suit
     for (at, plan) in links.plans.iter().enumerate() {
         plan.tickets.iter().for_each(|it| plans_of[it.0].push(at));
     }
-    let plan_at = library.plans.iter().enumerate().map(|(at, it)| (it.document.path(), at)).collect();
+    let plan_at = library.plans.iter().enumerate().map(|(at, it)| (it.document.path().as_os_str(), at)).collect();
     let scenarios = scenarios::Index::new(&library.plans);
     let linker = Linker { library, suite, files, tickets, scenarios, plans: &links.plans, plan_at, plans_of };
-    let by_file = suite.tests.par_chunk_by(|left, right| left.place.source.path() == right.place.source.path());
+    let by_file = suite.tests.par_chunk_by(Test::is_beside);
     let linked: Vec<(Vec<TestLinks>, Broken)> = by_file.map(|tests| linker.file(tests)).collect();
     for (mut tests, mut broken) in linked {
         links.tests.append(&mut tests);
@@ -92,9 +92,9 @@ impl Linker<'_> {
         let mut header = Header { by_stem: self.tickets.by_stem(path), ..Header::default() };
         for (written, place) in spec.named_plans() {
             let located = self.library.locate(self.files, written, path);
-            header
-                .named
-                .extend(located.path().and_then(|it| self.plan_at.get(&**it)).map(|&it| (place.span.start, it)));
+            header.named.extend(
+                located.path().and_then(|it| self.plan_at.get(it.as_os_str())).map(|&it| (place.span.start, it)),
+            );
             header
                 .cover
                 .tickets
@@ -107,7 +107,7 @@ impl Linker<'_> {
         for comment in spec.comments.iter().take_while(|it| it.start < opening).map(|&it| spec.comment_text(it)) {
             for written in comment.split([' ', '\n', '(', '`']).filter_map(document_path) {
                 let located = self.library.locate(self.files, written, path);
-                let plan = located.path().and_then(|it| self.plan_at.get(&**it)).copied();
+                let plan = located.path().and_then(|it| self.plan_at.get(it.as_os_str())).copied();
                 header.likely.extend(plan);
                 let is_stated =
                     has_any(&normal(comment), "implements|companion|covers|plan for|test plan|from|based on")

@@ -1,40 +1,42 @@
 //! Looks tickets and criteria up by key, path and name.
 
+use std::ffi::OsStr;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Part;
 use crate::trace::documents::ids::{self, Id};
-use crate::trace::documents::{Ticket, stem};
+use crate::trace::documents::{Criterion, Ticket, stem};
 use crate::trace::library::Library;
 use crate::trace::values::words::{normal, split_names};
 
 pub struct Index<'a> {
     pub tickets: &'a [Ticket],
     by_key: FxHashMap<&'a Id, Vec<usize>>,
-    by_path: FxHashMap<&'a Path, usize>,
-    by_name: FxHashMap<String, Vec<usize>>,
-    criteria: FxHashMap<(usize, Id), Vec<usize>>,
+    by_path: FxHashMap<&'a OsStr, usize>,
+    by_name: OnceLock<FxHashMap<String, Vec<usize>>>,
+    /// For each ticket, its criteria by their ids and by those that they are numbered under.
+    criteria: Vec<OnceLock<FxHashMap<Id, Vec<usize>>>>,
     projects: FxHashSet<&'a str>,
     /// Keys that belong to scenarios and to Xray's tests.
-    other_keys: FxHashSet<Id>,
+    other_keys: OnceLock<FxHashSet<Id>>,
+    library: &'a Library,
 }
 
 impl<'a> Index<'a> {
     pub fn new(library: &'a Library) -> Self {
         let tickets = &library.tickets[..];
-        let scenario_ids = library.plans.iter().flat_map(|it| &it.scenarios).flat_map(|it| {
-            it.ids.iter().cloned().chain(ids::leading(&it.group).map(|it| it.0).filter(|id| id.written.contains("-0")))
-        });
         let mut index = Self {
             tickets,
             by_key: FxHashMap::default(),
             by_path: FxHashMap::default(),
-            by_name: FxHashMap::default(),
-            criteria: FxHashMap::default(),
+            by_name: OnceLock::new(),
+            criteria: vec![OnceLock::new(); tickets.len()],
             projects: FxHashSet::default(),
-            other_keys: scenario_ids.chain(library.test_keys.iter().map(|it| Id::new(it))).collect(),
+            other_keys: OnceLock::new(),
+            library,
         };
         for (at, ticket) in tickets.iter().enumerate() {
             for key in ticket.key.iter().chain(&ticket.former_keys) {
@@ -42,19 +44,7 @@ impl<'a> Index<'a> {
                 index.projects.insert(key.family());
             }
             if !ticket.is_plan {
-                index.by_path.insert(ticket.document.path(), at);
-                let name = plain_name(ticket.document.path());
-                let without_key = ticket.key.as_ref().and_then(|key| name.strip_prefix(&(normal(&key.written) + " ")));
-                for name in without_key.map(str::to_owned).into_iter().chain([name]) {
-                    index.by_name.entry(name).or_default().push(at);
-                }
-            }
-            for (number, id) in
-                ticket.criteria.iter().enumerate().filter_map(|(number, it)| Some((number, it.id.clone()?)))
-            {
-                for id in id.parent().into_iter().chain([id]) {
-                    index.criteria.entry((at, id)).or_default().push(number);
-                }
+                index.by_path.insert(ticket.document.path().as_os_str(), at);
             }
         }
         index
@@ -65,12 +55,12 @@ impl<'a> Index<'a> {
     }
 
     pub fn by_path(&self, path: &Path) -> Option<usize> {
-        self.by_path.get(path).copied()
+        self.by_path.get(path.as_os_str()).copied()
     }
 
     /// The ticket whose file has the same stem. Among several, the one in the folders most like the file's.
     pub fn by_stem(&self, path: &Path) -> Option<usize> {
-        self.nearest(self.by_name.get(&plain_name(path))?, path)
+        self.nearest(self.by_name.get_or_init(|| names(self.tickets)).get(&plain_name(path))?, path)
     }
 
     /// The tickets whose keys are in a file's name, or else in that of a folder above it.
@@ -89,13 +79,11 @@ impl<'a> Index<'a> {
 
     /// The criteria with this id or numbered under it, or else the one that it is a part of.
     pub fn criteria(&self, ticket: usize, id: &Id) -> impl Iterator<Item = Part> {
-        let find = |id: Id| self.criteria.get(&(ticket, id));
-        let is_whole = |id: &Id| {
-            find(id.clone()).is_some_and(|found| {
-                found.len() == 1 && self.tickets[ticket].criteria[found[0]].id.as_ref() == Some(id)
-            })
-        };
-        let found = find(id.clone()).or_else(|| find(id.parent().filter(is_whole)?));
+        let criteria = &self.tickets[ticket].criteria;
+        let by_id = self.criteria[ticket].get_or_init(|| numbering(criteria));
+        let is_whole =
+            |id: &Id| by_id.get(id).is_some_and(|it| it.len() == 1 && criteria[it[0]].id.as_ref() == Some(id));
+        let found = by_id.get(id).or_else(|| by_id.get(&id.parent().filter(is_whole)?));
         found.into_iter().flatten().map(move |&at| (ticket, at))
     }
 
@@ -104,7 +92,9 @@ impl<'a> Index<'a> {
         // Jira starts counting at 1, and pads no number.
         let is_of_project =
             if self.by_path.is_empty() { !key.written.contains("-0") } else { self.projects.contains(key.family()) };
-        is_of_project && key.number() != Some(0) && !self.other_keys.contains(key)
+        is_of_project
+            && key.number() != Some(0)
+            && !self.other_keys.get_or_init(|| other_keys(self.library)).contains(key)
     }
 
     fn nearest(&self, candidates: &[usize], from: &Path) -> Option<usize> {
@@ -118,6 +108,32 @@ impl<'a> Index<'a> {
         };
         candidates.iter().copied().rev().max_by_key(closeness)
     }
+}
+
+fn numbering(criteria: &[Criterion]) -> FxHashMap<Id, Vec<usize>> {
+    let mut by_id: FxHashMap<Id, Vec<usize>> = FxHashMap::with_capacity_and_hasher(criteria.len(), Default::default());
+    for (at, id) in criteria.iter().enumerate().filter_map(|(at, it)| Some((at, it.id.clone()?))) {
+        id.parent().into_iter().chain([id]).for_each(|id| by_id.entry(id).or_default().push(at));
+    }
+    by_id
+}
+
+/// The tickets by the names of their files, with and without their keys.
+fn names(tickets: &[Ticket]) -> FxHashMap<String, Vec<usize>> {
+    let mut by_name: FxHashMap<String, Vec<usize>> = FxHashMap::default();
+    for (at, ticket) in tickets.iter().enumerate().filter(|it| !it.1.is_plan) {
+        let name = plain_name(ticket.document.path());
+        let without_key = ticket.key.as_ref().and_then(|key| name.strip_prefix(&(normal(&key.written) + " ")));
+        without_key.map(str::to_owned).into_iter().chain([name]).for_each(|it| by_name.entry(it).or_default().push(at));
+    }
+    by_name
+}
+
+fn other_keys(library: &Library) -> FxHashSet<Id> {
+    let scenario_ids = library.plans.iter().flat_map(|it| &it.scenarios).flat_map(|it| {
+        it.ids.iter().cloned().chain(ids::leading(&it.group).map(|it| it.0).filter(|id| id.written.contains("-0")))
+    });
+    scenario_ids.chain(library.test_keys.iter().map(|it| Id::new(it))).collect()
 }
 
 /// A file's stem without the words that say what sort of file it is: `loans` for `loans-test-plan.md`.

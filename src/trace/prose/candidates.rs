@@ -44,8 +44,7 @@ impl Reader<'_> {
             let is_name = |at: usize| at < index && index - at <= 3 && self.tokens[at].sort == Sort::Code;
             let word =
                 |at: usize| if is_name(at) { &self.prose.text[self.tokens[at].range.clone()] } else { self.word(at) };
-            let near = (from..index + 2).map(word);
-            value.subject = Topic::of(&near.collect::<Vec<_>>().join(" "));
+            value.subject = Topic::of_each((from..index + 2).map(word));
         }
         Some(value)
     }
@@ -115,8 +114,8 @@ impl Reader<'_> {
             let reach = if self.clause.stance == Stance::Input && self.word(index + 1) == "," { 0 } else { usize::MAX };
             return cues::predicate(after.take(reach));
         }
-        let clause: String = after.clone().take(24).take_while(|it| *it != "。").collect();
-        cues::predicate(after).or_else(|| cues::japanese_predicate(&clause))
+        let clause = after.clone().take(24).take_while(|it| *it != "。");
+        cues::predicate(after).or_else(|| clause.filter(|it| !it.is_ascii()).find_map(cues::japanese_predicate))
     }
 
     fn quotation(&self, index: usize, text: &str) -> Value {

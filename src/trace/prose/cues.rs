@@ -58,7 +58,7 @@ pub fn cue(word: &str) -> Cue {
         "not" | "never" | "no" | "cannot" | "nor" | "neither" | "without" | "hides" | "hide" | "removes" => {
             Cue::Negation
         }
-        _ if word.ends_with("n't") || word.ends_with("n’t") => Cue::Negation,
+        _ if word.ends_with('t') && (word.ends_with("n't") || word.ends_with("n’t")) => Cue::Negation,
         "a" | "an" | "the" | "any" | "be" | "to" | "ever" | "longer" | "more" | "have" | "text" | "status" | "http"
         | "with" | "on" | "just" | "element" | "elements" | "paragraph" | "of" | "form" | "other" => Cue::Filler,
         _ => Cue::Other,
@@ -102,7 +102,9 @@ pub fn is_unit(word: &str) -> bool {
 
 pub fn number_word(word: &str) -> Option<f64> {
     let words = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
-    words.iter().position(|it| *it == word).map(|it| it as f64)
+    let may_be =
+        matches!(word.as_bytes(), [b'z' | b'o' | b't' | b'f' | b's' | b'e' | b'n', _, _, ..]) && word.len() <= 5;
+    may_be.then(|| words.iter().position(|it| *it == word))?.map(|it| it as f64)
 }
 
 pub fn is_http_status(number: f64) -> bool {
@@ -159,9 +161,9 @@ pub fn predicate<'a>(words: impl Iterator<Item = &'a str>) -> Option<Stance> {
     None
 }
 
-/// Japanese puts the verb last. `rest` is the clause after the value, without its other quotations.
+/// Japanese puts the verb last. `rest` is a run of the clause after the value.
 pub fn japanese_predicate(rest: &str) -> Option<Stance> {
-    let verbs = [
+    let verbs = &[
         ("を入力", Stance::Input),
         ("と入力", Stance::Input),
         ("クリック", Stance::Input),
@@ -186,7 +188,12 @@ pub fn japanese_predicate(rest: &str) -> Option<Stance> {
         ("戻る", Stance::Expected),
         ("のまま", Stance::Expected),
     ];
-    verbs.iter().filter_map(|&(verb, stance)| Some((rest.find(verb)?, stance))).min_by_key(|it| it.0).map(|it| it.1)
+    let starting = |at: usize| {
+        verbs.iter().find(|it| {
+            rest.as_bytes()[at..].first_chunk::<3>() == it.0.as_bytes().first_chunk() && rest[at..].starts_with(it.0)
+        })
+    };
+    rest.char_indices().find_map(|(at, _)| starting(at)).map(|it| it.1)
 }
 
 pub fn japanese_element(text: &str) -> Option<Element> {

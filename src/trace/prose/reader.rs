@@ -100,8 +100,18 @@ impl Clause {
 impl<'a> Reader<'a> {
     /// Reads what starts at a token, and returns how many tokens that was.
     fn read(&mut self, index: usize) -> usize {
-        if !self.prose.text.as_bytes().get(self.tokens[index].range.start).is_some_and(u8::is_ascii_lowercase)
-            && matches!(self.tokens[index].sort, Sort::Word | Sort::Number(_))
+        let token = &self.tokens[index];
+        let is_lower_case = self.prose.text.as_bytes().get(token.range.start).is_some_and(u8::is_ascii_lowercase);
+        if token.sort == Sort::Mark && cue(token.word) == Cue::Other {
+            self.mark(index);
+            return 1;
+        }
+        if token.sort == Sort::Word && is_lower_case && cues::number_word(token.word).is_none() {
+            self.follow(index);
+            return 1;
+        }
+        if !is_lower_case
+            && matches!(token.sort, Sort::Word | Sort::Number(_))
             && let Some(element) = unquoted::announced(&self.tokens[..index])
             && let Some((range, count)) = unquoted::extent(&self.prose.text, &self.tokens[index..], element)
         {
@@ -125,7 +135,6 @@ impl<'a> Reader<'a> {
         }
         match self.value(index) {
             Some(value) => self.add(value, index, index),
-            None if self.tokens[index].sort == Sort::Mark && cue(self.word(index)) == Cue::Other => self.mark(index),
             None => self.follow(index),
         }
         1
@@ -218,7 +227,7 @@ impl<'a> Reader<'a> {
                 clause.stance = if clause.stance == Stance::Outdated { Stance::Expected } else { clause.stance };
             }
             Cue::Other if word == "and" => clause.negation = None,
-            Cue::Other if Element::named(word).is_none() && word != "or" => {
+            Cue::Other if clause.negation.is_some() && Element::named(word).is_none() && word != "or" => {
                 clause.negation = clause.negation.filter(|&it| it == Negation::OfVerb);
             }
             _ => {}

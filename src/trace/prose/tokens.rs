@@ -43,20 +43,24 @@ pub fn split<'a>(prose: &Prose, lower: &'a str) -> Vec<Token<'a>> {
     let mut bold = prose.bold.iter().peekable();
     let mut at = 0;
     while let Some(first) = text[at..].chars().next() {
-        let rest = &text[at..];
-        while bold.next_if(|range| range.start < at).is_some() {}
-        let follows_word = text[..at].chars().next_back().is_some_and(is_word_character);
-        let whole = |sort, length| (sort, 0..length, length);
-        let (sort, inner, length) = if first.is_whitespace() {
+        if first.is_whitespace() {
             at += first.len_utf8();
             continue;
-        } else if let Some(range) = bold.next_if(|it| it.start == at && is_bold_value(&text[it.start..it.end], at)) {
+        }
+        let rest = &text[at..];
+        while bold.next_if(|range| range.start < at).is_some() {}
+        let follows_word = || text[..at].chars().next_back().is_some_and(is_word_character);
+        let whole = |sort, length| (sort, 0..length, length);
+        let (sort, inner, length) = if let Some(range) =
+            bold.next_if(|it| it.start == at && is_bold_value(&text[it.start..it.end], at))
+        {
             whole(Sort::Bold, range.len())
         } else if first.is_ascii_alphabetic() && !rest.starts_with("http") {
             whole(Sort::Word, word(rest))
-        } else if let Some((inner, length)) = quotation(rest, follows_word) {
+        } else if let Some((inner, length)) = quotation(rest, follows_word()) {
             (if first == '`' { Sort::Code } else { Sort::Quoted }, inner, length)
-        } else if let Some(length) = route(rest).filter(|_| !follows_word && !text[..at].ends_with(['"', '\'', ')'])) {
+        } else if let Some(length) = route(rest).filter(|_| !follows_word() && !text[..at].ends_with(['"', '\'', ')']))
+        {
             whole(Sort::Route, length)
         } else if first == '/' && text[..at].ends_with(" to ") && leading_number(&rest[1..]).is_some_and(|it| it.1 == 3)
         {
@@ -105,12 +109,10 @@ pub fn quotation(text: &str, follows_word: bool) -> Option<(Range<usize>, usize)
     };
     let start = opener.len_utf8();
     let mut nested = 0;
-    let mut previous = opener;
-    for (at, character) in text.char_indices().skip(1).take_while(|&(at, _)| at < MAX_QUOTATION) {
-        if character == ' ' || character.is_ascii_alphanumeric() {
-            previous = character;
-            continue;
-        }
+    let bytes = &text.as_bytes()[..text.len().min(MAX_QUOTATION)];
+    // Each quotation mark starts with one of these bytes.
+    for at in (start..bytes.len()).filter(|&at| matches!(bytes[at], b'"' | b'\'' | b'`' | 0xC2 | 0xE2 | 0xE3 | 0xEF)) {
+        let (previous, character) = (char::from(bytes[at - 1]), text[at..].chars().next()?);
         let end = at + character.len_utf8();
         let precedes_word = text[end..].starts_with(is_word_character);
         let opens_inner = character == opener && (!closers.contains(&opener) || previous == ' ' && precedes_word);
@@ -122,7 +124,6 @@ pub fn quotation(text: &str, follows_word: bool) -> Option<(Range<usize>, usize)
             }
             nested -= 1;
         }
-        previous = character;
     }
     None
 }

@@ -1,5 +1,7 @@
 //! Comments and titles that say that a test follows the application instead of the requirement.
 
+use rayon::prelude::*;
+
 use super::Findings;
 use crate::finding::Place;
 use crate::rules::{Check, Level, Rule, rule};
@@ -43,19 +45,20 @@ pub(super) fn check(evidence: &Evidence, findings: &mut Findings) {
     if !evidence.job.config.may_run(&ADMITTED_DEVIATION) {
         return;
     }
-    for tests in suite.tests.chunk_by(|left, right| left.place.source.path() == right.place.source.path()) {
-        for test in tests.iter().filter(|it| it.state == State::Runs) {
-            let titles = test.groups.iter().map(|it| (&it.0, &it.1)).chain([(&test.title, &test.place)]);
-            titles.filter(|it| admission(it.0).is_some()).for_each(|(_, place)| report(findings, place, "title"));
-        }
-        if let Some(spec) = suite.spec_of(&tests[0].place) {
-            comments(spec, tests, findings);
-        }
-    }
+    let of_file = |tests: &[Test]| {
+        let running = tests.iter().filter(|it| it.state == State::Runs);
+        let titles =
+            running.flat_map(|test| test.groups.iter().map(|it| (&it.0, &it.1)).chain([(&test.title, &test.place)]));
+        let titles = titles.filter(|it| admission(it.0).is_some()).map(|it| (it.1.clone(), "title"));
+        let comments = suite.spec_of(&tests[0].place).map(|spec| comments(spec, tests)).unwrap_or_default();
+        titles.chain(comments.into_iter().map(|it| (it, "comment"))).collect::<Vec<_>>()
+    };
+    let found: Vec<_> = suite.tests.par_chunk_by(Test::is_beside).flat_map_iter(of_file).collect();
+    found.iter().for_each(|(place, what)| report(findings, place, what));
 }
 
-fn comments(spec: &Spec, tests: &[Test], findings: &mut Findings) {
-    let source = &spec.source;
+fn comments(spec: &Spec, tests: &[Test]) -> Vec<Place> {
+    let (source, mut found) = (&spec.source, Vec::new());
     let is_one = |above: &Span, below: &Span| {
         let between = source.slice(Span::new(above.end, below.start));
         between.trim().is_empty() && between.matches('\n').count() == 1
@@ -74,9 +77,10 @@ fn comments(spec: &Spec, tests: &[Test], findings: &mut Findings) {
         {
             let start = whole.start + (sentence.as_ptr().addr() - text.as_ptr().addr()) as u32;
             let end = source.line_span(source.line(start)).end.min(whole.end);
-            report(findings, &Place::new(source, Span::new(start, end)), "comment");
+            found.push(Place::new(source, Span::new(start, end)));
         }
     }
+    found
 }
 
 fn report(findings: &mut Findings, place: &Place, what: &str) {
@@ -122,6 +126,9 @@ fn contrasts(sentence: &str, next: &str) -> bool {
             || near(&normal(next), "the|but|however|actual", "app|application|page|api|actual|actually|live", 2)
                 .is_some()
     };
+    if !has_any(sentence, REQUIREMENT) {
+        return false;
+    }
     near(sentence, REQUIREMENT, SAYS, 3).is_some_and(is_answered)
         || near(sentence, DEPARTS, REQUIREMENT, 3).is_some() && has_any(sentence, APPLICATION)
         || after(sentence, "different|differently")
@@ -170,8 +177,11 @@ fn near<'a>(text: &'a str, first: &str, second: &str, words: usize) -> Option<&'
 
 #[rustfmt::skip]
 fn is_hint(word: &[u8]) -> bool {
+    if !matches!(word, [b'a' | b'A', b'c' | b'C'] | [_, _, _, _, ..]) {
+        return false;
+    }
     let mut lower = [0; 13];
-    let Some(lower) = lower.get_mut(..word.len()).filter(|it| it.len() > 1) else { return false };
+    let Some(lower) = lower.get_mut(..word.len()) else { return false };
     lower.copy_from_slice(word);
     lower.make_ascii_lowercase();
     matches!(

@@ -12,6 +12,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+pub use gaps::UNTRACED_VALUE;
+
 use super::Evidence;
 use crate::check::Job;
 use crate::finding::{self, Finding, Outcome, Place};
@@ -56,7 +58,12 @@ impl Findings<'_> {
 
 /// Whether a file is at or below one of the job's paths.
 pub fn is_asked_for(job: Job, path: &Path) -> bool {
-    job.paths.iter().any(|named| path.starts_with(named))
+    // Comparing bytes settles nearly every case, and is many times quicker than comparing components.
+    let is_plainly_below = |named: &Path| {
+        let rest = path.as_os_str().as_encoded_bytes().strip_prefix(named.as_os_str().as_encoded_bytes());
+        rest.is_some_and(|it| it.starts_with(b"/"))
+    };
+    job.paths.iter().any(|named| is_plainly_below(named) || path.starts_with(named))
 }
 
 /// Adds to the outcome the findings that concern the job's paths, and the files that were judged.
@@ -70,13 +77,15 @@ pub(super) fn report(evidence: &Evidence, outcome: &mut Outcome) {
     admissions::check(evidence, &mut findings);
 
     let mut by_file: FxHashMap<_, Vec<Finding>> = FxHashMap::default();
-    findings.found.into_iter().for_each(|it| by_file.entry(Arc::as_ptr(&it.place.source)).or_default().push(it));
+    for finding in findings.found {
+        by_file.entry(finding.place.source.path().as_os_str().to_owned()).or_default().push(finding);
+    }
     let tickets = project.library.tickets.iter().filter(|it| !it.is_plan).map(|it| &it.document);
     let documents = tickets.chain(project.library.plans.iter().map(|it| &it.document));
     let specs = project.suite.specs.iter().map(|it| (&it.source, &it.comments));
     outcome.files.extend(documents.clone().map(|it| Arc::clone(it.source())));
     for (source, comments) in documents.map(|it| (it.source(), &it.comments)).chain(specs) {
-        let mut found = by_file.remove(&Arc::as_ptr(source)).unwrap_or_default();
+        let mut found = by_file.remove(source.path().as_os_str()).unwrap_or_default();
         // A declaration in a loop, or a step definition that many scenarios use, is one fault.
         found.sort_by(|left, right| {
             (left.place.span, left.rule.name, &left.message).cmp(&(right.place.span, right.rule.name, &right.message))

@@ -1,46 +1,27 @@
-//! The one place where the pass reads the suite model: each test, and all that it reaches.
+//! Takes the tests and the step definitions out of the suite model.
+
+use std::path::PathBuf;
 
 use rustc_hash::FxHashMap;
 
-use super::expected::{self, Expectation};
+use super::run::{Depth, Run, run};
 use super::steps::Definition;
-use super::{Assertion, Spec, State, Suite, Test, literals, subject};
+use super::{Spec, State, Suite, Test};
 use crate::check::{self, Job, Scan};
 use crate::facts::{Kind, Node};
 use crate::finding::{Outcome, Place};
-use crate::model::{self, Detail, Flow, Model, Reached, SkipForm};
-use crate::playwright::{Effect, Type};
-use crate::resolve::{ApiCall, Expr, Hook, Modifiers, Value as Known, Verb};
+use crate::model::{self, Model, SkipForm};
+use crate::resolve::{Expr, Hook, Modifiers, Value as Known, Verb};
 use crate::rules::house::require_xray_key;
 use crate::trace::documents::ids;
 use crate::trace::prose::Prose;
-use crate::trace::values::{Element, Kind as ValueKind, Moment, Stance, Value};
-
-/// What running some code does.
-#[derive(Clone, Default)]
-pub struct Run {
-    pub assertions: Vec<Assertion>,
-    pub inputs: Vec<Value>,
-    /// How many of the assertions came before the last action that any of them follows.
-    pub before_outcome: usize,
-    /// Whether it has acted since its last assertion.
-    pub has_acted: bool,
-    pub modifiers: Modifiers,
-}
 
 /// The tests of the whole project, and its step definitions. What could not be read goes into `outcome`.
 pub fn read(job: Job, scan: &Scan, outcome: &mut Outcome) -> anyhow::Result<(Suite, Vec<Definition>)> {
     let root = &job.config.root;
     let outside = job.paths.iter().filter(|it| !it.starts_with(root) && !root.starts_with(it));
     let sources = scan.sources(&outside.chain([root]).cloned().collect::<Vec<_>>())?;
-    let records = |model: &Model| {
-        let rules = job.config.rules_for(model.file.path());
-        let mut hooks = FxHashMap::default();
-        let tests = model.tests().filter(|it| !it.is_setup());
-        let tests: Vec<Test> =
-            tests.map(|it| test(model, it, require_xray_key::convention(&rules), &mut hooks)).collect();
-        (tests, definitions(model))
-    };
+    let records = |model: &Model| (tests(job, model, Depth::Sketch), definitions(model));
     let (mut suite, mut all_definitions) = (Suite::default(), Vec::new());
     for (file, (mut tests, mut definitions)) in check::analysed(scan.analyse(&sources, records), outcome) {
         suite.specs.push(Spec { source: file.source, comments: file.comments });
@@ -50,34 +31,45 @@ pub fn read(job: Job, scan: &Scan, outcome: &mut Outcome) -> anyhow::Result<(Sui
     Ok((suite, all_definitions))
 }
 
+/// Follows the tests of these files to the end, where `read` has only sketched them.
+pub fn complete(job: Job, scan: &Scan, suite: &mut Suite, paths: &[PathBuf], outcome: &mut Outcome) {
+    let analysed = check::analysed(scan.analyse(paths, |model| tests(job, model, Depth::Full)), outcome);
+    let mut complete: FxHashMap<_, _> = analysed.into_iter().map(|it| (it.0.source.path().to_owned(), it.1)).collect();
+    for sketches in suite.tests.chunk_by_mut(Test::is_beside) {
+        let tests = complete.remove(sketches[0].place.source.path()).unwrap_or_default();
+        sketches.iter_mut().zip(tests).for_each(|(sketch, test)| *sketch = test);
+    }
+}
+
+fn tests(job: Job, model: &Model, depth: Depth) -> Vec<Test> {
+    let (rules, mut hooks) = (job.config.rules_for(model.file.path()), FxHashMap::default());
+    let tests = model.tests().filter(|it| !it.is_setup());
+    tests.map(|it| test(model, it, require_xray_key::convention(&rules), &mut hooks, depth)).collect()
+}
+
 fn test<'a>(
     model: &Model<'a>,
     test: &model::Test<'a>,
     convention: &model::KeyConvention,
     hooks: &mut FxHashMap<Expr<'a>, Run>,
+    depth: Depth,
 ) -> Test {
     let site = if model.owns(test.site) { test.site } else { test.entry };
-    let own = test.body.map(|body| {
-        let region = Some(body.function.node).filter(|&it| model.owns(it));
-        run(model, model.body_of(body), region, site)
-    });
-    let own = own.unwrap_or_default().finish();
-    let mut whole = Run::default();
+    let mut whole = test.body.map(|body| run(model, body, site, depth)).unwrap_or_default().finish();
+    let mut set_up = Run::default();
     for hook in model.hooks_of(test).filter(|it| it.hook != Hook::AfterAll) {
         let Some(body) = hook.body else { continue };
-        let run = hooks.entry(hook.call).or_insert_with(|| {
-            let region = Some(body.function.node).filter(|&it| model.owns(it));
-            run(model, model.body_of(body), region, site).into_set_up()
-        });
-        whole.assertions.extend_from_slice(&run.assertions);
-        whole.inputs.extend_from_slice(&run.inputs);
+        let run = hooks.entry(hook.call).or_insert_with(|| run(model, body, site, depth).into_set_up());
+        set_up.assertions.extend_from_slice(&run.assertions);
+        set_up.inputs.extend_from_slice(&run.inputs);
+        whole.is_sketch |= run.is_sketch;
         whole.modifiers |= run.modifiers;
     }
-    whole.assertions.reserve_exact(own.assertions.len());
-    whole.assertions.extend(own.assertions);
-    whole.inputs.reserve_exact(own.inputs.len());
-    whole.inputs.extend(own.inputs);
-    let modifiers = test.modifiers() | own.modifiers | whole.modifiers | stated_above(model, site);
+    set_up.assertions.reserve_exact(whole.assertions.len());
+    set_up.assertions.append(&mut whole.assertions);
+    set_up.inputs.reserve_exact(whole.inputs.len());
+    set_up.inputs.append(&mut whole.inputs);
+    let modifiers = test.modifiers() | whole.modifiers | stated_above(model, site);
     let state = match () {
         () if modifiers.intersects(Modifiers::SKIP | Modifiers::FIXME) => State::Skipped,
         () if modifiers.contains(Modifiers::FAIL) => State::Fails,
@@ -112,8 +104,9 @@ fn test<'a>(
         labels,
         requirements,
         state,
-        assertions: whole.assertions,
-        inputs: whole.inputs,
+        assertions: set_up.assertions,
+        inputs: set_up.inputs,
+        is_sketch: whole.is_sketch,
         made_from: None,
     }
 }
@@ -130,143 +123,11 @@ fn definitions<'a>(model: &Model<'a>) -> Vec<Definition> {
     let definition = |call: &model::Call<'a>| {
         let decorated = call.node().parent_of_kind(Kind::Decorator).and_then(Node::parent).map(Node::second);
         let body = model.value(decorated.or(call.node().arguments().last())?).closure()?;
-        let region = Some(body.function.node).filter(|&it| model.owns(it));
-        let run = run(model, model.body_of(body), region, call.node());
+        let run = run(model, body, call.node(), Depth::Full);
         match model.argument(call.expr, 0) {
             Known::Regex(&(source, flags)) => Definition::of_regex(source.value, flags, run),
             pattern => Definition::of_expression(pattern.as_str()?, run),
         }
     };
     steps.filter_map(definition).collect()
-}
-
-/// A finding sits at the innermost call inside `region`, or else at `fallback`.
-fn run<'a>(model: &Model<'a>, code: Expr<'a>, region: Option<Node<'a>>, fallback: Node<'a>) -> Run {
-    let mut run = Run::default();
-    model.reach(code, Detail::Every, |reached| {
-        let call = reached.call;
-        let is_guarded = || reached.path().any(|it| model.guard(&it).is_some());
-        let expectation = match (call.assertion(), call.api(), call.runner()) {
-            (Some(assertion), ..) => expected::of_assertion(model, &assertion),
-            (_, Some(api), _) if matches!(api.method.effect, Effect::Intercept | Effect::Evaluate) => {
-                return Flow::Pass;
-            }
-            (_, Some(api), _) if api.method.effect == Effect::Wait => expected::of_wait(model, &api),
-            (_, Some(api), _) => {
-                run.act(model, &api);
-                None
-            }
-            (.., Some(runner)) if runner.verb == Verb::Step && runner.modifiers.contains(Modifiers::SKIP) => {
-                return Flow::Pass;
-            }
-            (.., Some(runner)) => {
-                let is_bare = |it: model::Skip| {
-                    it.form == SkipForm::Unconditional && !matches!(it.hidden, Some(model::Hidden::Branch(_)))
-                };
-                let is_skipped = model.skip(&call).is_some_and(is_bare) && !is_guarded();
-                run.modifiers |= if is_skipped { Modifiers::SKIP } else { runner.modifiers & Modifiers::FAIL };
-                None
-            }
-            _ => None,
-        };
-        if let Some(expectation) = expectation {
-            let site = region.and_then(|it| reached.site_in(it));
-            run.add(expectation, reached, site.map_or_else(|| fallback.first().into(), Place::from), is_guarded());
-        }
-        Flow::Enter
-    });
-    run
-}
-
-impl Run {
-    fn add(
-        &mut self,
-        Expectation { mut values, unknown, subject, request }: Expectation,
-        reached: &Reached,
-        call: Place,
-        is_guarded: bool,
-    ) {
-        // `expectError(text)` says what sort of text it is, where its locator does not.
-        let helper = reached
-            .trail
-            .iter()
-            .rev()
-            .filter(|it| it.function().is_some())
-            .find_map(|it| subject::element_in(it.node().first().name()));
-        for value in values.iter_mut().filter(|it| it.kind == ValueKind::Text && it.element == Element::Unknown) {
-            value.element = helper.unwrap_or(Element::Unknown);
-        }
-        // To find that `goto` went where it was sent says nothing of where the test ends.
-        let opened = self.inputs.last().filter(|it| it.kind == ValueKind::Url);
-        for value in values
-            .iter_mut()
-            .filter(|it| opened.is_some_and(|opened| it.kind == ValueKind::Url && opened.forms == it.forms))
-        {
-            value.moment = Moment::Midway;
-        }
-        // A helper that logs in waits for whichever page comes next.
-        let logs_in = |call: &model::Call| {
-            ["login", "signin"].iter().any(|it| call.node().first().name().to_ascii_lowercase().starts_with(it))
-        };
-        if reached.call.assertion().is_none() && reached.trail.iter().any(logs_in) {
-            values.iter_mut().for_each(|it| it.moment = Moment::SetUp);
-        }
-        if !values.is_empty() && std::mem::take(&mut self.has_acted) {
-            self.before_outcome = self.assertions.len();
-        }
-        values.shrink_to_fit();
-        self.assertions.push(Assertion {
-            call,
-            code: reached.call.node().into(),
-            is_guarded,
-            values,
-            unknown,
-            subject,
-            request,
-        });
-    }
-
-    fn act<'a>(&mut self, model: &Model<'a>, call: &ApiCall<'a>) {
-        let (effect, name) = (call.method.effect, call.method.name);
-        let is_passive =
-            matches!(name, "hover" | "focus" | "scrollIntoViewIfNeeded") || call.receiver.kind == Type::Dialog;
-        self.has_acted |= matches!(effect, Effect::Act | Effect::Navigate | Effect::Send) && !is_passive;
-        let argument = |index| call.expr.argument(index).map(|it| (model.value(it), it.node));
-        let (given, element) = match name {
-            "fill" | "type" | "pressSequentially" | "insertText" | "selectOption" | "accept" => {
-                (argument(call.method.selector_count()), Element::Field)
-            }
-            "goto" => (argument(0), Element::Unknown),
-            _ if effect == Effect::Send => (argument(1), Element::Field),
-            _ if effect == Effect::Act => {
-                let names = subject::Subject::of_call(model, call).texts.into_iter();
-                return self.inputs.extend(names.map(|it| Value {
-                    stance: Stance::Input,
-                    element: Element::Control,
-                    ..it
-                }));
-            }
-            _ => return,
-        };
-        let Some((given, node)) = given else { return };
-        let values = literals::plain(model, given, node, name == "goto").into_iter();
-        self.inputs.extend(values.map(|it| Value { stance: Stance::Input, element, ..it }));
-    }
-
-    /// Marks what is asserted on the way to the outcome.
-    pub fn finish(mut self) -> Self {
-        // After a last action, a bare `toBeVisible()` is the outcome, though it states no value.
-        let is_followed = self.has_acted && self.assertions.last().is_some_and(|it| it.values.is_empty());
-        let count = if is_followed { self.assertions.len() } else { self.before_outcome };
-        self.assertions[..count]
-            .iter_mut()
-            .flat_map(|it| &mut it.values)
-            .for_each(|it| it.moment = it.moment.min(Moment::Midway));
-        self
-    }
-
-    pub fn into_set_up(mut self) -> Self {
-        self.assertions.iter_mut().flat_map(|it| &mut it.values).for_each(|it| it.moment = Moment::SetUp);
-        self
-    }
 }

@@ -1,5 +1,7 @@
 //! The values that an assertion expects, in whichever way round it is written.
 
+use std::sync::LazyLock;
+
 use super::Unknown;
 use super::literals::{Sort, in_snapshot, values};
 use super::subject::{Subject, element_in};
@@ -11,6 +13,10 @@ use crate::trace::values::{Element, Form, Kind, Route, Stance, Value};
 
 /// How deeply a condition is taken apart.
 const MAX_DEPTH: usize = 6;
+
+static URL: LazyLock<Topic> = LazyLock::new(|| Topic::of_words("url pathname href"));
+static COUNT: LazyLock<Topic> = LazyLock::new(|| Topic::of_words("length count"));
+static STATUS: LazyLock<Topic> = LazyLock::new(|| Topic::of_words("status code"));
 
 #[derive(Default)]
 pub struct Expectation {
@@ -203,15 +209,15 @@ fn compared<'a>(
         ("toHaveURL", _) => Sort::Url,
         (_, "status") => Sort::Status,
         ("toHaveText" | "toContainText" | "toHaveValue", _) => Sort::Any,
-        (_, reading) if reading == "url" || words.has_any("url pathname href") => {
+        (_, reading) if reading == "url" || words.meets(&URL) => {
             if is_whole {
                 Sort::Url
             } else {
                 Sort::InUrl
             }
         }
-        _ if words.has_any("length count") => Sort::Count,
-        _ if words.has_any("status code") => Sort::Status,
+        _ if words.meets(&COUNT) => Sort::Count,
+        _ if words.meets(&STATUS) => Sort::Status,
         _ => Sort::Any,
     };
     // What `GET /orders` lists is orders, whatever the field is called.
@@ -244,7 +250,7 @@ fn compared<'a>(
     for value in &mut found {
         bound(value, matcher, is_positive);
         value.stance = if is_positive || matcher.contains("Than") { Stance::Expected } else { Stance::Absent };
-        value.subject = subject.texts.iter().fold(words.with(&value.subject), |all, it| all.with(&it.wording));
+        value.subject = subject.texts.iter().fold(words.with(&value.subject), |all, it| all.with(it.wording()));
         if value.kind == Kind::Text && value.element == Element::Unknown {
             value.element = element.unwrap_or(Element::Unknown);
         }

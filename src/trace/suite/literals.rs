@@ -53,6 +53,9 @@ pub fn values<'a>(model: &Model<'a>, given: Known<'a>, at: Node<'a>, sort: Sort)
                 continue;
             }
             Known::Number(number) => Some(of_number(number, sort, at.into())),
+            Known::Text(text) if sort == Sort::Any && text.is_complete() => {
+                Some(Value::text(text.value, text.value, text.origin().into())).filter(|it| !it.is_blank())
+            }
             Known::Text(text) => of_texts(&[with_holes(text.value)], &text.to_string(), sort, text.origin().into()),
             Known::Regex(&(source, _)) => of_pattern(source.value, sort, source.origin().into()),
             Known::Unknown(..) | Known::Shape(..) | Known::Many(_) => None,

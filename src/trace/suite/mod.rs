@@ -3,10 +3,11 @@
 mod adapter;
 mod expected;
 mod literals;
+mod run;
 pub mod steps;
 mod subject;
 
-pub use adapter::read;
+pub use adapter::{complete, read};
 
 use std::sync::Arc;
 
@@ -55,6 +56,8 @@ pub struct Test {
     pub assertions: Vec<Assertion>,
     /// What it types, opens and clicks.
     pub inputs: Vec<Value>,
+    /// Whether it does too much to have been followed to the end yet.
+    pub is_sketch: bool,
     /// The plan and the scenario, for a test that playwright-bdd makes of Gherkin.
     pub made_from: Option<(usize, usize)>,
 }
@@ -81,6 +84,13 @@ pub enum Unknown {
     Computed,
     /// A text may turn out to be a number.
     Unresolved(Kind),
+}
+
+impl Test {
+    /// Whether the two are in one file.
+    pub fn is_beside(&self, other: &Test) -> bool {
+        self.place.source.path().as_os_str() == other.place.source.path().as_os_str()
+    }
 }
 
 impl Assertion {

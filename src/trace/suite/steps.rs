@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use super::adapter::Run;
+use super::run::Run;
 use super::{State, Test, Unknown};
 use crate::resolve::Modifiers;
 use crate::trace::documents::{Plan, Scenario, Step};
@@ -150,6 +150,7 @@ fn test(scenario: &Scenario, steps: &[(&Step, &Definition)], part: (usize, usize
         state,
         assertions,
         inputs,
+        is_sketch: false,
         made_from: Some(part),
     }
 }

@@ -21,11 +21,14 @@ pub struct Subject {
     /// The method that read it, such as `status` or `count`.
     pub reading: &'static str,
     pub request: Option<(String, Route)>,
+    /// Whether only the texts are wanted.
+    is_terse: bool,
 }
 
 /// The element that a selector or a name in code speaks of. Its last word counts most.
 pub fn element_in(name: &str) -> Option<Element> {
-    let name = split_names(name).to_ascii_lowercase();
+    let mut name = split_names(name);
+    name.make_ascii_lowercase();
     let found = name.rsplit(|it: char| !it.is_ascii_alphanumeric()).filter_map(Element::named);
     found.reduce(|last, earlier| if earlier == Element::Message && last != Element::Control { earlier } else { last })
 }
@@ -45,6 +48,13 @@ impl Subject {
         let mut subject = Self::default();
         subject.receiver(model, call);
         subject.settle()
+    }
+
+    /// The texts by which a call such as `click` finds its element.
+    pub fn texts_of<'a>(model: &Model<'a>, call: &ApiCall<'a>) -> Vec<Value> {
+        let mut subject = Self { is_terse: true, ..Self::default() };
+        subject.receiver(model, call);
+        subject.texts
     }
 
     fn settle(mut self) -> Self {
@@ -182,6 +192,9 @@ impl Subject {
     }
 
     fn note(&mut self, words: &str) {
+        if self.is_terse || words.is_empty() {
+            return;
+        }
         self.element = self.element.or_else(|| element_in(words));
         self.words.push(' ');
         self.words.push_str(words);

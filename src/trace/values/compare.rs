@@ -20,8 +20,14 @@ const VARIANT_LIKENESS: f64 = 0.8;
 /// Whether [`relate`] gives `Same`, found out sooner where it does not.
 pub fn is_same(wanted: &Value, stated: &Value) -> bool {
     if let ([Form::Words(left)], [Form::Words(right)]) = (&wanted.forms[..], &stated.forms[..]) {
+        if left == right && !left.is_empty() && !has_gaps(left) {
+            return true;
+        }
         let starts_alike = || left.chars().next() == right.chars().find(|&it| it != GAP && it != ' ');
-        if wanted.wording.shared(&stated.wording) < wanted.wording.len() && !starts_alike() && !right.contains(HOLE) {
+        if !wanted.wording().is_within(stated.wording())
+            && !starts_alike()
+            && !(has_gaps(right) && right.contains(HOLE))
+        {
             return false;
         }
     }
@@ -33,10 +39,11 @@ pub fn relate(wanted: &Value, stated: &Value) -> Relation {
         return Relation::Different;
     }
     // Nearly all pairs are of texts without a word in common. A pattern's dots may have split its words.
-    let are_phrases =
-        wanted.kind == Kind::Text && stated.kind == Kind::Text && wanted.wording.len().min(stated.wording.len()) >= 2;
+    let are_phrases = wanted.kind == Kind::Text
+        && stated.kind == Kind::Text
+        && wanted.wording().len().min(stated.wording().len()) >= 2;
     if are_phrases
-        && wanted.wording.shared(&stated.wording) == 0
+        && wanted.wording().shared(stated.wording()) == 0
         && (wanted.shown.is_ascii() || !stated.shown.starts_with('/'))
     {
         return Relation::Different;

@@ -10,6 +10,8 @@ pub use compare::{Relation, is_same, relate};
 pub use route::Route;
 pub use topic::{REFUSAL, Topic};
 
+use std::sync::OnceLock;
+
 use crate::finding::Place;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -116,20 +118,13 @@ pub struct Value {
     pub element: Element,
     pub moment: Moment,
     pub basis: Basis,
-    /// The content words of the value itself.
-    pub wording: Topic,
+    pub(super) wording: OnceLock<Topic>,
     /// The words that say what it is the value of.
     pub subject: Topic,
 }
 
 impl Value {
     pub fn new(kind: Kind, forms: Vec<Form>, shown: String, place: Place) -> Self {
-        let topics = forms.iter().filter_map(|form| match form {
-            Form::Words(text) => Some(Topic::of_normal(text)),
-            Form::Route(route) => Some(route.topic()),
-            Form::Range(..) => None,
-        });
-        let wording = topics.reduce(|all, next| all.with(&next)).unwrap_or_default();
         let (stance, element, moment) = (Stance::Expected, Element::Unknown, Moment::Outcome);
         Self {
             kind,
@@ -140,16 +135,16 @@ impl Value {
             element,
             moment,
             basis: Basis::Marked,
-            wording,
+            wording: OnceLock::new(),
             subject: Topic::default(),
         }
     }
 
     /// A text, which is a number if it holds nothing else. `text` may hold gaps and holes, which `shown` spells out.
     pub fn text(text: &str, shown: &str, place: Place) -> Self {
-        let (normal, shown) = (words::normal(text), format!("\"{shown}\""));
-        match normal.parse::<f64>() {
-            Ok(number) if normal.starts_with(|it: char| it.is_ascii_digit()) => {
+        let (normal, shown) = (words::normal(text), ["\"", shown, "\""].concat());
+        match normal.starts_with(|it: char| it.is_ascii_digit()).then(|| normal.parse()) {
+            Some(Ok(number)) => {
                 let element = if text.contains(is_currency) { Element::Amount } else { Element::Unknown };
                 Self { element, ..Self::new(Kind::Number, vec![Form::Range(number, number)], shown, place) }
             }
@@ -160,13 +155,24 @@ impl Value {
     /// Makes this value accept what `other` does too.
     pub fn or(&mut self, other: Value) {
         self.shown = format!("{} or {}", self.shown, other.shown);
-        self.wording = self.wording.with(&other.wording);
+        self.wording.take();
         self.forms.extend(other.forms);
     }
 
     /// Whether a document surely asks for it. Any other may be contradicted, but is not missed and makes no criterion.
     pub fn is_required(&self) -> bool {
         self.stance == Stance::Expected && self.basis < Basis::Suggested
+    }
+
+    /// The content words of the value itself.
+    pub fn wording(&self) -> &Topic {
+        let of_form = |form: &Form| match form {
+            Form::Words(text) => Topic::of_normal(text),
+            Form::Route(route) => route.topic(),
+            Form::Range(..) => Topic::default(),
+        };
+        self.wording
+            .get_or_init(|| self.forms.iter().map(of_form).reduce(|all, next| all.with(&next)).unwrap_or_default())
     }
 
     pub fn is_rate(&self) -> bool {
@@ -184,7 +190,7 @@ impl Value {
 
     /// Whether invalid bytes in its file have cost it a character.
     pub fn is_damaged(&self) -> bool {
-        self.shown.contains(char::REPLACEMENT_CHARACTER)
+        !self.shown.is_ascii() && self.shown.contains(char::REPLACEMENT_CHARACTER)
     }
 }
 

@@ -4,7 +4,7 @@ use percent_encoding::percent_decode_str;
 
 use super::Relation;
 use super::Topic;
-use super::words::{GAP, HOLE, fixed_parts};
+use super::words::{GAP, HOLE, fixed_parts, has_gaps};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Route {
@@ -128,10 +128,11 @@ fn parameter_as_gap(segment: &str) -> String {
 
 /// Whether two segments can be the same one.
 fn fits(left: &str, right: &str) -> bool {
-    let covers = |pattern: &str, text: &str| {
-        pattern.contains([GAP, HOLE]) && fixed_parts(pattern).all(|part| text.contains(part))
+    let covers = |pattern: &str, text: &str| has_gaps(pattern) && fixed_parts(pattern).all(|part| text.contains(part));
+    let page = |segment: &'_ str| {
+        let dot = segment.bytes().rposition(|it| it == b'.');
+        dot.filter(|&at| [".htm", ".php", ".aspx"].iter().any(|it| segment[at..].starts_with(it)))
     };
-    let page = |segment: &'_ str| [".html", ".htm", ".php", ".aspx"].iter().find_map(|it| segment.find(it));
     left[..page(left).unwrap_or(left.len())] == right[..page(right).unwrap_or(right.len())]
         || covers(left, right)
         || covers(right, left)

@@ -25,17 +25,24 @@ static CAUSES: LazyLock<[Topic; 6]> = LazyLock::new(|| {
 
 /// The stems of a text's content words, as a set.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Topic(Vec<u64>);
+pub struct Topic {
+    stems: Vec<u32>,
+    /// A bit for each stem, which tells most topics apart at once.
+    bits: u64,
+}
 
 impl Topic {
     /// Also splits the words of names in code, such as `errorBanner`.
     pub fn of(text: &str) -> Self {
+        if text.is_empty() {
+            return Self::default();
+        }
         let has_names = text.as_bytes().windows(2).any(|it| it[0].is_ascii_lowercase() && it[1].is_ascii_uppercase());
         Self::of_normal(&if has_names { normal(&split_names(text)) } else { normal(text) })
     }
 
     pub fn of_normal(text: &str) -> Self {
-        let mut stems = Vec::with_capacity(text.len() / 4);
+        let mut stems = Vec::with_capacity(text.len() / 6 + 1);
         let mut previous = "";
         for word in text.split_ascii_whitespace() {
             let is_katakana = |it: &str| it.starts_with(|it| ('\u{30A1}'..='\u{30FC}').contains(&it));
@@ -65,7 +72,23 @@ impl Topic {
                 }
             }
         }
-        stems.into_iter().collect()
+        Self::of_stems(stems)
+    }
+
+    /// The same as [`Topic::of`] gives for the words joined, without joining those that are [`normal`] already.
+    pub fn of_each<'a>(words: impl Iterator<Item = &'a str>) -> Self {
+        let mut stems = Vec::new();
+        for word in words {
+            match word.as_bytes() {
+                [] => {}
+                [mark] if !mark.is_ascii_alphanumeric() => {}
+                letters if letters.iter().all(u8::is_ascii_lowercase) => {
+                    stems.extend((!is_filler(word)).then(|| hash(&stem(word))));
+                }
+                _ => stems.append(&mut Self::of(word).stems),
+            }
+        }
+        Self::of_stems(stems)
     }
 
     /// Each of some words, which are separated by spaces.
@@ -74,15 +97,15 @@ impl Topic {
     }
 
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.stems.len()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.stems.is_empty()
     }
 
-    pub fn stems(&self) -> impl Iterator<Item = u64> + '_ {
-        self.0.iter().copied()
+    pub fn stems(&self) -> impl Iterator<Item = u32> + '_ {
+        self.stems.iter().copied()
     }
 
     /// Whether it holds one of some words, which are separated by spaces.
@@ -92,22 +115,22 @@ impl Topic {
 
     pub fn shared(&self, other: &Topic) -> usize {
         let (few, many) = if self.len() < other.len() { (self, other) } else { (other, self) };
-        few.stems().filter(|&stem| many.holds(stem)).count()
+        if self.bits & other.bits == 0 { 0 } else { few.stems().filter(|&stem| many.holds(stem)).count() }
     }
 
     pub fn meets(&self, other: &Topic) -> bool {
         let (few, many) = if self.len() < other.len() { (self, other) } else { (other, self) };
-        few.stems().any(|stem| many.holds(stem))
+        self.bits & other.bits != 0 && few.stems().any(|stem| many.holds(stem))
     }
 
     pub fn is_within(&self, other: &Topic) -> bool {
-        self.stems().all(|stem| other.holds(stem))
+        self.bits & !other.bits == 0 && self.stems().all(|stem| other.holds(stem))
     }
 
     /// Those of its words that name a cause for which `other` has another word: `missing` for `required`.
     pub fn causes_in(&self, other: &Topic) -> Topic {
-        let is_restated = |&stem: &u64| CAUSES.iter().any(|it| it.holds(stem) && it.meets(other)) && !other.holds(stem);
-        Topic(self.stems().filter(is_restated).collect())
+        let is_restated = |&stem: &u32| CAUSES.iter().any(|it| it.holds(stem) && it.meets(other)) && !other.holds(stem);
+        self.stems().filter(is_restated).collect()
     }
 
     /// Whether it says nothing that `other` does not, but for another word for a cause, or that something is refused.
@@ -124,7 +147,7 @@ impl Topic {
     }
 
     pub fn without(&self, other: &Topic) -> Topic {
-        Topic(self.stems().filter(|&stem| !other.holds(stem)).collect())
+        self.stems().filter(|&stem| !other.holds(stem)).collect()
     }
 
     pub fn with(&self, other: &Topic) -> Topic {
@@ -135,24 +158,31 @@ impl Topic {
         }
     }
 
-    fn holds(&self, stem: u64) -> bool {
-        if self.len() <= 16 { self.0.contains(&stem) } else { self.0.binary_search(&stem).is_ok() }
-    }
-}
-
-impl FromIterator<u64> for Topic {
-    fn from_iter<I: IntoIterator<Item = u64>>(stems: I) -> Self {
-        let mut stems: Vec<u64> = stems.into_iter().collect();
+    fn of_stems(mut stems: Vec<u32>) -> Self {
         stems.sort_unstable();
         stems.dedup();
-        Self(stems)
+        Self { bits: stems.iter().fold(0, |bits, &stem| bits | bit(stem)), stems }
+    }
+
+    fn holds(&self, stem: u32) -> bool {
+        self.bits & bit(stem) != 0 && self.stems.binary_search(&stem).is_ok()
     }
 }
 
-fn hash(value: &impl Hash) -> u64 {
+impl FromIterator<u32> for Topic {
+    fn from_iter<I: IntoIterator<Item = u32>>(stems: I) -> Self {
+        Self::of_stems(stems.into_iter().collect())
+    }
+}
+
+fn bit(stem: u32) -> u64 {
+    1 << (stem % 64)
+}
+
+fn hash(value: &impl Hash) -> u32 {
     let mut hasher = FxHasher::default();
     value.hash(&mut hasher);
-    hasher.finish()
+    hasher.finish() as u32
 }
 
 fn stem(word: &str) -> &str {

@@ -15,16 +15,26 @@ pub fn is_unspaced(character: char) -> bool {
 }
 
 pub fn is_word_character(character: char) -> bool {
-    !is_unspaced(character) && character.is_alphanumeric()
+    if character.is_ascii() {
+        character.is_ascii_alphanumeric()
+    } else {
+        !is_unspaced(character) && character.is_alphanumeric()
+    }
 }
 
 /// The words of a text in lower case, joined by single spaces.
 pub fn normal(text: &str) -> String {
-    let is_plain = text.is_ascii() || is_nfkc_quick(text.chars()) == IsNormalized::Yes;
+    // Kana and ideographs are their own normal forms, and need not be looked up.
+    let is_stable = |it: &char| {
+        it.is_ascii() || matches!(it, '\u{3041}'..='\u{3096}' | '\u{30A1}'..='\u{30FC}' | '\u{4E00}'..='\u{9FFF}')
+    };
+    let is_plain = text.is_ascii() || is_nfkc_quick(text.chars().filter(|it| !is_stable(it))) == IsNormalized::Yes;
     let text: Cow<str> = if is_plain { text.into() } else { text.nfkc().collect::<String>().into() };
     let mut normal = String::with_capacity(text.len());
     let mut rest = &*text;
-    while let Some(first) = rest.chars().next() {
+    loop {
+        rest = &rest[copy_plain(rest, &mut normal)..];
+        let Some(first) = rest.chars().next() else { break };
         let mut length = first.len_utf8();
         if is_unspaced(first) || first.is_alphanumeric() || matches!(first, GAP | HOLE) {
             if !normal.is_empty() {
@@ -49,6 +59,27 @@ pub fn normal(text: &str) -> String {
     normal
 }
 
+/// Does the work of [`normal`] for as long as a text is ASCII without numbers, and returns how long that was.
+fn copy_plain(text: &str, normal: &mut String) -> usize {
+    let (bytes, mut at) = (text.as_bytes(), 0);
+    while let Some(first) = bytes.get(at).filter(|it| it.is_ascii() && !it.is_ascii_digit()) {
+        if !first.is_ascii_alphabetic() {
+            at += 1;
+            continue;
+        }
+        let end = at + bytes[at..].iter().take_while(|it| it.is_ascii_alphanumeric()).count();
+        if bytes.get(end).is_some_and(|it| !it.is_ascii()) {
+            break;
+        }
+        if !normal.is_empty() {
+            normal.push(' ');
+        }
+        normal.push_str(&text[at..end]);
+        at = end;
+    }
+    at
+}
+
 /// The length of the letters and digits that start a text.
 pub fn word_length(text: &str) -> usize {
     let plain = text.bytes().position(|it| !it.is_ascii_alphanumeric()).unwrap_or(text.len());
@@ -61,25 +92,24 @@ pub fn word_length(text: &str) -> usize {
 }
 
 /// The number that starts `text`, in plain digits, and its written length. `1,250.50` and `1 250,5` give `1250.5`.
-pub fn leading_number(text: &str) -> Option<(String, usize)> {
+pub fn leading_number(text: &str) -> Option<(Cow<'_, str>, usize)> {
     let bytes = text.as_bytes();
-    let digits = |from: usize| bytes.iter().skip(from).take_while(|it| it.is_ascii_digit()).count();
+    let digits = |from: usize| bytes[from..].iter().take_while(|it| it.is_ascii_digit()).count();
     let mut end = digits(0);
     if end == 0 {
         return None;
     }
-    let mut number = text[..end].to_owned();
+    let mut number = Cow::Borrowed(&text[..end]);
     let grouping = bytes.get(end).filter(|it| b",. '".contains(it) && end <= 3 && bytes[0] != b'0');
     while grouping.is_some() && bytes.get(end) == grouping && digits(end + 1) == 3 {
-        number.push_str(&text[end + 1..end + 4]);
+        number.to_mut().push_str(&text[end + 1..end + 4]);
         end += 4;
     }
     if matches!(bytes.get(end), Some(b'.' | b',')) && digits(end + 1) > 0 {
         let fraction = &text[end + 1..end + 1 + digits(end + 1)];
         end += 1 + fraction.len();
         if let significant @ [_, ..] = fraction.trim_end_matches('0').as_bytes() {
-            number.push('.');
-            number.push_str(&fraction[..significant.len()]);
+            number.to_mut().extend([".", &fraction[..significant.len()]]);
         }
     }
     Some((number, end))

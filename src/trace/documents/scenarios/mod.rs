@@ -2,6 +2,7 @@
 
 mod rows;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::blocks::{Block, Shape};
@@ -117,7 +118,7 @@ impl Reader<'_> {
             self.fields.pop_if(|it| it.0 == reach);
             self.fields.push((reach, label));
         }
-        let content = block.prose.after(label.map_or(0, |it| it.1));
+        let content = label.map_or(Cow::Borrowed(&block.prose), |it| Cow::Owned(block.prose.after(it.1)));
         match (&block.shape, self.fields.last().map(|it| it.1)) {
             (Shape::Row(row), _) => self.row(row, index),
             (_, Some(label @ (Label::Covers | Label::Criteria | Label::Source | Label::Id | Label::File))) => {
@@ -255,8 +256,11 @@ impl Reader<'_> {
             _ if is_top => return,
             _ => {
                 let listed = ids::listed(content, source);
+                section.scenario.covers.reserve_exact(listed.len());
                 section.scenario.covers.extend(listed.iter().cloned());
-                if let [only] = &listed[..] {
+                if let [only] = &listed[..]
+                    && only.id.written != content.text
+                {
                     self.quote(only.id.clone(), content);
                 }
             }

@@ -1,6 +1,6 @@
 //! The provenance pass: tickets, plans and tests, and whether they agree.
 //!
-//! `library` finds the `documents`, whose `prose` yields `values`, and `suite` takes the tests' values from the model.
+//! `library` reads the `documents` on the `shelves`, whose `prose` yields `values`, and `suite` takes the tests' values from the model.
 //! `links` joins the three into a `project`. `judge` says what became of each value that is demanded, `coverage` sums
 //! that up, `rules` makes findings of it, and `view` lays it out for the JSON report and the page.
 
@@ -14,6 +14,7 @@ mod outside;
 mod project;
 mod prose;
 mod rules;
+mod shelves;
 mod suite;
 mod values;
 mod view;
@@ -37,8 +38,9 @@ use crate::source::relative;
 use approvals::Approvals;
 use coverage::Coverage;
 use judge::Judgement;
-use library::{Library, Shelves};
+use library::Library;
 use project::Project;
+use shelves::Shelves;
 
 pub const TICKET_FOLDERS: &[&str] = &["tickets", "briefs", "requirements", "user-stories", "user_stories"];
 pub const PLAN_FOLDERS: &[&str] = &["plans", "specs"];

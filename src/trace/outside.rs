@@ -6,8 +6,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow};
 
 use super::documents::{Plan, Scenario};
-use super::library::{Library, Shelf, Shelves};
+use super::library::Library;
 use super::links::named_tickets;
+use super::shelves::{Shelf, Shelves};
 use super::suite::Spec;
 use crate::config::Config;
 use crate::facts::File;

@@ -6,8 +6,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::documents::{Criterion, Plan, Reference, Scenario};
-use super::library::{Library, Shelf, Shelves};
+use super::library::Library;
 use super::links::{By, Links, Part};
+use super::shelves::{Shelf, Shelves};
 use super::suite::{self, Suite};
 use crate::check::{Job, Scan};
 use crate::finding::Outcome;

@@ -7,6 +7,8 @@ use super::tables::{Column, Row};
 use super::{ids, labels, wiki};
 use crate::trace::prose::Prose;
 
+/// The level of a bold or bare line, or an item, that serves as a heading.
+pub const BARE: u8 = 7;
 /// No text is wrapped at fewer columns than this, so a shorter line was ended on purpose.
 const NARROWEST_WRAP: usize = 55;
 
@@ -105,7 +107,7 @@ impl Blocks {
 
     fn pasted_row(&mut self, cells: Vec<Prose>, line: &Prose, depth: u8) {
         let is_rule = line.text.chars().all(|it| "|-: ".contains(it));
-        let is_head = self.columns.is_none() && ids::leading(&cells[0].text).is_none() && !line.text.contains('"');
+        let is_head = self.columns.is_none() && !ids::starts(&cells[0].text) && !line.text.contains('"');
         if line.text.starts_with("||") || is_head && !is_rule {
             self.head(&cells);
         } else if !is_rule {
@@ -125,7 +127,7 @@ fn runs_on_to(above: &Prose, line: &Prose, is_in_item: bool) -> bool {
     let last_word = above.text.rsplit(' ').next().unwrap_or_default();
     let is_unfinished = matches!(last_word, "the" | "a" | "an" | "to" | "of" | "and" | "with" | "in" | "see" | "is");
     let starts_own = labels::keyword(&line.text).is_some()
-        || ids::leading(&line.text).is_some() && !is_unfinished
+        || ids::starts(&line.text) && !is_unfinished
         || line.text.starts_with("Scenario")
         || is_bold_name
         || line.is_all_bold()

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::blocks::{Block, Shape};
+use super::blocks::{BARE, Block, Shape};
 use super::ids::{self, Id};
 use super::labels::{self, Keyword, Label};
 use super::tables::Column;
@@ -13,9 +13,6 @@ use crate::source::Source;
 use crate::trace::prose::{self, Voice};
 use crate::trace::values::words::{has_any, normal};
 use crate::trace::values::{Stance, Value};
-
-/// The level of a bold or bare line that serves as a heading.
-const BARE: u8 = 7;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Scope {
@@ -273,7 +270,7 @@ impl<'a> Reader<'a> {
             _ if !is_ticket => return None,
             _ if is_gherkin || section == Some(Label::Expected) => Ground::Listed,
             Shape::Row(row) if demands && row.has(Column::Expected) => Ground::Rule,
-            _ if is_demand(&statement.text) && (demands || statement.text.ends_with(':')) => Ground::Demand,
+            _ if (demands || statement.text.ends_with(':')) && is_demand(&statement.text) => Ground::Demand,
             Shape::Item | Shape::Line if labels::keyword(&statement.text).is_some() => Ground::Item,
             Shape::Item if section != Some(Label::Steps) && self.inline.is_none() => Ground::Item,
             Shape::Line if demands && self.inline.is_none_or(|it| it.1 == Label::Description) => Ground::Item,

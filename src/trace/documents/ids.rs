@@ -94,7 +94,7 @@ impl Id {
 
     /// The criteria and the key inside an id such as `TC-AC1-001` or `LIB-100-AC2`.
     fn inner(&self) -> Vec<Id> {
-        if !self.parts.contains("AC") || self.is_criterion() {
+        if !self.parts.as_bytes().windows(2).any(|it| it == b"AC") || self.is_criterion() {
             return Vec::new();
         }
         let parts: Vec<&str> = self.parts.split('.').collect();
@@ -158,6 +158,7 @@ pub fn all(text: &str) -> Vec<Id> {
     let mut all = Vec::new();
     for (id, _) in scan(text) {
         all.append(&mut id.inner());
+        all.reserve_exact(usize::from(all.is_empty()));
         all.push(id);
     }
     all
@@ -175,33 +176,51 @@ pub fn keys_in_name(name: &str) -> impl Iterator<Item = Id> + use<> {
     keys.filter(Id::is_key).collect::<Vec<_>>().into_iter()
 }
 
-/// The id that starts a text, in brackets or not, and where the rest starts.
-pub fn leading(text: &str) -> Option<(Id, usize)> {
+/// The id that starts a text, in brackets or not, as it is written, and what follows it.
+fn split_leading(text: &str) -> Option<(&str, &str)> {
     let inner = text.trim_start_matches(['[', '(', '@', '`', '【']);
-    let length = id_length(inner)?;
-    let rest =
-        inner[length..].trim_start_matches([']', ')', '`', '】', ' ', ':', '：', '.', ',', '-', '–', '—', '|', '\t']);
-    Some((Id::new(&inner[..length]), text.len() - rest.len()))
+    let (id, rest) = inner.split_at(id_length(inner)?);
+    Some((id, rest.trim_start_matches([']', ')', '`', '】', ' ', ':', '：', '.', ',', '-', '–', '—', '|', '\t'])))
 }
 
-/// The ids that start a title or close it in brackets, and the title without those at its start.
-pub fn split_title(title: &str) -> (Vec<Id>, &str) {
-    let mut rest = ["Scenario", "Test Case", "Test case", "Test"]
-        .iter()
-        .find_map(|word| {
-            title.strip_prefix(word).map(|it| it.trim_start_matches([' ', ':'])).filter(|it| leading(it).is_some())
-        })
-        .unwrap_or(title);
-    let mut ids = Vec::new();
-    while let Some((id, length)) = leading(rest) {
-        ids.push(id);
-        rest = &rest[length..];
+pub fn starts(text: &str) -> bool {
+    split_leading(text).is_some()
+}
+
+/// The id that starts a text, and where the rest starts.
+pub fn leading(text: &str) -> Option<(Id, usize)> {
+    split_leading(text).map(|(id, rest)| (Id::new(id), text.len() - rest.len()))
+}
+
+/// Each id that starts a title, with what follows it.
+fn opening(title: &str) -> impl Iterator<Item = (&str, &str)> {
+    let after = |word: &&str| split_leading(title.strip_prefix(word)?.trim_start_matches([' ', ':']));
+    let first = ["Scenario", "Test Case", "Test case", "Test"].iter().find_map(after).or_else(|| split_leading(title));
+    std::iter::successors(first, |it| split_leading(it.1))
+}
+
+pub fn first_of_title(title: &str) -> Option<Id> {
+    opening(title).next().map(|it| Id::new(it.0))
+}
+
+/// A title without the ids at its start.
+pub fn rest_of_title(title: &str) -> &str {
+    opening(title).last().map_or(title, |it| it.1)
+}
+
+/// The ids that start a title or close it in brackets.
+pub fn of_title(title: &str) -> Vec<Id> {
+    let (mut ids, mut rest) = (Vec::new(), title);
+    for (id, after) in opening(title) {
+        ids.reserve_exact(usize::from(ids.is_empty()));
+        ids.push(Id::new(id));
+        rest = after;
     }
-    let is_set_off = |(_, range): &(Id, Range<usize>)| rest[..range.start].ends_with(['[', '(', '@']);
     if rest.bytes().any(|it| b"[(@".contains(&it)) {
+        let is_set_off = |(_, range): &(Id, Range<usize>)| rest[..range.start].ends_with(['[', '(', '@']);
         ids.extend(scan(rest).filter(is_set_off).map(|(id, _)| id).filter(|id| id.written.contains(['-', '#'])));
     }
-    (ids, rest)
+    ids
 }
 
 /// Splits `1.2. Title` and `Scenario 3: Title` into the number and the title.
@@ -292,9 +311,9 @@ mod tests {
 
     #[test]
     fn titles_give_up_their_ids() {
-        let (ids, rest) = split_title("TC-AC1-001: [#0012] Lends a book (LIB-7)");
-        assert_eq!(ids, [Id::new("tc ac 1.1"), Id::new("#12"), Id::new("LIB-7")]);
-        assert_eq!(rest, "Lends a book (LIB-7)");
+        let title = "TC-AC1-001: [#0012] Lends a book (LIB-7)";
+        assert_eq!(of_title(title), [Id::new("tc ac 1.1"), Id::new("#12"), Id::new("LIB-7")]);
+        assert_eq!(rest_of_title(title), "Lends a book (LIB-7)");
         assert_eq!(outline_number("1.2. Lends"), (Some("1.2"), "Lends"));
         assert_eq!(outline_number("404 page"), (None, "404 page"));
     }

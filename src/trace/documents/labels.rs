@@ -81,7 +81,7 @@ pub fn of_heading(text: &str) -> Option<Label> {
         ("business rules|validation rules|field definitions|field validation", Label::Rules),
         ("notes|test data|credentials|prerequisites|open questions|assumptions", Label::Aside),
     ];
-    let is_titled = || ids::leading(text).is_some() || name.split(' ').count() > 6;
+    let is_titled = || ids::starts(text) || name.split(' ').count() > 6;
     exact(&name)
         .or_else(|| if is_titled() { None } else { loose.iter().find(|it| has_any(&name, it.0)).map(|it| it.1) })
 }

@@ -1,31 +1,15 @@
 //! Whether a stated value that differs from a demanded one is about the same thing. In doubt it is not.
 
-use std::sync::LazyLock;
-
 use super::cases::ABSENCE;
-use super::hearing::{Hearing, Standing, is_equal};
+use super::hearing::{Hearing, Standing};
+use super::meeting::is_equal;
+use super::shape::{Fit, ITEMS, fit, same_thing, tells_outcome};
 use super::{Aim, Change, Claim, Demand};
-use crate::trace::values::Topic;
-use crate::trace::values::words::{GAP, fixed_parts, has_any, is_unspaced};
+use crate::trace::values::words::{GAP, fixed_parts, is_unspaced};
 use crate::trace::values::{Basis, Element, Form, Kind, Moment, Relation, Stance, Value, relate};
-
-/// Nouns for whatever a list holds.
-static ITEMS: LazyLock<Topic> = LazyLock::new(|| {
-    Topic::of_words("row item listitem result entry card list record line cell article element count radio")
-});
 
 /// A change, and how sure it is.
 pub(super) type Conflict = Option<(Change, f32)>;
-
-#[derive(PartialEq, PartialOrd)]
-pub(super) enum Fit {
-    /// One is a button and the other a message, for instance.
-    Clash,
-    /// A message may be set as a heading, and an unlabelled text may be anything.
-    Loose,
-    Unknown,
-    Same,
-}
 
 impl Hearing<'_> {
     /// `has_met_kin` says whether the same criterion has another value of this kind that is met.
@@ -185,53 +169,6 @@ impl Hearing<'_> {
         };
         is_placed && is_kin && !self.is_other_case(demand) && !self.is_sibling(demand, stated)
     }
-}
-
-pub(super) fn fit(wanted: &Value, stated: &Value) -> Fit {
-    use Element::{Heading, Message, Title, Unknown};
-    match (wanted.element, stated.element) {
-        (Unknown, Unknown | Message) | (_, Unknown) => Fit::Unknown,
-        (left, right) if left == right => Fit::Same,
-        (Unknown, Element::Control | Element::Field) if is_message(wanted) => Fit::Clash,
-        (Unknown, _) | (Message | Title, Heading) | (Heading, Message | Title) => Fit::Loose,
-        _ => Fit::Clash,
-    }
-}
-
-/// Whether a value is called a message, or reads like one.
-pub fn is_message(value: &Value) -> bool {
-    let words = value.texts().map(|it| it.split(' ').count()).max().unwrap_or(0);
-    let is_closed = || value.shown.trim_end_matches('"').ends_with(['!', '.', '。']);
-    let is_sentence = words >= 4 || words >= 2 && (is_closed() || value.texts().any(tells_outcome));
-    value.kind == Kind::Text
-        && (value.element == Element::Message
-            || value.element == Element::Unknown && (is_sentence || words >= 3 && is_sentence_case(&value.shown)))
-}
-
-/// "Changes saved", "Invalid password".
-fn tells_outcome(text: &str) -> bool {
-    let last = text.rsplit(' ').next().unwrap_or_default();
-    last.len() > 4 && last.ends_with("ed") && !last.ends_with("eed") && !text.starts_with("recently")
-        || has_any(text, "invalid|incorrect|successful|successfully|not found|sent|thank you|thanks|try again")
-}
-
-/// Names and titles have more capitals than a sentence does.
-pub(super) fn is_sentence_case(shown: &str) -> bool {
-    shown.split(' ').skip(1).all(|word| !word.starts_with(char::is_uppercase))
-}
-
-pub fn same_thing(wanted: &Value, stated: &Value) -> bool {
-    let is_about = |topic: &Topic| wanted.subject.meets(topic);
-    is_about(&stated.subject)
-        || is_about(stated.wording())
-        || wanted.subject.meets(&ITEMS) && stated.subject.meets(&ITEMS) && stated.element == wanted.element
-}
-
-/// Whether `whole` says more than `part`, which it contains.
-pub fn is_shortened(part: &Value, whole: &Value) -> bool {
-    part.kind == Kind::Text
-        && !part.texts().any(|it| it.contains(GAP) && part.shown.starts_with('"'))
-        && !whole.wording().is_within(part.wording())
 }
 
 fn first_word(value: &Value) -> Option<&str> {

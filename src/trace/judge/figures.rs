@@ -1,13 +1,14 @@
 //! Conflicts between statuses, URLs and numbers. These have no wording, so their place must say what they are about.
 
-use super::conflict::{Conflict, same_thing};
-use super::hearing::{Hearing, Standing, meets};
+use super::conflict::Conflict;
+use super::hearing::{Hearing, Standing};
+use super::meeting::meets;
+use super::shape::same_thing;
 use super::{Aim, Change, Claim, Demand};
+use crate::trace::prose::REQUEST_METHODS;
 use crate::trace::values::Topic;
 use crate::trace::values::words::{GAP, fixed_parts};
 use crate::trace::values::{Basis, Element, Form, Kind, Moment, Relation, Route, Stance, Value, is_currency, relate};
-
-const METHODS: [&str; 5] = ["GET", "POST", "PUT", "PATCH", "DELETE"];
 
 impl Hearing<'_> {
     pub(super) fn of_statuses(
@@ -157,11 +158,11 @@ fn is_same_request(demand: &Demand, claim: &Claim) -> Option<bool> {
         // `DELETE /loans/{id}` in one pair of backticks.
         (Form::Words(_), _) => {
             let (verb, path) = value.shown.trim_matches('"').split_once(" /")?;
-            METHODS.contains(&verb).then(|| Route::parse(&format!("/{path}")).is_same_endpoint(route))
+            REQUEST_METHODS.contains(&verb).then(|| Route::parse(&format!("/{path}")).is_same_endpoint(route))
         }
         _ => None,
     };
     let names = |method: &str| statements.iter().any(|it| it.text.contains(method));
-    let is_other_method = !names(method) && METHODS.iter().any(|it| names(&format!("{it} ")));
+    let is_other_method = !names(method) && REQUEST_METHODS.iter().any(|it| names(&format!("{it} ")));
     statements.iter().flat_map(|it| &it.values).filter_map(is_same).max().map(|it| it && !is_other_method)
 }

@@ -1,12 +1,11 @@
 //! Sets the values that are demanded of one scenario or test against those that it states.
 
-use super::conflict::{is_shortened, same_thing};
+use super::meeting::{is_equal, meets};
 use super::{Aim, Claim, Demand, Fate, Verdicts};
 use crate::trace::documents::{Scenario, Statement, ids};
 use crate::trace::suite::Assertion;
 use crate::trace::values::Topic;
-use crate::trace::values::words::normal;
-use crate::trace::values::{Element, Form, Kind, Moment, Relation, Stance, Value, is_same, relate};
+use crate::trace::values::{Element, Form, Kind, Moment, Stance, Value};
 
 pub struct Hearing<'a> {
     pub demands: Vec<Demand<'a>>,
@@ -37,10 +36,6 @@ pub enum Standing {
     /// Another criterion demands it.
     Borrowed,
     Explained,
-}
-
-pub fn is_equal(left: &Value, right: &Value) -> bool {
-    is_same(left, right) && relate(right, left) != Relation::Different && !is_shortened(left, right)
 }
 
 impl<'a> Hearing<'a> {
@@ -108,7 +103,7 @@ impl<'a> Hearing<'a> {
             let mut spare: Vec<_> =
                 self.claims.iter().copied().zip(standings).filter(|it| it.1 != Standing::Explained).collect();
             if !spare.is_empty() {
-                let title = ids::split_title(self.written_title).1;
+                let title = ids::rest_of_title(self.written_title);
                 let unquoted: Vec<&str> = title.split(['"', '“', '”', '`', '「', '」']).step_by(2).collect();
                 (self.circumstances, self.title) = (Topic::of(&unquoted.join(" ")), Topic::of(title));
                 self.pair_by_evidence(&open, &mut spare, &mut fates);
@@ -123,69 +118,9 @@ impl<'a> Hearing<'a> {
                 fates[at] = fates[at].or_else(|| self.doubt(&self.demands[at]));
             }
         }
-        self.demands.iter().zip(fates).filter_map(|(demand, fate)| Some((*demand, fate?))).collect()
-    }
-
-    fn fulfilment(&self, demand: &Demand) -> Option<Fate<'a>> {
-        let wanted = demand.value;
-        if !matches!(wanted.stance, Stance::Expected | Stance::Implied | Stance::Absent) {
-            return None;
-        }
-        // Most pairs are of another criterion's text with one that lacks some of its words.
-        let lacks_words = |it: &Claim| {
-            it.value.stance == Stance::Input && wanted.element != Element::Control
-                || !wanted.wording().is_within(it.value.wording())
-        };
-        if demand.aim == Aim::Elsewhere && wanted.kind == Kind::Text && self.claims.iter().all(lacks_words) {
-            return None;
-        }
-        let counts = |claim: &&Claim| match (wanted.stance, claim.value.stance) {
-            (Stance::Expected | Stance::Implied, Stance::Expected | Stance::Implied)
-            | (Stance::Absent, Stance::Absent) => true,
-            // To click a control by its name proves that name.
-            (Stance::Expected, Stance::Input) => {
-                wanted.element == Element::Control && claim.value.element != Element::Field
-            }
-            (Stance::Expected, Stance::Mentioned) => claim.assertion.is_none() && is_equal(wanted, claim.value),
-            (Stance::Expected, Stance::Absent) => {
-                wanted.forms == [Form::Range(0.0, 0.0)] && same_thing(wanted, claim.value)
-            }
-            _ => false,
-        };
-        let meets = |claim: &&Claim| {
-            claim.value.stance != wanted.stance && wanted.kind == Kind::Number && claim.value.stance == Stance::Absent
-                || meets(wanted, claim.value)
-        };
-        let is_guarded = |claim: &&Claim| claim.assertion.is_some_and(|it| it.is_guarded);
-        match self
-            .claims
-            .iter()
-            .filter(counts)
-            .filter(meets)
-            .min_by_key(|it| (is_guarded(it), self.is_in_passing(demand, it)))
-        {
-            Some(claim) if is_guarded(&claim) => Some(Fate::Guarded(*claim)),
-            Some(claim) => Some(Fate::Met(*claim)),
-            None => self.met_in_parts(wanted).map(Fate::Met),
-        }
-    }
-
-    /// A message may be asserted a piece at a time.
-    fn met_in_parts(&self, wanted: &Value) -> Option<Claim<'a>> {
-        let is_piece = |it: &&Claim| {
-            wanted.kind == Kind::Text
-                && it.value.stance == wanted.stance
-                && !it.value.wording().is_empty()
-                && it.value.wording().is_within(wanted.wording())
-                && relate(wanted, it.value) == Relation::Fragment
-        };
-        let pieces: Vec<&Claim> = self.claims.iter().filter(is_piece).collect();
-        pieces.get(1)?;
-        let rest = pieces.iter().fold(wanted.wording().clone(), |rest, it| rest.without(it.value.wording()));
-        let is_one_element = pieces
-            .windows(2)
-            .all(|it| it[0].value.subject == it[1].value.subject || it[0].value.element == it[1].value.element);
-        (rest.is_empty() && is_one_element).then(|| *pieces[0])
+        let mut verdicts = Vec::with_capacity(fates.iter().flatten().count());
+        verdicts.extend(self.demands.iter().zip(fates).filter_map(|(demand, fate)| Some((*demand, fate?))));
+        verdicts
     }
 
     fn standing(&self, claim: &Claim) -> Standing {
@@ -275,33 +210,4 @@ impl<'a> Hearing<'a> {
 /// `at least 3`
 fn is_open_ended(value: &Value) -> bool {
     value.stance == Stance::Mentioned && matches!(value.forms[..], [Form::Range(_, f64::INFINITY)])
-}
-
-/// The ticket's `Content-Type: text/csv` is asserted by looking that header up.
-fn is_looked_up(wanted: &Value, stated: &Value) -> bool {
-    let Some((name, _)) = wanted.shown.split_once(": ").filter(|it| !it.0.contains(' ')) else { return false };
-    let name = Topic::of(name);
-    stated.subject.has_any("headers")
-        && name.is_within(&stated.subject)
-        && wanted.wording().is_within(&stated.wording().with(&name))
-}
-
-pub fn meets(wanted: &Value, stated: &Value) -> bool {
-    // A number in a text counts only if the text is about the same thing, or is little else.
-    let is_apart = wanted.kind != stated.kind
-        && stated.kind == Kind::Text
-        && wanted.element == Element::Count
-        && !same_thing(wanted, stated);
-    let is_other_kind = wanted.kind != stated.kind && [wanted.kind, stated.kind].contains(&Kind::Url);
-    if is_other_kind && wanted.kind == Kind::Url {
-        return stated.shown.contains('/') && stated.texts().any(|text| text == normal(&wanted.shown));
-    }
-    // `response.ok()` is what a ticket means by 200.
-    let is_ok = wanted.kind == Kind::Status
-        && wanted.forms == [Form::Range(200.0, 200.0)]
-        && stated.forms == [Form::Range(200.0, 299.0)];
-    !is_apart
-        && (is_ok
-            || is_same(wanted, stated)
-            || stated.wording().meets(wanted.wording()) && is_looked_up(wanted, stated))
 }

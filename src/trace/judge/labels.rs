@@ -2,8 +2,9 @@
 
 use std::sync::LazyLock;
 
-use super::conflict::{Fit, fit, is_message, is_sentence_case};
-use super::hearing::{Hearing, Standing, is_equal};
+use super::hearing::{Hearing, Standing};
+use super::meeting::is_equal;
+use super::shape::{Fit, are_of_one_shape, fit, is_shown};
 use super::{Aim, Change, Claim, Demand, Fate};
 use crate::trace::documents::Passage;
 use crate::trace::suite::Assertion;
@@ -166,27 +167,12 @@ impl<'a> Hearing<'a> {
     }
 }
 
-/// Plans quote selectors and the states of attributes too.
-pub fn is_shown(value: &Value) -> bool {
-    let text = value.shown.trim_matches('"');
-    !text.starts_with(['#', '.', '[']) && !matches!(text, "true" | "false")
-}
-
 fn is_listable(value: &Value) -> bool {
     value.basis == Basis::Capitals || value.element == Element::Field
 }
 
 fn is_written_in(demand: &Demand, stated: &Value) -> bool {
     stated.texts().flat_map(fixed_parts).any(|it| has_phrase(demand.document.words(), it))
-}
-
-/// Whether two texts of which little else is known could fill the same place: a book's name is not a notice.
-pub fn are_of_one_shape(wanted: &Value, stated: &Value) -> bool {
-    let length = |it: &Value| it.shown.split(' ').count();
-    let is_name = |it: &Value| !is_message(it) && (length(it) == 1 || !is_sentence_case(&it.shown));
-    length(wanted).max(length(stated)) <= 2 * length(wanted).min(length(stated))
-        && wanted.element != Element::Control
-        && !(is_message(wanted) && is_name(stated))
 }
 
 /// A text in another language is a translation, for all that can be told.

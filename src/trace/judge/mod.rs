@@ -5,10 +5,12 @@ mod conflict;
 mod figures;
 mod hearing;
 mod labels;
+mod meeting;
 mod order;
 mod origins;
 mod pairing;
 mod passing;
+mod shape;
 
 use rayon::prelude::*;
 
@@ -19,7 +21,7 @@ use super::library::Library;
 use super::links::{By, Cover, Links, Part, TestLinks};
 use super::prose::Voice;
 use super::suite::{Assertion, Suite, Test};
-use super::values::Value;
+use super::values::{Relation, Value};
 
 use hearing::Hearing;
 
@@ -63,6 +65,16 @@ pub enum Change {
     Affirmed,
 }
 
+impl Change {
+    fn of(relation: Relation) -> Self {
+        match relation {
+            Relation::Wider => Self::Widened,
+            Relation::Fragment => Self::Truncated,
+            _ => Self::Replaced,
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub enum Fate<'a> {
     Met(Claim<'a>),
@@ -71,6 +83,15 @@ pub enum Fate<'a> {
     Changed(Claim<'a>, Change),
     /// An expected value that could not be resolved may be this one.
     Unknown,
+}
+
+impl<'a> Fate<'a> {
+    pub fn claim(&self) -> Option<Claim<'a>> {
+        match *self {
+            Self::Met(claim) | Self::Guarded(claim) | Self::Changed(claim, _) => Some(claim),
+            Self::Unknown => None,
+        }
+    }
 }
 
 /// Demands of which nothing became are left out.
@@ -133,7 +154,7 @@ fn on_test<'a>(library: &'a Library, plans: &[OnPlan<'a>], test: &'a Test, links
     for &((plan, at), _) in links.scenarios.iter().filter(|it| !it.1.is_weak()) {
         against_tickets.follow(scenario((plan, at)), &plans[plan].scenarios[at]);
     }
-    let of_scenarios = links.scenarios.iter().flat_map(|&(part, by)| {
+    let of_scenarios = links.scenarios.iter().map(|&(part, by)| {
         let aim = if by.is_weak() { Aim::Whole } else { Aim::Named };
         let passage = scenario(part);
         let document = &library.plans[part.0].document;
@@ -144,7 +165,8 @@ fn on_test<'a>(library: &'a Library, plans: &[OnPlan<'a>], test: &'a Test, links
         against_scenario.is_of_scenario = true;
         against_scenario.decide()
     });
-    OnTest { of_scenarios: of_scenarios.collect(), of_tickets: against_tickets.decide() }
+    let of_scenarios = of_scenarios.reduce(|all, next| [all, next].concat()).unwrap_or_default();
+    OnTest { of_scenarios, of_tickets: against_tickets.decide() }
 }
 
 fn stated<'a>(values: impl Iterator<Item = &'a Value>) -> Vec<Claim<'a>> {

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::conflict::{Fit, fit};
-use super::hearing::{Hearing, Standing, meets};
-use super::labels::{are_of_one_shape, is_shown};
+use super::hearing::{Hearing, Standing};
+use super::meeting::meets;
+use super::shape::{Fit, are_of_one_shape, fit, is_shown};
 use super::{Aim, Change, Claim, Fate};
-use crate::trace::values::{Basis, Kind, Relation, Stance, Value, relate};
+use crate::trace::values::{Basis, Kind, Stance, Value, relate};
 
 /// Longer sequences than make this many pairs are not aligned.
 const MAX_PAIRS: usize = 10_000;
@@ -74,16 +74,6 @@ impl<'a> Hearing<'a> {
         };
         let is_literal = stated.kind != Kind::Text || !stated.shown.starts_with('/');
         (is_placed && is_kin && is_literal && self.doubt(demand).is_none()).then(|| Change::of(relate(wanted, stated)))
-    }
-}
-
-impl Change {
-    pub(super) fn of(relation: Relation) -> Self {
-        match relation {
-            Relation::Wider => Self::Widened,
-            Relation::Fragment => Self::Truncated,
-            _ => Self::Replaced,
-        }
     }
 }
 

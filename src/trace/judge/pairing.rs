@@ -1,7 +1,8 @@
 //! Decides which claim, if any, stands in the place of each demand that is not met.
 
-use super::conflict::is_message;
-use super::hearing::{Hearing, Standing, is_equal};
+use super::hearing::{Hearing, Standing};
+use super::meeting::is_equal;
+use super::shape::is_message;
 use super::{Aim, Change, Claim, Demand, Fate};
 
 use crate::trace::values::{Basis, Element, Kind, Moment, Relation, Stance, Value, relate};

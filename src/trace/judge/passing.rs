@@ -1,9 +1,10 @@
 //! A demand that is met in one place may be contradicted in another, above all if it is met only in passing: by a
 //! step, by a name without quotation marks, or by a test's set-up.
 
-use super::conflict::{Fit, fit};
-use super::hearing::{Hearing, Standing, is_equal};
+use super::hearing::{Hearing, Standing};
 use super::labels::ANY_THING;
+use super::meeting::is_equal;
+use super::shape::{Fit, fit};
 use super::{Aim, Change, Claim, Demand, Fate};
 use crate::trace::documents::Statement;
 use crate::trace::prose::Voice;

@@ -7,8 +7,7 @@ use rayon::prelude::*;
 
 use super::scenarios::plain_title;
 use super::tickets::Index;
-use super::{By, Cover, Links, Missing, Part, PlanLinks};
-use crate::finding::Place;
+use super::{Broken, By, Cover, Links, Missing, Part, PlanLinks};
 use crate::trace::documents::ids::{self, Id, Mention};
 use crate::trace::documents::{Criterion, Passage, Plan, Scenario};
 use crate::trace::library::Library;
@@ -36,16 +35,10 @@ pub fn link_scenarios(links: &mut Links, library: &Library, index: &Index) {
     links.broken.par_extend(library.plans.par_iter().zip(&mut links.plans).flat_map_iter(link));
 }
 
-fn of_scenario(
-    scenario: &Scenario,
-    of_plan: &[(usize, By)],
-    from: &Path,
-    index: &Index,
-    broken: &mut Vec<(Missing, Place)>,
-) -> Cover {
+fn of_scenario(scenario: &Scenario, of_plan: &[(usize, By)], from: &Path, index: &Index, broken: &mut Broken) -> Cover {
     let mut cover = Cover::default();
-    let in_title: Vec<Id> =
-        [&scenario.title, &scenario.group].into_iter().chain(&scenario.tags).flat_map(|it| ids::all(it)).collect();
+    let mut in_title = ids::all(&scenario.title);
+    [&scenario.group].into_iter().chain(&scenario.tags).for_each(|it| in_title.append(&mut ids::all(it)));
     for ticket in in_title.iter().chain(&scenario.ids).filter_map(|it| index.by_key(it, from)) {
         cover.add_ticket(ticket, By::Key);
     }
@@ -68,7 +61,7 @@ pub fn by_list(
     by: By,
     from: &Path,
     index: &Index,
-    broken: &mut Vec<(Missing, Place)>,
+    broken: &mut Broken,
 ) {
     let mut tickets = usual.to_vec();
     for Mention { id, place } in list {

@@ -118,10 +118,12 @@ pub enum Missing {
     Criterion(Id, usize),
 }
 
+pub type Broken = Vec<(Missing, Place)>;
+
 pub struct Links {
     pub plans: Vec<PlanLinks>,
     pub tests: Vec<TestLinks>,
-    pub broken: Vec<(Missing, Place)>,
+    pub broken: Broken,
 }
 
 impl Cover {

@@ -1,12 +1,13 @@
 //! Links each plan to its tickets.
 
-use std::cell::LazyCell;
 use std::hash::Hash;
+use std::sync::LazyLock;
 
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tickets::Index;
-use super::{By, Cover, Links, Missing, PlanLinks};
+use super::{Broken, By, Cover, Links, Missing, PlanLinks};
 use crate::finding::Place;
 use crate::source::Files;
 use crate::trace::documents::ids::{self, Id, Mention};
@@ -20,26 +21,27 @@ const SHARED_MESSAGES: usize = 2;
 
 pub fn link_tickets(links: &mut Links, library: &Library, files: &dyn Files) {
     let index = Index::new(library);
-    let (messages, codes) = (LazyCell::new(|| messages(library)), LazyCell::new(|| codes(library)));
-    for plan in &library.plans {
-        let mut cover = Cover::default();
-        let known = links.broken.len();
+    let (messages, codes) = (LazyLock::new(|| messages(library)), LazyLock::new(|| codes(library)));
+    let link = |plan: &Plan| {
+        let (mut cover, mut broken) = (Cover::default(), Vec::new());
         if !plan.is_record {
-            by_source_line(plan, &index, library, files, &mut cover, &mut links.broken);
-            by_name(plan, &index, &mut cover, &mut links.broken);
+            by_source_line(plan, &index, library, files, &mut cover, &mut broken);
+            by_name(plan, &index, &mut cover, &mut broken);
         }
-        if cover.tickets.is_empty() && links.broken.len() == known && plan.criteria.is_empty() && !plan.is_record {
+        let is_unnamed = broken.is_empty() && !plan.is_record && !library.tickets.is_empty();
+        if is_unnamed && cover.tickets.is_empty() && plan.criteria.is_empty() {
             let cited = plan.scenarios.iter().flat_map(|it| &it.mentions).filter_map(|id| *codes.get(id)?);
             cited.for_each(|ticket| cover.add_ticket(ticket, By::CriterionId));
             by_shared_messages(plan, &messages, &mut cover);
         }
-        if cover.tickets.is_empty() && links.broken.len() == known && !plan.is_record {
-            cover
-                .tickets
-                .extend(index.only().filter(|&it| is_written_from(plan, &index, it)).map(|it| (it, By::OnlyTicket)));
+        if is_unnamed && cover.tickets.is_empty() {
+            let only = index.only().filter(|&it| is_written_from(plan, &index, it));
+            cover.tickets.extend(only.map(|it| (it, By::OnlyTicket)));
         }
-        links.plans.push(PlanLinks { tickets: cover.tickets, ..PlanLinks::default() });
-    }
+        (PlanLinks { tickets: cover.tickets, ..PlanLinks::default() }, broken)
+    };
+    let (plans, broken): (_, Vec<Broken>) = library.plans.par_iter().map(link).unzip();
+    (links.plans, links.broken) = (plans, broken.concat());
 }
 
 /// The keys that a plan gives as its ticket's, whether or not that ticket is there.
@@ -63,7 +65,7 @@ fn by_source_line(
     library: &Library,
     files: &dyn Files,
     cover: &mut Cover,
-    broken: &mut Vec<(Missing, Place)>,
+    broken: &mut Broken,
 ) {
     let from = plan.document.path();
     let mut missing_files = Vec::new();
@@ -93,13 +95,13 @@ fn by_source_line(
     broken.append(&mut missing_files);
 }
 
-fn by_name(plan: &Plan, index: &Index, cover: &mut Cover, broken: &mut Vec<(Missing, Place)>) {
+fn by_name(plan: &Plan, index: &Index, cover: &mut Cover, broken: &mut Broken) {
     let from = plan.document.path();
     let titled = title_keys(plan).filter_map(|it| index.by_key(&it.id, from));
     for ticket in titled.chain(index.by_path_key(from)) {
         cover.add_ticket(ticket, By::Key);
     }
-    if !cover.tickets.is_empty() || broken.last().is_some_and(|it| it.1.source.path() == from) {
+    if !cover.tickets.is_empty() || !broken.is_empty() {
         return;
     }
     cover.tickets.extend(index.by_stem(from).map(|it| (it, By::Stem)));
@@ -108,8 +110,8 @@ fn by_name(plan: &Plan, index: &Index, cover: &mut Cover, broken: &mut Vec<(Miss
         if let Some(Mention { id, place }) = missing {
             return broken.push((Missing::Ticket(id), place));
         }
-        let mut mentioned: Vec<usize> =
-            ids::keys(&plan.document.text).filter_map(|it| index.by_key(&it, from)).collect();
+        let text = if index.tickets.is_empty() { "" } else { &plan.document.text };
+        let mut mentioned: Vec<usize> = ids::keys(text).filter_map(|it| index.by_key(&it, from)).collect();
         mentioned.dedup();
         cover.tickets.extend(mentioned.iter().filter(|_| mentioned.len() == 1).map(|&it| (it, By::Key)));
     }

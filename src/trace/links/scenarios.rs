@@ -80,7 +80,7 @@ impl<K: Hash + Eq> Table<K> {
 
 /// A title without its number, ids and tags.
 pub fn plain_title(title: &str) -> String {
-    let title = ids::split_title(ids::outline_number(title).1).1;
+    let title = ids::rest_of_title(ids::outline_number(title).1);
     if !title.contains('@') {
         return normal(title);
     }

@@ -6,8 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::scenarios::{self, Clues};
-use super::{By, Cover, Links, Missing, PlanLinks, TestLinks, criteria, tickets};
-use crate::finding::Place;
+use super::{Broken, By, Cover, Links, Missing, PlanLinks, TestLinks, criteria, tickets};
 use crate::source::Files;
 use crate::trace::documents::ids::{self, Id};
 use crate::trace::library::{Library, Located};
@@ -37,8 +36,6 @@ struct Header {
     cover: Cover,
     by_stem: Option<usize>,
 }
-
-type Broken = Vec<(Missing, Place)>;
 
 pub fn link(links: &mut Links, library: &Library, tickets: &tickets::Index, suite: &Suite, files: &dyn Files) {
     let mut plans_of = vec![Vec::new(); library.tickets.len()];
@@ -148,12 +145,13 @@ impl Linker<'_> {
         });
         let commented = comments.iter().map(|it| it.trim_start_matches([' ', '*'])).flat_map(|line| {
             let is_list = line.get(..6).is_some_and(|it| it.eq_ignore_ascii_case("covers"));
-            if is_list { ids::all(line) } else { ids::split_title(line).0 }
+            if is_list { ids::all(line) } else { ids::of_title(line) }
         });
         let labelled = test.labels.iter().flat_map(|it| ids::all(&it.to_ascii_uppercase()));
-        let mut own: Vec<Id> = ids::split_title(ids::outline_number(&test.title).1).0;
+        let mut own: Vec<Id> = ids::of_title(ids::outline_number(&test.title).1);
         own.extend(labelled.chain(commented));
-        let mut cover = self.tickets_of(test, &own, header, broken);
+        let in_title = ids::all(&test.title);
+        let mut cover = self.tickets_of(test, &in_title, &own, header, broken);
         // With several `// spec:` comments in a file, the last one above the test is its own.
         let above = header.named.iter().rfind(|it| it.0 < test.extent.end && it.0 > header.named[0].0 + 400);
         let named: Vec<usize> = above.map_or(&header.named[..], std::slice::from_ref).iter().map(|it| it.1).collect();
@@ -161,13 +159,12 @@ impl Linker<'_> {
         let mut likely: Vec<usize> = header.likely.iter().chain(of_tickets).copied().collect();
         likely.sort_unstable();
         likely.dedup();
-        let in_group = test.groups.last().map(|it| ids::split_title(&it.0).0).unwrap_or_default();
-        let ids: Vec<Id> = own.iter().chain(in_group.iter().filter(|_| own.is_empty())).cloned().collect();
+        let in_group = test.groups.last().filter(|_| own.is_empty()).map(|it| ids::of_title(&it.0));
         let mut scenarios = match test.made_from {
             Some(part) => vec![(part, By::Steps)],
             None => self.scenarios.find(&Clues {
                 test,
-                ids: &ids,
+                ids: in_group.as_ref().unwrap_or(&own),
                 named: &named,
                 likely: &likely,
                 has_ticket: !cover.tickets.is_empty(),
@@ -201,18 +198,17 @@ impl Linker<'_> {
         if cover.tickets.is_empty() {
             plans.iter().flat_map(|it| &self.plans[it.0].tickets).for_each(|it| cover.add_ticket(it.0, By::Plan));
         }
-        self.criteria_of(test, &own, header, &mut cover);
+        self.criteria_of(test, in_title.into_iter().chain(own).collect(), header, &mut cover);
         TestLinks { plans, scenarios, cover }
     }
 
-    fn tickets_of(&self, test: &Test, own: &[Id], header: &Header, broken: &mut Broken) -> Cover {
+    fn tickets_of(&self, test: &Test, in_title: &[Id], own: &[Id], header: &Header, broken: &mut Broken) -> Cover {
         let path = test.place.source.path();
         let mut cover = Cover::default();
         criteria::by_list(&mut cover, &test.requirements, &[], By::Annotation, path, self.tickets, broken);
-        let in_groups = test.groups.iter().rev().flat_map(|it| ids::keys(&it.0)).map(|key| (key, By::Group));
-        let in_title = ids::keys(&test.title).map(|key| (key, By::Key));
-        for (key, by) in in_title.chain(own.iter().map(|key| (key.clone(), By::Tag))).chain(in_groups) {
-            self.tickets.by_key(&key, path).into_iter().for_each(|it| cover.add_ticket(it, by));
+        let in_groups: Vec<Id> = test.groups.iter().rev().flat_map(|it| ids::all(&it.0)).collect();
+        for (ids, by) in [(in_title, By::Key), (own, By::Tag), (&in_groups, By::Group)] {
+            ids.iter().filter_map(|id| self.tickets.by_key(id, path)).for_each(|it| cover.add_ticket(it, by));
         }
         if cover.tickets.is_empty() && test.requirements.iter().all(|it| !it.id.is_key()) {
             cover.tickets.clone_from(&header.cover.tickets);
@@ -227,9 +223,8 @@ impl Linker<'_> {
     }
 
     /// The criteria that the test names itself, or else that its title speaks of.
-    fn criteria_of(&self, test: &Test, own: &[Id], header: &Header, cover: &mut Cover) {
-        let mut named = ids::all(&test.title);
-        named.extend(own.iter().chain(test.requirements.iter().map(|it| &it.id)).cloned());
+    fn criteria_of(&self, test: &Test, mut named: Vec<Id>, header: &Header, cover: &mut Cover) {
+        named.extend(test.requirements.iter().map(|it| it.id.clone()));
         if !named.iter().any(Id::is_criterion) && cover.criteria.iter().all(|it| it.1 == By::Wording) {
             named.extend(
                 test.groups

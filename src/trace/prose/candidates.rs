@@ -238,7 +238,7 @@ impl Reader<'_> {
         let is_numeric =
             self.tokens[index].sort == Sort::Route && text[1..].starts_with(|it: char| it.is_ascii_digit());
         let (stance, basis) = match () {
-            () if cues::is_request_method(previous) || text.contains("/api/") => (Stance::Input, Basis::Marked),
+            () if cues::REQUEST_METHODS.contains(&previous) || text.contains("/api/") => (Stance::Input, Basis::Marked),
             () if is_destination && !is_numeric => (Stance::Expected, Basis::Marked),
             () if is_destination || is_target => (Stance::Expected, Basis::Suggested),
             () => (Stance::Mentioned, Basis::Marked),
@@ -262,7 +262,7 @@ fn is_code(text: &str) -> bool {
         || text.contains("()")
         || text.starts_with(char::is_lowercase) && text.split_once(": ").is_some_and(|it| !it.0.contains(' '))
         || text.starts_with(['[', '{', '<', '.', '#'])
-        || text.split(' ').next().is_some_and(cues::is_request_method)
+        || text.split(' ').next().is_some_and(|it| cues::REQUEST_METHODS.contains(&it))
         || is_file && text.starts_with(char::is_alphabetic)
 }
 

@@ -2,6 +2,8 @@
 
 use crate::trace::values::{Element, Stance};
 
+pub const REQUEST_METHODS: [&str; 6] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cue {
     /// Opens a clause that states the circumstances.
@@ -25,43 +27,52 @@ pub enum Cue {
     Other,
 }
 
+/// Every word of every document comes here. A match on bytes branches letter by letter, where one on `str` tries each arm.
 #[rustfmt::skip]
 pub fn cue(word: &str) -> Cue {
-    match word {
-        "given" | "when" | "whenever" | "if" | "after" | "once" | "while" | "unless" | "upon" | "before" | "until"
-        | "wenn" | "quand" | "cuando" => Cue::Condition,
-        "click" | "clicks" | "clicking" | "press" | "presses" | "pressing" | "tap" | "taps" | "tapping" | "enter"
-        | "enters" | "entering" | "type" | "types" | "typing" | "fill" | "fills" | "filling" | "select" | "selects"
-        | "selecting" | "choose" | "chooses" | "choosing" | "submit" | "submits" | "submitting" | "search"
-        | "searches" | "searching" | "upload" | "uploads" | "uploading" | "send" | "sending" | "posting" | "calling"
-        | "visit" | "visits" | "visiting" | "opening" | "navigating" | "add" | "adding" | "using" | "via" | "pick"
-        | "picks" | "hover" | "hovers" | "hovering" | "filtering" | "sorting" | "ticks" | "ticking" | "paste"
-        | "applying" | "removing" | "deleting" | "requesting" | "borrowing" => Cue::Action,
-        "open" | "opens" | "navigate" | "navigates" | "go" | "goes" | "loads" => Cue::Movement,
-        "redirect" | "redirects" | "redirected" | "redirection" | "taken" | "takes" | "land" | "lands" | "navigated"
-        | "directed" | "routed" | "sent" | "sends" | "forwarded" | "url" | "stay" | "stays" | "remain" | "remains"
-        | "arrives" | "ends" | "leads" | "returned" | "brought" | "location" | "address" | "back" | "moves" => {
-            Cue::Arrival
-        }
-        "see" | "sees" | "show" | "shows" | "shown" | "showing" | "display" | "displays" | "displayed" | "displaying"
-        | "appear" | "appears" | "read" | "reads" | "reading" | "say" | "says" | "saying" | "stating" | "return"
-        | "returns" | "respond" | "responds" | "answers" | "replies" | "contain" | "contains" | "containing"
-        | "matching" | "labelled" | "labeled" | "include" | "includes" | "lists" | "gets" | "receive" | "receives" | "gives" | "yields" | "becomes"
-        | "equals" | "told" | "renders" | "reports" | "produces" | "rejected" | "refused" | "fails" | "changes"
-        | "updates" | "defaults" | "triggers" | "raises" | "offers" | "finds" | "leaves" => Cue::Display,
-        "then" | "should" | "must" | "shall" | "expect" | "expected" | "verify" | "assert" | "ensure" | "→" | "⇒"
-        | "dann" | "alors" | "entonces" => Cue::Demand,
-        "e.g" | "eg" | "example" | "examples" | "like" | "such" | "instance" | "similar" | "perhaps" | "maybe"
-        | "might" | "optionally" | "ideally" | "z.b" | "例" | "例えば" | "例如" => Cue::Example,
-        "today" | "currently" | "presently" | "previously" | "formerly" | "wrongly" | "incorrectly" | "mistakenly"
-        | "actual" | "actually" | "observed" | "現在" | "現状" => Cue::Today,
-        "not" | "never" | "no" | "cannot" | "nor" | "neither" | "without" | "hides" | "hide" | "removes" => {
-            Cue::Negation
-        }
-        _ if word.ends_with('t') && (word.ends_with("n't") || word.ends_with("n’t")) => Cue::Negation,
-        "a" | "an" | "the" | "any" | "be" | "to" | "ever" | "longer" | "more" | "have" | "text" | "status" | "http"
-        | "with" | "on" | "just" | "element" | "elements" | "paragraph" | "of" | "form" | "other" => Cue::Filler,
-        _ => Cue::Other,
+    match word.as_bytes() {
+        b"given" | b"when" | b"whenever" | b"if" | b"after" | b"once" | b"while" | b"unless" | b"upon" | b"before"
+        | b"until" | b"wenn" | b"quand" | b"cuando" => Cue::Condition,
+        b"click" | b"clicks" | b"clicking" | b"press" | b"presses" | b"pressing" | b"tap" | b"taps" | b"tapping"
+        | b"enter" | b"enters" | b"entering" | b"type" | b"types" | b"typing" | b"fill" | b"fills" | b"filling"
+        | b"select" | b"selects" | b"selecting" | b"choose" | b"chooses" | b"choosing" | b"submit" | b"submits"
+        | b"submitting" | b"search" | b"searches" | b"searching" | b"upload" | b"uploads" | b"uploading" | b"send"
+        | b"sending" | b"posting" | b"calling" | b"visit" | b"visits" | b"visiting" | b"opening" | b"navigating"
+        | b"add" | b"adding" | b"using" | b"via" | b"pick" | b"picks" | b"hover" | b"hovers" | b"hovering"
+        | b"filtering" | b"sorting" | b"ticks" | b"ticking" | b"paste" | b"applying" | b"removing" | b"deleting"
+        | b"requesting" | b"borrowing" => Cue::Action,
+        b"open" | b"opens" | b"navigate" | b"navigates" | b"go" | b"goes" | b"loads" => Cue::Movement,
+        b"redirect" | b"redirects" | b"redirected" | b"redirection" | b"taken" | b"takes" | b"land" | b"lands"
+        | b"navigated" | b"directed" | b"routed" | b"sent" | b"sends" | b"forwarded" | b"url" | b"stay" | b"stays"
+        | b"remain" | b"remains" | b"arrives" | b"ends" | b"leads" | b"returned" | b"brought" | b"location"
+        | b"address" | b"back" | b"moves" => Cue::Arrival,
+        b"see" | b"sees" | b"show" | b"shows" | b"shown" | b"showing" | b"display" | b"displays" | b"displayed"
+        | b"displaying" | b"appear" | b"appears" | b"read" | b"reads" | b"reading" | b"say" | b"says" | b"saying"
+        | b"stating" | b"return" | b"returns" | b"respond" | b"responds" | b"answers" | b"replies" | b"contain"
+        | b"contains" | b"containing" | b"matching" | b"labelled" | b"labeled" | b"include" | b"includes" | b"lists"
+        | b"gets" | b"receive" | b"receives" | b"gives" | b"yields" | b"becomes" | b"equals" | b"told" | b"renders"
+        | b"reports" | b"produces" | b"rejected" | b"refused" | b"fails" | b"changes" | b"updates" | b"defaults"
+        | b"triggers" | b"raises" | b"offers" | b"finds" | b"leaves" => Cue::Display,
+        b"then" | b"should" | b"must" | b"shall" | b"expect" | b"expected" | b"verify" | b"assert" | b"ensure"
+        | b"dann" | b"alors" | b"entonces" => Cue::Demand,
+        b"e.g" | b"eg" | b"example" | b"examples" | b"like" | b"such" | b"instance" | b"similar" | b"perhaps"
+        | b"maybe" | b"might" | b"optionally" | b"ideally" | b"z.b" => Cue::Example,
+        b"today" | b"currently" | b"presently" | b"previously" | b"formerly" | b"wrongly" | b"incorrectly"
+        | b"mistakenly" | b"actual" | b"actually" | b"observed" => Cue::Today,
+        b"not" | b"never" | b"no" | b"cannot" | b"nor" | b"neither" | b"without" | b"hides" | b"hide" | b"removes"
+        => Cue::Negation,
+        b"a" | b"an" | b"the" | b"any" | b"be" | b"to" | b"ever" | b"longer" | b"more" | b"have" | b"text" | b"status"
+        | b"http" | b"with" | b"on" | b"just" | b"element" | b"elements" | b"paragraph" | b"of" | b"form" | b"other"
+        => Cue::Filler,
+        [.., b'n', b'\'', b't'] => Cue::Negation,
+        _ if word.is_ascii() => Cue::Other,
+        _ => match word {
+            "→" | "⇒" => Cue::Demand,
+            "例" | "例えば" | "例如" => Cue::Example,
+            "現在" | "現状" => Cue::Today,
+            _ if word.ends_with("n’t") => Cue::Negation,
+            _ => Cue::Other,
+        },
     }
 }
 
@@ -72,10 +83,6 @@ pub fn is_actor(word: &str) -> bool {
         "i" | "we" | "he" | "she" | "they" | "you" | "who" | "user" | "users" | "member" | "customer" | "visitor"
             | "admin" | "guest" | "reader" | "someone" | "can" | "to"
     )
-}
-
-pub fn is_request_method(word: &str) -> bool {
-    matches!(word, "GET" | "POST" | "PUT" | "PATCH" | "DELETE" | "HEAD")
 }
 
 /// A part of the application that a quotation only names, as in `the "Loans" page`.

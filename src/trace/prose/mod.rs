@@ -10,6 +10,7 @@ mod unquoted;
 
 use std::ops::Range;
 
+pub use cues::REQUEST_METHODS;
 pub use names::{announces_names, names};
 pub use reader::{Voice, values};
 pub use unquoted::{announces_message, whole_message};

@@ -120,7 +120,7 @@ fn against_plan(evidence: &Evidence, findings: &mut Findings, test: usize) {
     let verdicts = &evidence.judgement.tests[test];
     for (demand, fate) in &verdicts.of_scenarios {
         let Fate::Changed(claim @ Claim { assertion: Some(assertion), .. }, change) = *fate else { continue };
-        let is_about = |claimed: &Value, fate: &Fate| matches!(fate, Fate::Met(it) | Fate::Guarded(it) | Fate::Changed(it, _) if std::ptr::eq(it.value, claimed));
+        let is_about = |claimed: &Value, fate: &Fate| fate.claim().is_some_and(|it| std::ptr::eq(it.value, claimed));
         let of_scenario = &evidence.judgement.plans[demand.owner.0].scenarios[demand.owner.1];
         let is_ticket_matter = of_scenario.iter().any(|it| {
             it.0.aim != Aim::Elsewhere

@@ -8,7 +8,7 @@ use crate::rules::{Check, Level, Rule, rule};
 use crate::trace::Evidence;
 use crate::trace::coverage::Proof;
 use crate::trace::documents::Criterion;
-use crate::trace::judge::{Fate, Origin, Origins};
+use crate::trace::judge::{Origin, Origins};
 use crate::trace::links::{By, Part};
 use crate::trace::suite::State;
 use crate::trace::values::{Kind, Stance};
@@ -128,8 +128,11 @@ fn unasserted<'a>(
         let of_ticket = &coverage.tickets[part.0];
         let verdict =
             test.and_then(|it| judgement.tests[it].of_tickets.iter().find(|it| std::ptr::eq(it.0.value, value)));
-        match (verdict.map(|it| it.1), of_ticket.criteria[part.1].tests.first().or(of_ticket.whole.tests.first())) {
-            (Some(Fate::Met(claim) | Fate::Guarded(claim) | Fate::Changed(claim, _)), _) => {
+        match (
+            verdict.and_then(|it| it.1.claim()),
+            of_ticket.criteria[part.1].tests.first().or(of_ticket.whole.tests.first()),
+        ) {
+            (Some(claim), _) => {
                 finding.relate(
                     claim.assertion.map_or(&claim.value.place, |it| &it.call).clone(),
                     "the assertion that does not count",

@@ -11,6 +11,7 @@ pub use adapter::{complete, read};
 
 use std::sync::Arc;
 
+use super::documents::EXTENSIONS;
 use super::documents::ids::Mention;
 use super::values::Topic;
 use super::values::{Kind, Route, Value};
@@ -149,6 +150,6 @@ pub fn document_path(text: &str) -> Option<&str> {
         let ends = text.match_indices(*extension).map(|(at, _)| at + extension.len());
         ends.into_iter().find(|&end| !text[end..].starts_with(char::is_alphanumeric))
     };
-    let path = &text[..[".md", ".markdown", ".feature", ".txt"].iter().filter_map(end_of).min()?];
+    let path = &text[..EXTENSIONS.iter().filter_map(end_of).min()?];
     Some(path).filter(|it| !it.contains("://"))
 }

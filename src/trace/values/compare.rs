@@ -19,6 +19,9 @@ const VARIANT_LIKENESS: f64 = 0.8;
 
 /// Whether [`relate`] gives `Same`, found out sooner where it does not.
 pub fn is_same(wanted: &Value, stated: &Value) -> bool {
+    if (wanted.kind == Kind::Url) != (stated.kind == Kind::Url) {
+        return false;
+    }
     if let ([Form::Words(left)], [Form::Words(right)]) = (&wanted.forms[..], &stated.forms[..]) {
         if left == right && !left.is_empty() && !has_gaps(left) {
             return true;

@@ -202,11 +202,12 @@ fn stem(word: &str) -> &str {
 #[rustfmt::skip]
 fn is_filler(word: &str) -> bool {
     matches!(
-        word,
-        "a" | "an" | "the" | "and" | "or" | "but" | "of" | "to" | "in" | "on" | "at" | "by" | "for" | "from" | "with"
-            | "as" | "is" | "are" | "was" | "were" | "be" | "been" | "has" | "have" | "had" | "do" | "does" | "it"
-            | "its" | "this" | "that" | "i" | "we" | "you" | "your" | "my" | "our" | "their" | "they" | "s" | "t"
-            | "should" | "must" | "shall" | "will" | "can" | "given" | "when" | "then" | "please" | "verify"
-            | "verifies" | "test" | "see" | "sees" | "show" | "shows" | "shown"
+        word.as_bytes(),
+        b"a" | b"an" | b"the" | b"and" | b"or" | b"but" | b"of" | b"to" | b"in" | b"on" | b"at" | b"by" | b"for"
+            | b"from" | b"with" | b"as" | b"is" | b"are" | b"was" | b"were" | b"be" | b"been" | b"has" | b"have"
+            | b"had" | b"do" | b"does" | b"it" | b"its" | b"this" | b"that" | b"i" | b"we" | b"you" | b"your" | b"my"
+            | b"our" | b"their" | b"they" | b"s" | b"t" | b"should" | b"must" | b"shall" | b"will" | b"can" | b"given"
+            | b"when" | b"then" | b"please" | b"verify" | b"verifies" | b"test" | b"see" | b"sees" | b"show"
+            | b"shows" | b"shown"
     )
 }

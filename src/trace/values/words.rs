@@ -24,6 +24,33 @@ pub fn is_word_character(character: char) -> bool {
 
 /// The words of a text in lower case, joined by single spaces.
 pub fn normal(text: &str) -> String {
+    of_plain(text).unwrap_or_else(|| of_any(text))
+}
+
+/// The quick way, for ASCII in which no number has separators.
+fn of_plain(text: &str) -> Option<String> {
+    let (bytes, mut normal) = (text.as_bytes(), Vec::with_capacity(text.len()));
+    let (mut in_word, mut in_number) = (false, false);
+    for (at, &byte) in bytes.iter().enumerate() {
+        let is_letter = byte.is_ascii_alphabetic();
+        if is_letter || byte.is_ascii_digit() {
+            if !in_word || in_number && is_letter {
+                if !normal.is_empty() {
+                    normal.push(b' ');
+                }
+                (in_word, in_number) = (true, !is_letter);
+            }
+            normal.push(byte.to_ascii_lowercase());
+        } else if !byte.is_ascii() || in_number && bytes.get(at + 1).is_some_and(u8::is_ascii_digit) {
+            return None;
+        } else {
+            (in_word, in_number) = (false, false);
+        }
+    }
+    String::from_utf8(normal).ok()
+}
+
+fn of_any(text: &str) -> String {
     // Kana and ideographs are their own normal forms, and need not be looked up.
     let is_stable = |it: &char| {
         it.is_ascii() || matches!(it, '\u{3041}'..='\u{3096}' | '\u{30A1}'..='\u{30FC}' | '\u{4E00}'..='\u{9FFF}')
@@ -32,9 +59,7 @@ pub fn normal(text: &str) -> String {
     let text: Cow<str> = if is_plain { text.into() } else { text.nfkc().collect::<String>().into() };
     let mut normal = String::with_capacity(text.len());
     let mut rest = &*text;
-    loop {
-        rest = &rest[copy_plain(rest, &mut normal)..];
-        let Some(first) = rest.chars().next() else { break };
+    while let Some(first) = rest.chars().next() {
         let mut length = first.len_utf8();
         if is_unspaced(first) || first.is_alphanumeric() || matches!(first, GAP | HOLE) {
             if !normal.is_empty() {
@@ -57,27 +82,6 @@ pub fn normal(text: &str) -> String {
     }
     normal.make_ascii_lowercase();
     normal
-}
-
-/// Does the work of [`normal`] for as long as a text is ASCII without numbers, and returns how long that was.
-fn copy_plain(text: &str, normal: &mut String) -> usize {
-    let (bytes, mut at) = (text.as_bytes(), 0);
-    while let Some(first) = bytes.get(at).filter(|it| it.is_ascii() && !it.is_ascii_digit()) {
-        if !first.is_ascii_alphabetic() {
-            at += 1;
-            continue;
-        }
-        let end = at + bytes[at..].iter().take_while(|it| it.is_ascii_alphanumeric()).count();
-        if bytes.get(end).is_some_and(|it| !it.is_ascii()) {
-            break;
-        }
-        if !normal.is_empty() {
-            normal.push(' ');
-        }
-        normal.push_str(&text[at..end]);
-        at = end;
-    }
-    at
 }
 
 /// The length of the letters and digits that start a text.
@@ -179,6 +183,16 @@ mod tests {
             assert_eq!(normal(written), "1250.5");
         }
         assert_eq!(normal("0.125 and 5.00"), "0.125 and 5");
+    }
+
+    #[test]
+    fn the_quick_way_gives_what_the_general_one_does() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..5000 {
+            let text: String =
+                (0..8).map(|_| random.choice("aZ019 ,.'-".chars().collect::<Vec<_>>()).unwrap()).collect();
+            assert_eq!(normal(&text), of_any(&text), "{text}");
+        }
     }
 
     #[test]

@@ -5,7 +5,7 @@ mod rows;
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::blocks::{Block, Shape};
+use super::blocks::{BARE, Block, Shape};
 use super::ids::{self, Id, Mention};
 use super::labels::{self, Label};
 use super::markdown::Outline;
@@ -13,9 +13,6 @@ use super::{Criterion, Plan, Reference, Scenario, Statement, criteria};
 use crate::finding::Place;
 use crate::source::Source;
 use crate::trace::prose::{Prose, Voice};
-
-/// The level of a line or an item that serves as a heading.
-const BARE: u8 = 7;
 
 /// A heading and what stands directly under it. It is a scenario if that turns out to be steps or results.
 struct Section {
@@ -125,7 +122,7 @@ impl Reader<'_> {
                 self.link(label, &content);
                 self.fields.pop_if(|_| !content.text.is_empty() && field.is_some());
             }
-            (_, Some(Label::Description)) if label.is_some() && ids::leading(&content.text).is_some() => {
+            (_, Some(Label::Description)) if label.is_some() && ids::starts(&content.text) => {
                 self.link(Label::Source, &content);
             }
             (_, field) => self.statement(index, &content, field, label.is_some()),
@@ -140,9 +137,7 @@ impl Reader<'_> {
         let in_list =
             self.fields.last().is_some_and(|it| it.0 <= block.depth && matches!(it.1, Label::Steps | Label::Expected));
         let is_numbered = || {
-            let (own, rest) = ids::split_title(&block.prose.text);
-            rest.len() < block.prose.text.len()
-                && own.first().is_some_and(|it| !it.is_criterion() && it.family() != "HTTP")
+            ids::first_of_title(&block.prose.text).is_some_and(|it| !it.is_criterion() && it.family() != "HTTP")
                 || block.prose.text.starts_with("Scenario")
         };
         let has_details = self.blocks.get(index + 1).is_some_and(|it| {

@@ -1,0 +1,83 @@
+//! What two values show by themselves: of what sort each is, and whether they could stand in the same place.
+
+use std::sync::LazyLock;
+
+use crate::trace::values::words::{GAP, has_any};
+use crate::trace::values::{Element, Kind, Topic, Value};
+
+/// Nouns for whatever a list holds.
+pub static ITEMS: LazyLock<Topic> = LazyLock::new(|| {
+    Topic::of_words("row item listitem result entry card list record line cell article element count radio")
+});
+
+#[derive(PartialEq, PartialOrd)]
+pub enum Fit {
+    /// One is a button and the other a message, for instance.
+    Clash,
+    /// A message may be set as a heading, and an unlabelled text may be anything.
+    Loose,
+    Unknown,
+    Same,
+}
+
+pub fn fit(wanted: &Value, stated: &Value) -> Fit {
+    use Element::{Heading, Message, Title, Unknown};
+    match (wanted.element, stated.element) {
+        (Unknown, Unknown | Message) | (_, Unknown) => Fit::Unknown,
+        (left, right) if left == right => Fit::Same,
+        (Unknown, Element::Control | Element::Field) if is_message(wanted) => Fit::Clash,
+        (Unknown, _) | (Message | Title, Heading) | (Heading, Message | Title) => Fit::Loose,
+        _ => Fit::Clash,
+    }
+}
+
+/// Whether a value is called a message, or reads like one.
+pub fn is_message(value: &Value) -> bool {
+    let words = value.texts().map(|it| it.split(' ').count()).max().unwrap_or(0);
+    let is_closed = || value.shown.trim_end_matches('"').ends_with(['!', '.', '。']);
+    let is_sentence = words >= 4 || words >= 2 && (is_closed() || value.texts().any(tells_outcome));
+    value.kind == Kind::Text
+        && (value.element == Element::Message
+            || value.element == Element::Unknown && (is_sentence || words >= 3 && is_sentence_case(&value.shown)))
+}
+
+/// "Changes saved", "Invalid password".
+pub fn tells_outcome(text: &str) -> bool {
+    let last = text.rsplit(' ').next().unwrap_or_default();
+    last.len() > 4 && last.ends_with("ed") && !last.ends_with("eed") && !text.starts_with("recently")
+        || has_any(text, "invalid|incorrect|successful|successfully|not found|sent|thank you|thanks|try again")
+}
+
+/// Names and titles have more capitals than a sentence does.
+pub fn is_sentence_case(shown: &str) -> bool {
+    shown.split(' ').skip(1).all(|word| !word.starts_with(char::is_uppercase))
+}
+
+pub fn same_thing(wanted: &Value, stated: &Value) -> bool {
+    let is_about = |topic: &Topic| wanted.subject.meets(topic);
+    is_about(&stated.subject)
+        || is_about(stated.wording())
+        || wanted.subject.meets(&ITEMS) && stated.subject.meets(&ITEMS) && stated.element == wanted.element
+}
+
+/// Whether `whole` says more than `part`, which it contains.
+pub fn is_shortened(part: &Value, whole: &Value) -> bool {
+    part.kind == Kind::Text
+        && !part.texts().any(|it| it.contains(GAP) && part.shown.starts_with('"'))
+        && !whole.wording().is_within(part.wording())
+}
+
+/// Whether two texts of which little else is known could fill the same place: a book's name is not a notice.
+pub fn are_of_one_shape(wanted: &Value, stated: &Value) -> bool {
+    let length = |it: &Value| it.shown.split(' ').count();
+    let is_name = |it: &Value| !is_message(it) && (length(it) == 1 || !is_sentence_case(&it.shown));
+    length(wanted).max(length(stated)) <= 2 * length(wanted).min(length(stated))
+        && wanted.element != Element::Control
+        && !(is_message(wanted) && is_name(stated))
+}
+
+/// Plans quote selectors and the states of attributes too.
+pub fn is_shown(value: &Value) -> bool {
+    let text = value.shown.trim_matches('"');
+    !text.starts_with(['#', '.', '[']) && !matches!(text, "true" | "false")
+}

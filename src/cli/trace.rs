@@ -61,8 +61,7 @@ fn approve(session: &Session, named: &[PathBuf]) -> anyhow::Result<Status> {
         ensure!(job.files.kind(path).is_some(), "there is no plan at {}", name.display());
     }
     for (approved, path) in trace::approve(job, &paths)?.iter().zip(&paths) {
-        let criteria =
-            if approved.criteria == 1 { "1 criterion".to_owned() } else { format!("{} criteria", approved.criteria) };
+        let criteria = trace::count_criteria(approved.criteria);
         output::tell(&format!("Approved {}, which covers {criteria}.\n", printable(&relative(path, job.folder))));
         if approved.contradictions > 0 {
             let values = plural(approved.contradictions, "value");

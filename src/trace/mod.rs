@@ -30,6 +30,7 @@ pub use approvals::FILE_NAME as APPROVALS_FILE;
 pub use outside::{PlanKeys, plan_paths, plans_named_by};
 pub use project::NothingToTrace;
 pub use rules::RULES;
+pub use view::count_criteria;
 
 use crate::check::Job;
 use crate::finding::Outcome;

@@ -73,6 +73,9 @@ pub fn exact(name: &str) -> Option<Label> {
 /// The meaning of a heading, which may say more than a label does: `3. Acceptance criteria (draft)`.
 pub fn of_heading(text: &str) -> Option<Label> {
     let text = ids::outline_number(text).1;
+    if ids::starts(text) {
+        return None;
+    }
     let name = normal(text);
     let loose = [
         ("out of scope|not in scope|non goals|future enhancements|future considerations", Label::Excluded),
@@ -81,7 +84,7 @@ pub fn of_heading(text: &str) -> Option<Label> {
         ("business rules|validation rules|field definitions|field validation", Label::Rules),
         ("notes|test data|credentials|prerequisites|open questions|assumptions", Label::Aside),
     ];
-    let is_titled = || ids::starts(text) || name.split(' ').count() > 6;
+    let is_titled = || name.split(' ').count() > 6;
     exact(&name)
         .or_else(|| if is_titled() { None } else { loose.iter().find(|it| has_any(&name, it.0)).map(|it| it.1) })
 }

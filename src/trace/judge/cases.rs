@@ -14,6 +14,8 @@ static FAILURE: LazyLock<Topic> = LazyLock::new(|| {
     ))
 });
 static SUCCESS: LazyLock<Topic> = LazyLock::new(|| Topic::of_words("valid accept succeed success allow happy within"));
+static SEVERAL: LazyLock<Topic> =
+    LazyLock::new(|| Topic::of_words("two three four five several multiple many 2 3 4 5"));
 static DENIAL: LazyLock<Topic> = LazyLock::new(|| Topic::of_words("not never"));
 pub static ABSENCE: LazyLock<Topic> =
     LazyLock::new(|| Topic::of_words("hide hidden disappear clear dismiss close gone remove before initially"));
@@ -51,10 +53,18 @@ impl Hearing<'_> {
                 let is_twin = stated.wording().len() == 1 || wanted.likeness(stated.wording()) >= 0.5;
                 is_twin && is_about(&added, &self.circumstances) && added.is_within(topic)
             }
+            _ if self.is_foreign(demand, &added) => true,
             _ if wanted.meets(stated.wording()) => is_about(&added.without(&added.causes_in(wanted)), &self.title),
             // A word that the criterion has too does not point away from it.
             _ => is_about(&added.without(topic), &self.title),
         }
+    }
+
+    /// Whether a value's new words are the title's, and not the criterion's: "restored", or another number of things.
+    fn is_foreign(&self, demand: &Demand, added: &Topic) -> bool {
+        let topic = demand.passage.topic();
+        let foreign = self.circumstances.without(topic).without(&self.circumstances.causes_in(topic));
+        foreign.meets(added) || foreign.meets(&SEVERAL) && added.meets(&SEVERAL)
     }
 
     /// Whether the title has one of these words that the criterion lacks.

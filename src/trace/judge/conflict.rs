@@ -6,7 +6,7 @@ use super::meeting::is_equal;
 use super::shape::{Fit, ITEMS, fit, same_thing, tells_outcome};
 use super::{Aim, Change, Claim, Demand};
 use crate::trace::values::words::{GAP, fixed_parts, is_unspaced};
-use crate::trace::values::{Basis, Element, Form, Kind, Moment, Relation, Stance, Value, relate};
+use crate::trace::values::{Basis, Element, Form, Kind, Moment, Relation, Stance, Topic, Value, relate};
 
 /// A change, and how sure it is.
 pub(super) type Conflict = Option<(Change, f32)>;
@@ -154,7 +154,9 @@ impl Hearing<'_> {
             Element::Count => {
                 stated.forms != [Form::Range(0.0, 0.0)]
                     && is_listing(stated)
-                    && (is_listing(wanted) || stated.subject.without(&ITEMS).len() <= 1)
+                    && (is_listing(wanted)
+                        || stated.subject.without(&ITEMS).without(&Topic::of_words("table tbody ul selector")).len()
+                            <= 1)
             }
             Element::Amount => demand.aim == Aim::Named,
             // A title that only resembles the criterion needs the page, or the wording, to say that this is its message.

@@ -24,6 +24,8 @@ pub struct Hearing<'a> {
     pub is_of_scenario: bool,
     /// What the test's scenarios have made of the demands.
     pub planned: Vec<(&'a Value, Fate<'a>, &'a Scenario)>,
+    /// The values of those scenarios that the test has changed.
+    pub departures: Verdicts<'a>,
 }
 
 /// Whether the ticket has a place for a claim.
@@ -57,6 +59,7 @@ impl<'a> Hearing<'a> {
             assertions: &[],
             is_of_scenario: false,
             planned: Vec::new(),
+            departures: Vec::new(),
         }
     }
 
@@ -83,11 +86,11 @@ impl<'a> Hearing<'a> {
         if self.demands.is_empty() {
             return Vec::new();
         }
-        let mut fates: Vec<Option<Fate>> = self.demands.iter().map(|it| self.fulfilment(it)).collect();
+        let mut fates: Vec<Option<Fate>> =
+            self.demands.iter().map(|it| is_demand(it.value).then(|| self.fulfilment(it))?).collect();
         let is_open = |at: &usize| {
             let Demand { value, aim, .. } = self.demands[*at];
-            let is_demand = matches!(value.stance, Stance::Expected | Stance::Implied | Stance::Absent);
-            fates[*at].is_none() && is_demand && aim != Aim::Elsewhere && !value.is_damaged()
+            aim != Aim::Elsewhere && fates[*at].is_none() && is_demand(value) && !value.is_damaged()
         };
         let open: Vec<usize> = (0..self.demands.len()).filter(is_open).collect();
         let is_shaky =
@@ -205,6 +208,10 @@ impl<'a> Hearing<'a> {
             || self.claims.iter().any(is_damaged);
         is_doubtful.then_some(Fate::Unknown)
     }
+}
+
+fn is_demand(value: &Value) -> bool {
+    matches!(value.stance, Stance::Expected | Stance::Implied | Stance::Absent)
 }
 
 /// `at least 3`

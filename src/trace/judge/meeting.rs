@@ -9,9 +9,6 @@ use crate::trace::values::{Element, Form, Kind, Relation, Stance, Topic, Value, 
 impl<'a> Hearing<'a> {
     pub(super) fn fulfilment(&self, demand: &Demand) -> Option<Fate<'a>> {
         let wanted = demand.value;
-        if !matches!(wanted.stance, Stance::Expected | Stance::Implied | Stance::Absent) {
-            return None;
-        }
         // Most pairs are of another criterion's text with one that lacks some of its words.
         let lacks_words = |it: &Claim| {
             it.value.stance == Stance::Input && wanted.element != Element::Control

@@ -117,15 +117,16 @@ impl<'a> Judgement<'a> {
         let on_plan = |(plan, linked): (&'a super::documents::Plan, &super::links::PlanLinks)| {
             // The sections of a design document are no scenarios, though it lists criteria.
             let is_design = linked.tickets.iter().all(|it| library.tickets[it.0].is_plan) && !plan.is_about_tests();
-            let scenarios = plan.scenarios.iter().zip(&linked.scenarios).map(|(scenario, cover)| {
-                let mut hearing = hearing(library, cover, &scenario.title, stated(scenario.values()));
-                hearing.statements = &scenario.statements;
-                let mut verdicts = hearing.decide();
-                let is_judged =
-                    !is_design || scenario.is_case() || scenario.has(Voice::Result) && !scenario.lists_messages;
-                verdicts.retain(|it| is_judged || !matches!(it.1, Fate::Changed(..)));
-                verdicts
-            });
+            let scenarios =
+                plan.scenarios.par_iter().with_min_len(16).zip(&linked.scenarios).map(|(scenario, cover)| {
+                    let mut hearing = hearing(library, cover, &scenario.title, stated(scenario.values()));
+                    hearing.statements = &scenario.statements;
+                    let mut verdicts = hearing.decide();
+                    let is_judged =
+                        !is_design || scenario.is_case() || scenario.has(Voice::Result) && !scenario.lists_messages;
+                    verdicts.retain(|it| is_judged || !matches!(it.1, Fate::Changed(..)));
+                    verdicts
+                });
             let copies = plan.criteria.iter().zip(&linked.originals).filter_map(|(copy, original)| {
                 let (part, _) = (*original)?;
                 let cover = Cover { tickets: vec![(part.0, By::Plan)], criteria: vec![(part, By::Covers)] };
@@ -166,6 +167,7 @@ fn on_test<'a>(library: &'a Library, plans: &[OnPlan<'a>], test: &'a Test, links
         against_scenario.decide()
     });
     let of_scenarios = of_scenarios.reduce(|all, next| [all, next].concat()).unwrap_or_default();
+    against_tickets.departures = of_scenarios.iter().filter(|it| matches!(it.1, Fate::Changed(..))).copied().collect();
     OnTest { of_scenarios, of_tickets: against_tickets.decide() }
 }
 

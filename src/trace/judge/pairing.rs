@@ -22,6 +22,8 @@ impl<'a> Hearing<'a> {
                 let found =
                     self.conflict(demand, claim, *standing, has_met_kin).filter(|_| !self.is_addition(demand, claim));
                 let found = found.or_else(|| Some((self.inherited(demand, claim)?, 0.5)));
+                let found = found
+                    .or_else(|| Some((self.departure(demand, claim).filter(|_| *standing == Standing::Free)?, 0.1)));
                 pairs.extend(found.map(|(change, score)| {
                     (score - f32::from(demand.aim as u8) + index as f32 / 1e4, at, index, change)
                 }));
@@ -109,6 +111,18 @@ impl<'a> Hearing<'a> {
         let expects = |it: &Value| it.stance == claim.value.stance && is_equal(it, claim.value);
         self.planned.iter().any(|(kept, fate, scenario)| {
             std::ptr::eq(*kept, demand.value) && matches!(fate, Fate::Met(_)) && scenario.values().any(expects)
+        })
+    }
+
+    /// The change that a test makes to a text that its scenario has from the ticket.
+    fn departure(&self, demand: &Demand, claim: &Claim) -> Option<Change> {
+        let kept = self.planned.iter().find(|it| std::ptr::eq(it.0, demand.value) && matches!(it.1, Fate::Met(_)))?;
+        let kept = kept.1.claim().filter(|_| demand.value.kind == Kind::Text && demand.value.is_required())?;
+        self.departures.iter().find_map(|(planned, fate)| match *fate {
+            Fate::Changed(own, change @ Change::Replaced) if std::ptr::eq(planned.value, kept.value) => {
+                std::ptr::eq(own.value, claim.value).then_some(change)
+            }
+            _ => None,
         })
     }
 

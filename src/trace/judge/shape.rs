@@ -7,7 +7,7 @@ use crate::trace::values::{Element, Kind, Topic, Value};
 
 /// Nouns for whatever a list holds.
 pub static ITEMS: LazyLock<Topic> = LazyLock::new(|| {
-    Topic::of_words("row item listitem result entry card list record line cell article element count radio")
+    Topic::of_words("row item listitem result entry card list record line cell article element count radio tr li")
 });
 
 #[derive(PartialEq, PartialOrd)]
@@ -46,6 +46,7 @@ pub fn tells_outcome(text: &str) -> bool {
     let last = text.rsplit(' ').next().unwrap_or_default();
     last.len() > 4 && last.ends_with("ed") && !last.ends_with("eed") && !text.starts_with("recently")
         || has_any(text, "invalid|incorrect|successful|successfully|not found|sent|thank you|thanks|try again")
+        || ["no ", "cannot ", "unable ", "could not "].iter().any(|it| text.starts_with(it))
 }
 
 /// Names and titles have more capitals than a sentence does.

@@ -103,18 +103,24 @@ pub fn by_wording(cover: &mut Cover, title: &str, index: &Index) {
     let criteria = cover.tickets.iter().flat_map(|&(ticket, _)| {
         index.tickets[ticket].criteria.iter().enumerate().map(move |(at, it)| ((ticket, at), it))
     });
-    let (mut best, mut most, mut second, mut count) = (None, 0, 0, 0);
-    for (part, criterion) in criteria {
-        let topic = criterion.topic();
-        let shared = topic.shared(title) + if title.restates(topic) { title.causes_in(topic).len() } else { 0 };
-        second = second.max(shared.min(most));
-        if shared > most || best.is_none() {
-            (best, most) = (Some(part), shared);
-        }
-        count += 1;
+    let score = |it: &Criterion| {
+        it.topic().shared(title) + if title.restates(it.topic()) { title.causes_in(it.topic()).len() } else { 0 }
+    };
+    let mut best: Vec<_> = criteria.map(|(part, it)| (part, it, score(it))).collect();
+    let (is_only, most) = (best.len() == 1, best.iter().map(|it| it.2).max().unwrap_or(0));
+    if !is_only && (most * 2 < title.len() || most < 2 && title.len() != 1 || most == 0) {
+        return;
     }
-    let is_clear = most > second && most * 2 >= title.len() && (most >= 2 || title.len() == 1);
-    cover.criteria.extend(best.filter(|_| is_clear || count == 1).map(|it| (it, By::Wording)));
+    best.retain(|it| it.2 == most);
+    if best.len() > 1 {
+        // Others may have the same words somewhere, but one has them for its own title.
+        best.retain(|it| {
+            it.1.statements.len() > 1 && most >= 2 && title.is_within(&Topic::of(&it.1.statements[0].text))
+        });
+    }
+    if let [(part, ..)] = best[..] {
+        cover.criteria.push((part, By::Wording));
+    }
 }
 
 fn original(copy: &Criterion, tickets: &[(usize, By)], index: &Index) -> Option<(Part, By)> {

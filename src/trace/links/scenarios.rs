@@ -1,5 +1,6 @@
 //! Finds the scenario that a test was written from.
 
+use std::cell::LazyCell;
 use std::hash::Hash;
 use std::path::Path;
 use std::sync::OnceLock;
@@ -136,8 +137,8 @@ impl<'a> Index<'a> {
     }
 
     pub fn find(&self, clues: &Clues) -> Vec<(Part, By)> {
-        let title = plain_title(&clues.test.title);
-        let topic = Topic::of_normal(&title);
+        let title = LazyCell::new(|| plain_title(&clues.test.title));
+        let topic = LazyCell::new(|| Topic::of_normal(&title));
         let mut found = Vec::new();
         for id in clues.ids {
             let (manual, written): (Vec<Part>, Vec<Part>) = self
@@ -156,15 +157,16 @@ impl<'a> Index<'a> {
             };
             let is_local = (!id.is_key() || id.written.contains("-0")) && clues.test.title.contains(&id.written);
             let confirmed = |part: Part| {
-                let is_telling = topic.len().min(self.topic(part).len()) >= 4 && !clues.named.contains(&part.0);
-                match self.renumbered(part, &topic) {
+                let is_telling = !clues.named.contains(&part.0) && topic.len().min(self.topic(part).len()) >= 4;
+                match self.scenario(part).covers.is_empty().then(|| self.renumbered(part, &topic)).flatten() {
                     Some(neighbour) => (neighbour, By::SimilarTitle),
                     None => {
                         (part, if is_telling && self.likeness(part, &topic) < 0.25 { By::IdAlone } else { By::Key })
                     }
                 }
             };
-            let chosen = self.pick(&written, &topic, clues).filter(is_sure);
+            let chosen = if written.len() < 2 { written.first().copied() } else { self.pick(&written, &topic, clues) };
+            let chosen = chosen.filter(is_sure);
             let chosen = chosen.map(|part| if is_local { confirmed(part) } else { (part, By::Key) });
             found.extend(
                 chosen
@@ -185,8 +187,7 @@ impl<'a> Index<'a> {
         let neighbours =
             (at.saturating_sub(MAX_DRIFT)..self.titles(plan).len().min(at + MAX_DRIFT + 1)).map(|it| (plan, it));
         let least = (self.likeness((plan, at), topic) + 0.15).max(0.4);
-        self.most_alike(neighbours, topic, least)
-            .filter(|&it| self.likeness(it, topic) < 1.0 && self.scenario((plan, at)).covers.is_empty())
+        self.most_alike(neighbours, topic, least).filter(|&it| self.likeness(it, topic) < 1.0)
     }
 
     fn manual(&self, id: &Id) -> Vec<Part> {

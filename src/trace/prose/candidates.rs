@@ -220,6 +220,9 @@ impl Reader<'_> {
         if matches!(self.word(index + 1), "opens" | "leads" | "takes" | "navigates") {
             return Some(Element::Control);
         }
+        if matches!(self.word_before(index, 1), "titled" | "headed") {
+            return Some(Element::Heading);
+        }
         let is_in_list = |it: &&Token| it.is_quotation() || matches!(it.word, "," | "and" | ":");
         let noun = self.tokens[..index].iter().rev().take(40).find(|it| !is_in_list(it))?;
         names::plural(noun.word)
@@ -269,7 +272,7 @@ fn is_code(text: &str) -> bool {
 /// A text field of a piece of JSON, `{ "error": "Not found" }`: the message if it has one, and otherwise the first.
 fn field(text: &str) -> Option<(&str, &str)> {
     let is_object = text.starts_with(['{', '"']) || text.starts_with(char::is_lowercase) && text.ends_with(['"', '\'']);
-    let fields = text.match_indices(':').filter(|_| is_object).filter_map(|(at, _)| {
+    let fields = is_object.then_some(text)?.match_indices(':').filter_map(|(at, _)| {
         let rest = text[at + 1..].trim_start();
         let (content, _) = quotation(rest, false)?;
         let mut before =

@@ -8,7 +8,7 @@ use crate::model::Model;
 use crate::playwright::selector;
 use crate::resolve::{Reads, Value as Known};
 use crate::trace::values::Topic;
-use crate::trace::values::words::{GAP, HOLE, fixed_parts, normal};
+use crate::trace::values::words::{GAP, HOLE, fixed_parts, has_gaps, normal};
 use crate::trace::values::{Element, Form, Kind, Route, Value, pattern};
 
 /// The most values that are taken from one expected object or array.
@@ -53,10 +53,8 @@ pub fn values<'a>(model: &Model<'a>, given: Known<'a>, at: Node<'a>, sort: Sort)
                 continue;
             }
             Known::Number(number) => Some(of_number(number, sort, at.into())),
-            Known::Text(text) if sort == Sort::Any && text.is_complete() => {
-                Some(Value::text(text.value, text.value, text.origin().into())).filter(|it| !it.is_blank())
-            }
-            Known::Text(text) => of_texts(&[with_holes(text.value)], &text.to_string(), sort, text.origin().into()),
+            Known::Text(text) if text.is_complete() => of_texts(&[text.value], text.value, sort, text.origin().into()),
+            Known::Text(text) => of_texts(&[&with_holes(text.value)], &text.to_string(), sort, text.origin().into()),
             Known::Regex(&(source, _)) => of_pattern(source.value, sort, source.origin().into()),
             Known::Unknown(..) | Known::Shape(..) | Known::Many(_) => None,
             _ => continue,
@@ -99,21 +97,23 @@ fn of_number(number: f64, sort: Sort, place: Place) -> Value {
 
 fn of_pattern(source: &str, sort: Sort, place: Place) -> Option<Value> {
     let sort = if sort == Sort::InUrl { Sort::Url } else { sort };
-    let value = of_texts(&pattern::spell_out(&with_holes(source))?, "", sort, place)?;
+    let texts = pattern::spell_out(&with_holes(source))?;
+    let value = of_texts(&texts.iter().map(String::as_str).collect::<Vec<_>>(), "", sort, place)?;
     Some(Value { shown: format!("/{}/", source.replace(selector::HOLE, "${…}")), ..value })
 }
 
 /// `None` if nothing of it is known.
-fn of_texts(choices: &[String], shown: &str, sort: Sort, place: Place) -> Option<Value> {
-    let route = |text: &String| {
+fn of_texts(choices: &[&str], shown: &str, sort: Sort, place: Place) -> Option<Value> {
+    let route = |text: &&str| {
         Form::Route(if sort == Sort::InUrl { Route::parse(&format!("*{text}*")) } else { Route::parse(text) })
     };
-    let is_unknown =
-        |text: &String| text.contains(HOLE) && fixed_parts(&normal(text)).next().is_none() && !text.contains('/');
+    let is_unknown = |text: &&str| {
+        has_gaps(text) && text.contains(HOLE) && fixed_parts(&normal(text)).next().is_none() && !text.contains('/')
+    };
     let value = match (choices, sort) {
         _ if choices.iter().all(is_unknown) => return None,
         (_, Sort::Url | Sort::InUrl) => {
-            Value::new(Kind::Url, choices.iter().map(route).collect(), format!("\"{shown}\""), place)
+            Value::new(Kind::Url, choices.iter().map(route).collect(), ["\"", shown, "\""].concat(), place)
         }
         (_, Sort::Status) if let Some(codes) = statuses(choices) => {
             Value::new(Kind::Status, codes, shown.to_owned(), place)
@@ -125,8 +125,8 @@ fn of_texts(choices: &[String], shown: &str, sort: Sort, place: Place) -> Option
 }
 
 /// The statuses in `/^(200|404)$/` or `/^4\d\d$/`.
-fn statuses(choices: &[String]) -> Option<Vec<Form>> {
-    let range = |text: &String| {
+fn statuses(choices: &[&str]) -> Option<Vec<Form>> {
+    let range = |text: &&str| {
         let digits: String = fixed_parts(text).collect();
         let is_open = text.ends_with(GAP) && digits.len() < 3;
         let width = if is_open { 10_f64.powi(3 - digits.len() as i32) } else { 1.0 };
@@ -142,7 +142,7 @@ pub fn of_selector_text(text: &str, place: Place) -> Option<Value> {
         Some(source) => of_pattern(source, Sort::Any, place),
         None => {
             let text = text.trim_matches(['"', '\'']);
-            of_texts(&[with_holes(text)], &text.replace(selector::HOLE, "${…}"), Sort::Any, place)
+            of_texts(&[&with_holes(text)], &text.replace(selector::HOLE, "${…}"), Sort::Any, place)
         }
     }
 }

@@ -19,16 +19,18 @@ impl Route {
     /// Reads a URL, a path, a glob, or a pattern whose wildcards have become gaps.
     pub fn parse(text: &str) -> Self {
         let is_open = |it: char| matches!(it, GAP | HOLE | '*');
-        let text = percent_decode_str(text.trim()).decode_utf8_lossy().to_lowercase().replace("/#/", "/");
-        let text = text.split('#').next().unwrap_or_default();
+        let mut text = percent_decode_str(text.trim()).decode_utf8_lossy().to_lowercase();
+        if text.contains('#') {
+            text = text.replace("/#/", "/").split('#').next().unwrap_or_default().to_owned();
+        }
         let bare = text.trim_matches(is_open);
         let (path, query) = match bare.split_once(['?', '&']) {
             None if bare.contains('=') && !bare.contains('/') => ("", bare),
             split => split.unwrap_or((bare, "")),
         };
         let first = path.split('/').next().unwrap_or_default();
-        let after_host = match path.split_once("://") {
-            Some((_, rest)) => Some(rest),
+        let after_host = match path.split_once(':').and_then(|it| it.1.strip_prefix("//")) {
+            Some(rest) => Some(rest),
             None => is_host(first).then_some(path),
         };
         let path = after_host.map_or(path, |rest| rest.find('/').map_or("", |at| &rest[at..]));
@@ -123,7 +125,11 @@ fn is_locale(segment: &str) -> bool {
 }
 
 fn parameter_as_gap(segment: &str) -> String {
-    if segment.starts_with(['[', ':', '{', '<', '$']) { GAP.into() } else { segment.replace('*', &GAP.to_string()) }
+    match () {
+        () if segment.starts_with(['[', ':', '{', '<', '$']) => GAP.into(),
+        () if segment.as_bytes().contains(&b'*') => segment.replace('*', &GAP.to_string()),
+        () => segment.to_owned(),
+    }
 }
 
 /// Whether two segments can be the same one.

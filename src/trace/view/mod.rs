@@ -90,8 +90,7 @@ impl Counts {
     }
 
     fn sentence(&self) -> String {
-        let criteria =
-            if self.criteria == 1 { "1 criterion".to_owned() } else { format!("{} criteria", self.criteria) };
+        let criteria = count_criteria(self.criteria);
         let (tickets, plans, scenarios) =
             (plural(self.tickets, "ticket"), plural(self.plans, "plan"), plural(self.scenarios, "scenario"));
         format!(
@@ -99,6 +98,10 @@ impl Counts {
             plural(self.linked_tests, "linked test")
         )
     }
+}
+
+pub fn count_criteria(count: usize) -> String {
+    if count == 1 { "1 criterion".to_owned() } else { format!("{count} criteria") }
 }
 
 /// All that keeps a run without findings from meaning that everything agrees.

@@ -157,6 +157,19 @@ fn findings_are_suppressed_in_markdown_and_in_code() {
 }
 
 #[test]
+fn a_linked_test_is_followed_to_its_end_however_much_it_does() {
+    let project = library();
+    let helpers = "const tap = (page) => page.getByRole('button').click();\n\
+        const check = (page) => expect(page.getByRole('status')).toHaveText('Loan created');\n";
+    let body = format!("{}  await check(page);\n", "  await tap(page);".repeat(500));
+    let test = format!("test('LIB-101 | borrows a book', async ({{ page }}) => {{\n{body}}});\n");
+    project
+        .write("tests/borrow.spec.ts", format!("import {{ expect, test }} from '@playwright/test';\n{helpers}{test}"));
+    let run = project.run(&["trace", "--format", "concise", "--only", "test-contradicts-ticket"]);
+    assert!(run.status == 1 && run.stdout.starts_with("tests/borrow.spec.ts:5:"), "{}", run.stdout);
+}
+
+#[test]
 fn the_demo_has_one_contradiction() {
     let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_pwlint"));
     command.args(["trace", "--format", "json"]).current_dir(crate::node::checkout().join("fixtures/demo"));

@@ -33,7 +33,7 @@ pub use rules::RULES;
 pub use view::count_criteria;
 
 use crate::check::Job;
-use crate::finding::Outcome;
+use crate::finding::{Outcome, require_none};
 use crate::report::{Extras, Format};
 use crate::source::relative;
 use approvals::Approvals;
@@ -114,7 +114,7 @@ pub struct Approved {
 pub fn approve(job: Job, paths: &[PathBuf]) -> anyhow::Result<Vec<Approved>> {
     let mut outcome = Outcome::default();
     let project = Project::read(job, false, &mut outcome)?;
-    ensure!(outcome.failures.is_empty(), "{}", outcome.failures.join("\n"));
+    require_none(&outcome.failures)?;
     let judgement = Judgement::new(&project.library, &project.suite, &project.links);
     let mut approvals = Approvals::load(job)?;
     let mut approved = Vec::new();

@@ -10,7 +10,7 @@ use crate::trace::values::{Form, Kind, REFUSAL, Topic, Value};
 static FAILURE: LazyLock<Topic> = LazyLock::new(|| {
     REFUSAL.with(&Topic::of_words(
         "invalid without missing unauthenticated unauthorized unauthorised anonymous wrong empty unknown duplicate not \
-         no never expired malformed forbidden cancel negative",
+         no never expired malformed forbidden cancel negative non",
     ))
 });
 static SUCCESS: LazyLock<Topic> = LazyLock::new(|| Topic::of_words("valid accept succeed success allow happy within"));

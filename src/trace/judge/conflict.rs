@@ -3,7 +3,7 @@
 use super::cases::ABSENCE;
 use super::hearing::{Hearing, Standing};
 use super::meeting::is_equal;
-use super::shape::{Fit, ITEMS, fit, same_thing, tells_outcome};
+use super::shape::{Fit, ITEMS, fit, letters, same_thing, tells_outcome};
 use super::{Aim, Change, Claim, Demand};
 use crate::trace::values::words::{GAP, fixed_parts, is_unspaced};
 use crate::trace::values::{Basis, Element, Form, Kind, Moment, Relation, Stance, Topic, Value, relate};
@@ -149,6 +149,7 @@ impl Hearing<'_> {
         let (wanted, stated) = (demand.value, claim.value);
         let is_placed = stated.moment == Moment::Outcome && wanted.moment == Moment::Outcome
             || is_one_of_several && demand.aim == Aim::Named;
+        let is_sum = |it: &Topic| it.has_any("total subtotal balance");
         let is_listing = |it: &Value| it.subject.meets(&ITEMS);
         let is_kin = match wanted.element {
             Element::Count => {
@@ -158,7 +159,8 @@ impl Hearing<'_> {
                         || stated.subject.without(&ITEMS).without(&Topic::of_words("table tbody ul selector")).len()
                             <= 1)
             }
-            Element::Amount => demand.aim == Aim::Named,
+            // A total is not the price of one of its parts.
+            Element::Amount => demand.aim == Aim::Named && (!is_sum(&stated.subject) || is_sum(demand.passage.topic())),
             // A title that only resembles the criterion needs the page, or the wording, to say that this is its message.
             _ if demand.aim == Aim::Inferred => {
                 standing == Standing::Free
@@ -196,7 +198,6 @@ fn is_misspelt(wanted: &Value, stated: &Value) -> bool {
 }
 
 fn differs_in_numbers_only(wanted: &Value, stated: &Value) -> bool {
-    let letters = |it: &Value| it.shown.to_lowercase().replace(|it: char| !it.is_alphabetic(), "");
     letters(wanted) == letters(stated)
 }
 

@@ -2,6 +2,7 @@
 
 use super::conflict::Conflict;
 use super::hearing::{Hearing, Standing};
+use super::labels::ANY_THING;
 use super::meeting::meets;
 use super::shape::same_thing;
 use super::{Aim, Change, Claim, Demand};
@@ -70,6 +71,11 @@ impl Hearing<'_> {
         has_met_kin: impl Fn() -> bool,
     ) -> Conflict {
         let wanted = demand.value;
+        // Where one link leads says nothing of another.
+        let is_target = wanted.basis == Basis::Suggested && wanted.subject.has_any("link href");
+        if is_target && !wanted.subject.with(wanted.wording()).without(&ANY_THING).meets(&stated.subject) {
+            return None;
+        }
         let likeness = wanted.wording().likeness(stated.wording());
         let is_pathless = stated.forms.iter().all(|it| matches!(it, Form::Route(route) if route.is_pathless()));
         let is_final = stated.moment == Moment::Outcome;
@@ -119,8 +125,9 @@ impl Hearing<'_> {
             }
             Kind::Text => stated.texts().any(|text| counts(text, &wanted.subject)),
             _ => {
-                // A measure need not be asserted, but another number of the same unit is against it.
-                let is_measure = wanted.element == Element::Unknown && !is_rate && demand.aim == Aim::Named;
+                // A measure need not be asserted, but where it is all that is asked for, another of its unit is against it.
+                let is_all = || !demand.passage.statements().iter().flat_map(|it| &it.values).any(Value::is_required);
+                let is_measure = wanted.element == Element::Unknown && !is_rate && demand.aim == Aim::Named && is_all();
                 (wanted.stance == Stance::Expected || is_measure && wanted.shown.contains(' '))
                     && (wanted.basis == Basis::Marked || stated.forms != [Form::Range(0.0, 0.0)])
                     && same_thing(wanted, stated)
@@ -150,7 +157,7 @@ fn counts(text: &str, things: &Topic) -> bool {
 }
 
 /// Whether the claim is about a request that the criterion names. `None` if either does not say.
-fn is_same_request(demand: &Demand, claim: &Claim) -> Option<bool> {
+pub fn is_same_request(demand: &Demand, claim: &Claim) -> Option<bool> {
     let (method, route) = claim.assertion?.request.as_ref()?;
     let statements = demand.passage.statements();
     let is_same = |value: &Value| match (&value.forms[0], value.stance) {

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::hearing::{Hearing, Standing};
 use super::meeting::is_equal;
-use super::shape::{Fit, are_of_one_shape, fit, is_shown};
+use super::shape::{Fit, are_of_one_shape, fit, is_other_control, is_shown, letters};
 use super::{Aim, Change, Claim, Demand, Fate};
 use crate::trace::documents::Passage;
 use crate::trace::suite::Assertion;
@@ -95,15 +95,20 @@ impl<'a> Hearing<'a> {
             it.owner == demand.owner && sort(it.value) == sort(wanted) && it.value.forms != wanted.forms
         };
         let is_alike = |fate: &Option<Fate>| {
-            let Some(Fate::Met(Claim { value, .. })) = fate else { return false };
+            let Some(Fate::Met(Claim { value, assertion })) = fate else { return false };
+            // A test proves a field by filling it in too, so only one assertion that goes through them all is a list.
+            let code = |it: Option<&Assertion>| it.map(|it| it.code.span).filter(|_| wanted.element == Element::Field);
             let sort = |it: &Value| (it.element, it.stance, it.moment, it.basis);
-            sort(value) == sort(stated) && (value.element != Element::Unknown || value.subject == stated.subject)
+            sort(value) == sort(stated)
+                && code(*assertion) == code(claim.assertion)
+                && (value.element != Element::Unknown || value.subject == stated.subject)
         };
         let fellows = || self.demands.iter().zip(fates).filter(|it| is_fellow(it.0));
         is_listable(wanted)
             && fellows().count() > usize::from(demand.aim != Aim::Named)
             && fellows().all(|it| is_alike(it.1))
             && relate(wanted, stated) == Relation::Different
+            && !letters(stated).contains(&letters(wanted))
             && !is_written_in(demand, stated)
             && !self.is_addition(demand, claim)
     }
@@ -178,14 +183,6 @@ fn is_written_in(demand: &Demand, stated: &Value) -> bool {
 /// A text in another language is a translation, for all that can be told.
 fn has_accents(value: &Value) -> bool {
     value.shown.contains(|it: char| it.is_alphabetic() && !it.is_ascii())
-}
-
-/// A link does not stand in for a button.
-fn is_other_control(wanted: &Value, stated: &Value) -> bool {
-    let roles = ["button btn", "link", "tab", "option", "checkbox", "radio", "menuitem"];
-    let has_role = |it: &Value| it.element == Element::Control && roles.iter().any(|role| it.subject.has_any(role));
-    let is_shared = |role: &&str| wanted.subject.has_any(role) && stated.subject.has_any(role);
-    has_role(wanted) && has_role(stated) && !roles.iter().any(is_shared)
 }
 
 /// What shows that two texts are of the same thing, from least to most.

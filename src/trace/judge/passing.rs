@@ -1,13 +1,15 @@
 //! A demand that is met in one place may be contradicted in another, above all if it is met only in passing: by a
 //! step, by a name without quotation marks, or by a test's set-up.
 
+use super::figures::is_same_request;
 use super::hearing::{Hearing, Standing};
 use super::labels::ANY_THING;
 use super::meeting::is_equal;
-use super::shape::{Fit, fit};
+use super::shape::{Fit, fit, is_other_control};
 use super::{Aim, Change, Claim, Demand, Fate};
 use crate::trace::documents::Statement;
 use crate::trace::prose::Voice;
+use crate::trace::values::words::{has_any, normal};
 use crate::trace::values::{Basis, Element, Kind, Moment, Stance, Topic, Value, relate};
 
 impl<'a> Hearing<'a> {
@@ -17,7 +19,7 @@ impl<'a> Hearing<'a> {
             (Kind::Text, None) => stated.basis != Basis::Marked || self.steps().any(|it| holds(it.1, stated)),
             _ if demand.aim != Aim::Named => false,
             (Kind::Url, Some(_)) if self.is_of_scenario => stated.moment < wanted.moment,
-            (Kind::Url | Kind::Status, Some(_)) => stated.moment == Moment::SetUp,
+            (Kind::Status, Some(_)) => stated.moment == Moment::SetUp,
             _ => false,
         }
     }
@@ -56,6 +58,7 @@ impl<'a> Hearing<'a> {
             }
             (Kind::Text, _) => false,
             (Kind::Number, _) => wanted.subject.shared(stated.wording()) >= 2,
+            (Kind::Status, _) => is_same_request(demand, claim) == Some(true),
             _ => stated.moment == Moment::Outcome,
         };
         is_sure.then_some(change)
@@ -67,11 +70,13 @@ impl<'a> Hearing<'a> {
             let results = || self.statements[at + 1..].iter().take_while(|it| it.voice == Voice::Result);
             let is_choice = ["Select ", "Choose ", "Apply "].iter().any(|it| step.text.starts_with(it));
             let is_same_thing = |stated: &Value| match fit(demand.value, stated) {
-                Fit::Same => step.is_observation(),
+                Fit::Same => step.is_observation() && !is_other_control(demand.value, stated),
                 Fit::Unknown if is_choice => stated.subject.without(&ANY_THING).meets(&Topic::of(&step.text)),
                 _ => false,
             };
-            let is_result = |it: &Value| it.kind == Kind::Text && results().any(|result| holds(result, it));
+            let is_result = |it: &Value| {
+                it.kind == Kind::Text && results().any(|result| holds(result, it) && !is_of_neighbour(result))
+            };
             let is_kept = results().flat_map(|it| &it.values).any(|it| is_equal(demand.value, it));
             let only = only(left.iter().filter(|it| !is_kept && is_result(it.value) && is_same_thing(it.value)))?;
             let change = Change::of(relate(demand.value, only.value));
@@ -101,6 +106,13 @@ impl<'a> Hearing<'a> {
     fn steps_naming(&self, wanted: &Value) -> impl Iterator<Item = (usize, &Statement)> {
         self.steps().filter(move |(_, step)| matches!(&step.values[..], [only] if only.forms == wanted.forms))
     }
+}
+
+/// `The "Cancel" button is next to it.`
+fn is_of_neighbour(result: &Statement) -> bool {
+    let unquoted =
+        result.values.iter().fold(result.text.clone(), |text, it| text.replace(it.shown.trim_matches('"'), ""));
+    has_any(&normal(&unquoted), "it|its|next to|beside|left|right|below|above|after|before|also|other|too|and")
 }
 
 fn holds(statement: &Statement, value: &Value) -> bool {

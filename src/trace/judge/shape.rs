@@ -82,3 +82,15 @@ pub fn is_shown(value: &Value) -> bool {
     let text = value.shown.trim_matches('"');
     !text.starts_with(['#', '.', '[']) && !matches!(text, "true" | "false")
 }
+
+/// A link does not stand in for a button.
+pub fn is_other_control(wanted: &Value, stated: &Value) -> bool {
+    let roles = ["button btn", "link", "tab", "option", "checkbox", "radio", "menuitem"];
+    let has_role = |it: &Value| it.element == Element::Control && roles.iter().any(|role| it.subject.has_any(role));
+    let is_shared = |role: &&str| wanted.subject.has_any(role) && stated.subject.has_any(role);
+    has_role(wanted) && has_role(stated) && !roles.iter().any(is_shared)
+}
+
+pub fn letters(value: &Value) -> String {
+    value.shown.to_lowercase().replace(|it: char| !it.is_alphabetic(), "")
+}

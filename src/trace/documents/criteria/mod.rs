@@ -1,8 +1,12 @@
 //! Finds the criteria among the blocks of a ticket, or of a plan that lists some.
 
+mod drafts;
+
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
+
+use drafts::{Draft, Ground, as_aside, counted};
 
 use super::blocks::{BARE, Block, Shape};
 use super::ids::{self, Id};
@@ -10,7 +14,7 @@ use super::labels::{self, Keyword, Label};
 use super::tables::Column;
 use super::{Criterion, Scenario, Statement};
 use crate::source::Source;
-use crate::trace::prose::{self, Voice};
+use crate::trace::prose::Voice;
 use crate::trace::values::words::{has_any, normal};
 use crate::trace::values::{Stance, Value};
 
@@ -20,27 +24,6 @@ pub enum Scope {
     Ticket,
     /// Only what is marked as a criterion is one.
     Plan,
-}
-
-/// Why some blocks are taken for a criterion, from the surest reason down.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Ground {
-    Id,
-    Listed,
-    /// A plain line under the heading of the criteria, which may only introduce them.
-    Unlisted,
-    Rule,
-    /// A sentence elsewhere that says "must" and names a value.
-    Demand,
-    /// A list item elsewhere, which counts if there is nothing better.
-    Item,
-}
-
-struct Draft<'a> {
-    id: Option<Id>,
-    ground: Ground,
-    first: &'a Block,
-    statements: Vec<Statement>,
 }
 
 struct Reader<'a> {
@@ -76,7 +59,8 @@ pub fn read(blocks: &[Block], key: Option<&Id>, scope: Scope, source: &Arc<Sourc
         asides,
     };
     (0..blocks.len()).for_each(|index| reader.take(index));
-    reader.finish()
+    let criteria = drafts::settle(reader.drafts, &mut reader.asides);
+    (criteria, reader.asides)
 }
 
 /// The criteria of a ticket that is written in Gherkin.
@@ -86,10 +70,6 @@ pub fn of_scenarios(scenarios: Vec<Scenario>) -> Vec<Criterion> {
         Criterion::new(Some(id), scenario.place, scenario.statements)
     };
     scenarios.into_iter().zip(1..).map(criterion).collect()
-}
-
-fn counted(family: &str, number: usize) -> Id {
-    Id::new(&format!("{family}-{number}"))
 }
 
 impl<'a> Reader<'a> {
@@ -277,62 +257,6 @@ impl<'a> Reader<'a> {
             _ => return None,
         })
     }
-
-    fn finish(mut self) -> (Vec<Criterion>, Vec<Value>) {
-        let has = |test: fn(Ground) -> bool| self.drafts.iter().any(|it| test(it.ground));
-        let (has_list, has_better) = (has(|it| it <= Ground::Listed), has(|it| it <= Ground::Unlisted));
-        let has_ids = self.drafts.iter().any(|it| it.id.as_ref().is_some_and(|id| id.family() == "AC"));
-        let (mut criteria, mut numbers) = (Vec::new(), [0, 0]);
-        for mut draft in self.drafts {
-            let demands = draft.statements.iter().any(Statement::demands);
-            let family = match draft.ground {
-                Ground::Item if has_better => None,
-                Ground::Unlisted if has_list && !demands => None,
-                Ground::Demand if !demands => None,
-                Ground::Rule if matches!(draft.first.shape, Shape::Item | Shape::Line) => Some(Some(1)),
-                Ground::Id | Ground::Rule => Some(None),
-                Ground::Demand if has_better => Some(None),
-                Ground::Unlisted if has_list => Some(None),
-                _ => Some((!has_ids).then_some(0)),
-            };
-            let Some(family) = family else {
-                self.asides.extend(draft.statements.into_iter().flat_map(|it| it.values).map(as_aside));
-                continue;
-            };
-            let number = family.map(|index: usize| {
-                numbers[index] += 1;
-                counted(["AC", "BR"][index], numbers[index])
-            });
-            let is_row = matches!(&draft.first.shape, Shape::Row(row) if row.has(Column::Message));
-            let is_general = draft
-                .id
-                .as_ref()
-                .map_or(family != Some(0), |id| id.family() != "AC" && (is_row || id.family() == "BR"));
-            // What is left of a criterion that is struck out but for its id.
-            let is_void =
-                |it: &Statement| ids::leading(&it.text).map_or(it.text.is_empty(), |(_, rest)| rest == it.text.len());
-            if !draft.statements.iter().all(is_void) {
-                name_items(&mut draft.statements);
-                let place = draft.statements[0].place.clone();
-                criteria.push(Criterion { is_general, ..Criterion::new(draft.id.or(number), place, draft.statements) });
-            }
-        }
-        (criteria, self.asides)
-    }
-}
-
-/// Takes the items under a line such as `I see these options:` for their names.
-fn name_items(statements: &mut [Statement]) {
-    for at in 1..statements.len() {
-        let (lead, rest) = statements.split_at_mut(at);
-        let lead = &lead[at - 1];
-        let Some(element) = prose::announces_names(&lead.text).filter(|_| lead.voice != Voice::Step) else { continue };
-        let is_name = |it: &&Statement| it.values.is_empty() && labels::keyword(&it.text).is_none();
-        let items: Vec<_> = rest.iter().take_while(is_name).map(|it| (it.text.as_str(), it.place.clone())).collect();
-        for (name, statement) in prose::names(&items, element).into_iter().zip(rest) {
-            statement.values.push(name);
-        }
-    }
 }
 
 /// Whether a label may head a part of one criterion.
@@ -342,8 +266,4 @@ fn is_within_criterion(label: Option<Label>) -> bool {
 
 fn is_demand(text: &str) -> bool {
     has_any(&normal(text), "must|should|shall|needs to|has to|required to")
-}
-
-fn as_aside(value: Value) -> Value {
-    Value { stance: if value.stance == Stance::Outdated { value.stance } else { Stance::Mentioned }, ..value }
 }

@@ -1,0 +1,92 @@
+//! Decides which of the passages that may be criteria are, and numbers them.
+
+use crate::trace::documents::blocks::{Block, Shape};
+use crate::trace::documents::ids::{self, Id};
+use crate::trace::documents::tables::Column;
+use crate::trace::documents::{Criterion, Statement, labels};
+use crate::trace::prose::{self, Voice};
+use crate::trace::values::{Stance, Value};
+
+/// Why some blocks are taken for a criterion, from the surest reason down.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Ground {
+    Id,
+    Listed,
+    /// A plain line under the heading of the criteria, which may only introduce them.
+    Unlisted,
+    Rule,
+    /// A sentence elsewhere that says "must" and names a value.
+    Demand,
+    /// A list item elsewhere, which counts if there is nothing better.
+    Item,
+}
+
+pub struct Draft<'a> {
+    pub id: Option<Id>,
+    pub ground: Ground,
+    pub first: &'a Block,
+    pub statements: Vec<Statement>,
+}
+
+/// The values of the drafts that turn out to be no criteria go to `asides`.
+pub fn settle(drafts: Vec<Draft>, asides: &mut Vec<Value>) -> Vec<Criterion> {
+    let has = |test: fn(Ground) -> bool| drafts.iter().any(|it| test(it.ground));
+    let (has_list, has_better) = (has(|it| it <= Ground::Listed), has(|it| it <= Ground::Unlisted));
+    let has_ids = drafts.iter().any(|it| it.id.as_ref().is_some_and(|id| id.family() == "AC"));
+    let (mut criteria, mut numbers) = (Vec::new(), [0, 0]);
+    for mut draft in drafts {
+        let demands = draft.statements.iter().any(Statement::demands);
+        let family = match draft.ground {
+            Ground::Item if has_better => None,
+            Ground::Unlisted if has_list && !demands => None,
+            Ground::Demand if !demands => None,
+            Ground::Rule if matches!(draft.first.shape, Shape::Item | Shape::Line) => Some(Some(1)),
+            Ground::Id | Ground::Rule => Some(None),
+            Ground::Demand if has_better => Some(None),
+            Ground::Unlisted if has_list => Some(None),
+            _ => Some((!has_ids).then_some(0)),
+        };
+        let Some(family) = family else {
+            asides.extend(draft.statements.into_iter().flat_map(|it| it.values).map(as_aside));
+            continue;
+        };
+        let number = family.map(|index: usize| {
+            numbers[index] += 1;
+            counted(["AC", "BR"][index], numbers[index])
+        });
+        let is_row = matches!(&draft.first.shape, Shape::Row(row) if row.has(Column::Message));
+        let is_general =
+            draft.id.as_ref().map_or(family != Some(0), |id| id.family() != "AC" && (is_row || id.family() == "BR"));
+        // What is left of a criterion that is struck out but for its id.
+        let is_void =
+            |it: &Statement| ids::leading(&it.text).map_or(it.text.is_empty(), |(_, rest)| rest == it.text.len());
+        if !draft.statements.iter().all(is_void) {
+            name_items(&mut draft.statements);
+            let place = draft.statements[0].place.clone();
+            criteria.push(Criterion { is_general, ..Criterion::new(draft.id.or(number), place, draft.statements) });
+        }
+    }
+    criteria
+}
+
+/// Takes the items under a line such as `I see these options:` for their names.
+fn name_items(statements: &mut [Statement]) {
+    for at in 1..statements.len() {
+        let (lead, rest) = statements.split_at_mut(at);
+        let lead = &lead[at - 1];
+        let Some(element) = prose::announces_names(&lead.text).filter(|_| lead.voice != Voice::Step) else { continue };
+        let is_name = |it: &&Statement| it.values.is_empty() && labels::keyword(&it.text).is_none();
+        let items: Vec<_> = rest.iter().take_while(is_name).map(|it| (it.text.as_str(), it.place.clone())).collect();
+        for (name, statement) in prose::names(&items, element).into_iter().zip(rest) {
+            statement.values.push(name);
+        }
+    }
+}
+
+pub fn counted(family: &str, number: usize) -> Id {
+    Id::new(&format!("{family}-{number}"))
+}
+
+pub fn as_aside(value: Value) -> Value {
+    Value { stance: if value.stance == Stance::Outdated { value.stance } else { Stance::Mentioned }, ..value }
+}

@@ -100,6 +100,9 @@ fn in_json_terms(message: &str) -> String {
         "a sequence" => "an array",
         "a boolean" => "`true` or `false`",
         "u8" | "u16" | "u32" | "u64" | "usize" => "a whole number, 0 or more",
+        "a nonzero usize" => "a whole number, 1 or more",
+        "f64" => "a number",
+        "string or map" => "a string",
         _ if expected == "a map" || expected.starts_with("struct ") => "an object",
         _ => expected,
     };

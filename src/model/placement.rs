@@ -26,7 +26,12 @@ impl<'a> Model<'a> {
         self.placement_past(node, Role::is_inline)
     }
 
-    /// The innermost of them whose role is not to be passed.
+    /// The test, hook or helper that a node runs as a part of. `None` at the top of its file.
+    pub fn owner(&self, node: Node<'a>) -> Option<Node<'a>> {
+        node.ancestors().find(|&it| it.is(Kind::Function) && !self.role(it).is_inline())
+    }
+
+    /// The innermost placement whose role is not to be passed.
     pub fn placement_past(&self, node: Node<'a>, is_passed: impl Fn(Role) -> bool) -> Placement<'a> {
         let found = self.placements(node).find(|placement| !placement.role.is_some_and(&is_passed));
         found.expect("the top of the file has no role")

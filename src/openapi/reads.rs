@@ -193,10 +193,7 @@ impl<'a> Reader<'_, 'a> {
             let around = node.function().unwrap_or(node.file().root());
             around.subtree().any(|it| it.is(node.kind()) && is_target(it) && it.code() == node.code())
         };
-        let matcher = node.passed_to().and_then(|(call, _)| call.ancestors().find(|it| !it.is(Kind::Member)));
-        let assertion =
-            matcher.filter(|it| it.is(Kind::Call)).and_then(|it| self.model.call(member.at(it)).assertion());
-        let expects_absence = assertion.is_some_and(|it| match it.matcher {
+        let expects_absence = self.model.assertion_on(member).is_some_and(|it| match it.matcher {
             "toBeUndefined" => !it.expect.is_negated,
             "toBeDefined" => it.expect.is_negated,
             _ => !it.expect.is_negated && it.expected().is_some_and(|it| it.node.code() == "undefined"),
@@ -235,8 +232,7 @@ impl<'a> Reader<'_, 'a> {
         asked.all(|it| status_of(model.value(at.at(it))).is_none()).then_some(())?;
 
         let user = self.through.unwrap_or(at.node);
-        let scope = user.ancestors().find(|&it| it.is(Kind::Function) && !model.role(it).is_inline());
-        let scope = scope.map_or(user.file().root(), Node::body);
+        let scope = model.owner(user).map_or(user.file().root(), Node::body);
         let known = self.statuses.entry(scope).or_insert_with(|| statuses(model, scope));
         let waited_for = request.status.clone().map(|status| vec![status]);
         let allowed = known.get(&(sent.expr.node, request)).cloned().or(waited_for);

@@ -2,12 +2,12 @@
 
 use std::io::{self, Write};
 
-use super::{Report, each, printable, severity_name};
+use super::{Report, printable, severity_name, write_each};
 use crate::finding::Finding;
 use crate::source::{Position, relative};
 
 pub fn render(report: &Report, stream: &mut dyn Write) -> io::Result<()> {
-    each(stream, report.findings, &|file| relative(file, report.folder), |out, _, finding, paths| {
+    write_each(stream, report.findings, &|file| relative(file, report.folder), |out, _, finding, paths| {
         out.extend(line(finding, paths.of(&finding.place.source)).as_bytes());
         out.push(b'\n');
     })

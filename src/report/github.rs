@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 
 use super::text::is_command;
-use super::{Report, each, severity_name};
+use super::{Report, severity_name, write_each};
 
 pub fn render(report: &Report, stream: &mut dyn Write) -> io::Result<()> {
-    each(stream, report.findings, &report.path_in_repository(), |out, _, finding, paths| {
+    write_each(stream, report.findings, &report.path_in_repository(), |out, _, finding, paths| {
         let (start, end) = (finding.place.start(), finding.place.end());
         let file = escape(paths.of(&finding.place.source), true);
         // GitHub takes columns only for an annotation within one line.

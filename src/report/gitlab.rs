@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use rustc_hash::FxHashMap;
 
 use super::json::{put, separator};
-use super::{Report, each};
+use super::{Report, write_each};
 use crate::baseline;
 use crate::finding::Severity;
 
@@ -18,7 +18,7 @@ pub fn render(report: &Report, stream: &mut dyn Write) -> io::Result<()> {
         .collect();
 
     stream.write_all(b"[")?;
-    each(stream, report.findings, &report.path_in_repository(), |out, index, finding, paths| {
+    write_each(stream, report.findings, &report.path_in_repository(), |out, index, finding, paths| {
         let path = paths.of(&finding.place.source);
         let identity = format!("{path} {} {}", entries[index].fault(), copies[index]);
         out.extend(separator(index));

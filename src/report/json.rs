@@ -4,13 +4,13 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::{Paths, Report, each, severity_name};
+use super::{Paths, Report, severity_name, write_each};
 use crate::finding::{Finding, Place, Severity};
 use crate::source::relative;
 
 pub fn render(report: &Report, stream: &mut dyn Write) -> io::Result<()> {
     stream.write_all(br#"{"findings":["#)?;
-    each(stream, report.findings, &|file| relative(file, report.folder), |out, index, finding, paths| {
+    write_each(stream, report.findings, &|file| relative(file, report.folder), |out, index, finding, paths| {
         out.extend(separator(index));
         write_finding(out, finding, paths);
     })?;

@@ -139,7 +139,7 @@ type Spell<'a> = &'a (dyn Fn(&Path) -> String + Sync);
 
 /// Renders findings in parallel and writes them in order, a batch at a time, so that the report is never in memory
 /// whole. `write` gets each finding's index.
-fn each<F: Borrow<Finding> + Sync>(
+fn write_each<F: Borrow<Finding> + Sync>(
     stream: &mut dyn Write,
     findings: &[F],
     spell: Spell,

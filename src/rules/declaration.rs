@@ -90,9 +90,10 @@ impl Rule {
     };
 }
 
+/// Each rule is one `static`.
 impl PartialEq for Rule {
     fn eq(&self, other: &Self) -> bool {
-        self.name == other.name
+        std::ptr::eq(self, other)
     }
 }
 

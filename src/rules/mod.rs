@@ -7,6 +7,7 @@ pub mod house;
 pub mod page;
 pub mod project;
 pub mod proof;
+mod regex;
 pub mod structure;
 pub mod xray;
 

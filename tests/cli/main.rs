@@ -11,6 +11,7 @@ mod gate;
 mod git;
 mod hook;
 mod init;
+mod messages;
 mod migrate;
 mod node;
 mod pages;

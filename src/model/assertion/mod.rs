@@ -66,6 +66,14 @@ impl<'a> Model<'a> {
         })
     }
 
+    /// The assertion that is written around its subject: `expect(subject).not.matcher()`.
+    pub fn assertion_on(&self, subject: impl Into<Expr<'a>>) -> Option<Assertion<'a>> {
+        let subject = subject.into();
+        let (expect, _) = subject.node.passed_to().filter(|&(_, index)| index == 0)?;
+        let matcher = expect.ancestors().take_while(|it| it.is(Kind::Member)).last()?.called()?;
+        self.call(subject.at(matcher)).assertion()
+    }
+
     /// Whether `toPass` or `expect.poll` runs the node again when it throws.
     pub fn is_retried(&self, node: Node<'a>) -> bool {
         self.placements(node).any(|around| around.role == Some(Role::Retried))
@@ -74,8 +82,9 @@ impl<'a> Model<'a> {
 
 /// Whether a `catch` in the same file takes what the node throws.
 pub fn is_caught(node: Node) -> bool {
-    let is_handled = |call: Node| call.first().name() == "catch";
-    node.chained().is_some_and(is_handled)
+    let is_link =
+        |&(child, parent): &(Node, Node)| child.is_first_child() && matches!(parent.kind(), Kind::Member | Kind::Call);
+    node.climb().take_while(is_link).any(|(_, link)| link.is(Kind::Member) && link.name() == "catch")
         || node
             .climb()
             .any(|(child, around)| around.is(Kind::Try) && child.is_first_child() && around.child(1).is_some())

@@ -3,6 +3,7 @@
 use super::is_in_optional_chain;
 use crate::facts::{Kind, Node, Operator};
 use crate::model::Model;
+use crate::model::promises::unanimous;
 use crate::playwright::is_asymmetric_matcher;
 use crate::resolve::{ExpectStage, Value};
 
@@ -54,14 +55,9 @@ impl Sort {
     }
 }
 
-fn common(mut sorts: impl Iterator<Item = Option<Sort>>) -> Option<Sort> {
-    let first = sorts.next()??;
-    sorts.all(|sort| sort == Some(first)).then_some(first)
-}
-
 impl<'a> Model<'a> {
     /// `None` where it is not known, and where the value may also be `null` or `undefined`.
-    pub fn sort(&self, node: Node<'a>) -> Option<Sort> {
+    pub fn sort_of(&self, node: Node<'a>) -> Option<Sort> {
         self.sort_within(node, MAX_HOPS)
     }
 
@@ -88,12 +84,12 @@ impl<'a> Model<'a> {
                 (Some(Sort::Text), _) | (_, Some(Sort::Text)) => Some(Sort::Text),
                 (left, right) => left.filter(|_| left == right && left == Some(Sort::Number)),
             },
-            (Kind::Binary, And | Or | Nullish) => return common(node.children().map(part)),
+            (Kind::Binary, And | Or | Nullish) => return unanimous(node.children().map(part)),
             (Kind::Binary, operator) => (operator != Other).then_some(Sort::Boolean),
-            (Kind::Conditional, _) => return common(node.children().skip(1).map(part)),
+            (Kind::Conditional, _) => return unanimous(node.children().skip(1).map(part)),
             _ => Option::None,
         };
-        written.or_else(|| common(self.value(node).forms().map(Sort::of)))
+        written.or_else(|| unanimous(self.value(node).forms().map(Sort::of)))
     }
 
     fn variable_sort(&self, used: Node<'a>, hops: usize) -> Option<Sort> {

@@ -2,12 +2,12 @@
 //!
 //! The outline says what Playwright would list. This says what the author sees, so a call in a loop is one block.
 
+mod parked;
 mod slows;
 mod titles;
 
 use rustc_hash::FxHashMap;
 
-pub use slows::Slow;
 pub use titles::Title;
 
 use super::placement::Placement;

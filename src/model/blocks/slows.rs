@@ -4,11 +4,18 @@ use crate::facts::{Kind, Node};
 use crate::model::Model;
 use crate::resolve::{Branch, Modifiers, Role};
 
-#[derive(Clone, Copy)]
 pub struct Slow<'a> {
     pub node: Node<'a>,
-    /// The branch or handler that it stands in, or else its own condition.
-    pub condition: Option<Node<'a>>,
+    /// Its own condition, and those of the branches and handlers that it stands in.
+    pub conditions: Vec<Condition<'a>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Condition<'a> {
+    /// A test as it is written, and what it must give.
+    Test(&'a str, bool),
+    /// A `case` or a handler, which is like no other.
+    Arm(Node<'a>),
 }
 
 impl<'a> Model<'a> {
@@ -18,13 +25,18 @@ impl<'a> Model<'a> {
             self.calls.iter().filter(|call| call.runner().is_some_and(|it| it.modifiers.contains(Modifiers::SLOW)));
         calls.map(|call| {
             let (node, scope) = (call.node(), self.placement(call.node()).scope);
-            let is_conditional = |&(child, parent): &(Node<'a>, Node<'a>)| {
-                Branch::between(child, parent).is_some()
-                    || parent.is(Kind::Function) && self.role(parent) == Role::Catch
+            let condition = |(arm, parent): (Node<'a>, Node<'a>)| match Branch::between(arm, parent) {
+                Some(branch) => {
+                    Some(branch.wants().map_or(Condition::Arm(arm), |it| Condition::Test(parent.first().code(), it)))
+                }
+                None => (parent.is(Kind::Function) && self.role(parent) == Role::Catch).then_some(Condition::Arm(arm)),
             };
-            let arm = node.climb().take_while(|&(_, parent)| parent != scope).find(is_conditional).map(|(arm, _)| arm);
+            let around = node.climb().take_while(|&(_, parent)| parent != scope).filter_map(condition);
             let own = node.argument(0).filter(|&first| !first.is(Kind::True) && self.value(first).text().is_none());
-            Slow { node, condition: arm.or(own) }
+            Slow {
+                node,
+                conditions: own.map(|it| Condition::Test(it.code(), true)).into_iter().chain(around).collect(),
+            }
         })
     }
 }

@@ -7,6 +7,7 @@ use crate::facts::{Flags, Kind, Node};
 use crate::model::{Call, Group, Model, Summary};
 use crate::playwright::{Matcher, Method, Type};
 use crate::resolve::{Expr, Reads, Text, Value};
+use crate::source::has_word;
 
 /// What one run of a block gives Playwright before the callback.
 #[derive(Clone, Copy)]
@@ -130,7 +131,7 @@ impl<'a> Model<'a> {
             }
             _ => false,
         };
-        let may_read = || code.code().contains("title") || code.code().contains("testId");
+        let may_read = || has_word(code.code(), "title") || has_word(code.code(), "testId");
         let read = || may_read().then(|| code.subtree().find(reads_title))?;
         let first = || Vec::from_iter(read().or_else(|| Some(snapshot()?.node())));
         !self.summary(Summary::UsesTitle, code, first).is_empty()

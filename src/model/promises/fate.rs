@@ -111,14 +111,12 @@ impl<'a> Model<'a> {
     /// Whether `argument` is a side of an assertion that compares at once.
     fn is_compared(&self, argument: Node<'a>, call: Node<'a>) -> bool {
         let Value::Expect(expect) = self.call(call).callee else { return false };
-        let matcher = match expect.stage {
-            ExpectStage::Function if call.argument(0) == Some(argument) => {
-                call.ancestors().take_while(|it| it.is(Kind::Member)).last().and_then(Node::called)
-            }
+        let assertion = match expect.stage {
+            ExpectStage::Function => self.assertion_on(argument),
             ExpectStage::Matcher(..) => return true,
             _ => None,
         };
-        matcher.and_then(|matcher| self.call(matcher).assertion()).is_some_and(|assertion| {
+        assertion.is_some_and(|assertion| {
             assertion.kind() == Matcher::Generic
                 && !assertion.expect.is_poll
                 && !assertion.expect.is_settling

@@ -15,7 +15,7 @@ use crate::resolve::{Arguments, Closure, Expr, Value, Verb};
 const MAX_HOPS: usize = 12;
 
 /// The answer that all of `answers` give, if they agree.
-fn unanimous(mut answers: impl Iterator<Item = Option<bool>>) -> Option<bool> {
+pub(super) fn unanimous<T: Copy + PartialEq>(mut answers: impl Iterator<Item = Option<T>>) -> Option<T> {
     let first = answers.next()??;
     answers.all(|answer| answer == Some(first)).then_some(first)
 }

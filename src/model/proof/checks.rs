@@ -5,9 +5,9 @@ use std::hash::{Hash, Hasher};
 use rustc_hash::{FxHashSet, FxHasher};
 
 use crate::facts::{Kind, Node};
-use crate::model::{Call, Detail, Flow, Model, Reached, SkipForm, Summary, Test};
-use crate::playwright::{Effect, PackageKind, builtin_fixture};
-use crate::resolve::{Expr, Hook, Modifiers, Origin, Reads, Role, Value, Verb, branches};
+use crate::model::{Call, Detail, Flow, Model, Reached, Summary, Test};
+use crate::playwright::{Effect, builtin_fixture};
+use crate::resolve::{Expr, Hook, Reads, Value, Verb, branches};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Proof {
@@ -19,21 +19,6 @@ pub enum Proof {
 
 const MAX_HELPERS: usize = 32;
 
-const STANDARD_GLOBALS: &str = "Array BigInt Blob Boolean Buffer Date Error File FormData Intl JSON Map Math Number \
-    Object Promise RegExp Set String Symbol TextDecoder TextEncoder URL URLSearchParams atob btoa clearInterval \
-    clearTimeout console crypto decodeURI decodeURIComponent encodeURI encodeURIComponent fetch isNaN parseFloat \
-    parseInt performance process setInterval setTimeout structuredClone";
-
-/// Methods of JavaScript's strings, numbers, arrays, dates and promises.
-const STANDARD_METHODS: &str = "at catch charAt concat endsWith entries every filter finally find findIndex flat \
-    flatMap forEach getTime includes indexOf join keys lastIndexOf map match padEnd padStart pop push reduce replace \
-    replaceAll reverse shift slice some sort splice split startsWith substring then toFixed toISOString \
-    toLocaleString toLowerCase toString toUpperCase trim unshift values";
-
-fn is_among(names: &str, name: &str) -> bool {
-    names.as_bytes().split(|&it| it == b' ').any(|it| it == name.as_bytes())
-}
-
 /// False for a node in a closure that `function` only declares, which may never be called.
 fn runs_with(function: Node, node: Node) -> bool {
     let mut around = node.ancestors().take_while(|it| it.id() != function.id());
@@ -43,22 +28,6 @@ fn runs_with(function: Node, node: Node) -> bool {
 }
 
 impl<'a> Model<'a> {
-    /// Tells whether a test is skipped or marked fixme on every run.
-    pub fn parked(&self) -> impl Fn(&Test<'a>) -> bool {
-        let root = self.file.root();
-        let scope = |skip: Node<'a>| match skip.function() {
-            Some(hook) if matches!(self.role(hook), Role::Hook(_)) => hook.function().unwrap_or(root),
-            function => function.unwrap_or(root),
-        };
-        let skips = self.skips().iter().filter(|it| it.form == SkipForm::Unconditional && it.hidden.is_none());
-        let scopes: FxHashSet<_> = skips.map(|skip| scope(skip.node)).collect();
-        move |test| {
-            let mut around = test.body.map(|body| body.function.node).into_iter().chain(test.entry.ancestors());
-            test.modifiers().intersects(Modifiers::SKIP | Modifiers::FIXME)
-                || !scopes.is_empty() && around.any(|node| scopes.contains(&node))
-        }
-    }
-
     /// What the test's body proves, with what its hooks and fixtures assert once it has ended. What they assert
     /// before it is about the set-up. `counts` names more calls that are to count as assertions.
     pub fn proof(&self, test: &Test<'a>, counts: &dyn Fn(&Call<'a>) -> bool) -> Proof {
@@ -70,22 +39,6 @@ impl<'a> Model<'a> {
         let own = self.proof_in(self.body_of(body), counts, Proof::Possible);
         let asserts = |code: Expr<'a>| self.proof_in(code, counts, Proof::Asserted) == Proof::Asserted;
         if own == Proof::None && self.epilogues(test, function).any(asserts) { Proof::Asserted } else { own }
-    }
-
-    /// Each `try` in a test's own body whose `finally` does more than log, with that block.
-    pub fn cleanups_in_tests(&self) -> impl Iterator<Item = (Node<'a>, Node<'a>)> {
-        let is_work = |node: Node<'a>| {
-            let call = self.call(node);
-            let is_record =
-                call.api().is_some_and(|it| matches!(it.method.name, "screenshot" | "attach" | "outputPath"));
-            !is_record && !matches!(call.callee, Value::Expect(_)) && !matches!(call.external(), Some(("console", _)))
-        };
-        let may_have_any = self.file.source.text().contains("finally");
-        let attempts = may_have_any.then(|| self.file.root().subtree().filter(|node| node.is(Kind::Try)));
-        let attempts = attempts.into_iter().flatten();
-        attempts.filter_map(|attempt| Some((attempt, attempt.child(2)?))).filter(move |&(attempt, finalizer)| {
-            self.owner(attempt).is_some_and(|it| self.role(it) == Role::Test) && finalizer.calls().any(is_work)
-        })
     }
 
     fn has_matcher(&self, region: Node<'a>) -> bool {
@@ -223,31 +176,13 @@ impl<'a> Model<'a> {
             Value::Expect(_) | Value::Class(_) => false,
             _ if call.node().is(Kind::New) => false,
             _ if matches!(call.node().first().name(), "forEach" | "map" | "then") => is_unread(0),
-            _ => !is_plain_library_call(call) && !self.only_computes(call) && !self.is_resolve(call.node().first()),
+            _ => !self.cannot_assert(call),
         };
         if might { Proof::Possible } else { Proof::None }
     }
 
-    /// Whether a package's function is called for its result at once, with nothing of the application's.
-    fn only_computes(&self, call: &Call<'a>) -> bool {
-        let is_used =
-            |parent: Node| matches!(parent.kind(), Kind::Declarator | Kind::Assign | Kind::Template | Kind::Property);
-        let is_own_data =
-            |value: &Value| !value.reads_application() && value.handle().is_none() && value.closure().is_none();
-        matches!(call.callee.origin().map(Origin::root), Some(Origin::Package(_)))
-            && call.node().parent().is_some_and(is_used)
-            && self.arguments(call.expr).iter().all(is_own_data)
-    }
-
-    /// The first parameter of the function given to `new Promise`.
-    fn is_resolve(&self, callee: Node<'a>) -> bool {
-        let parameter = callee.binding().map(|it| it.declaration()).filter(|it| it.is_first_child());
-        parameter.and_then(|it| it.parent_of_kind(Kind::Function)).is_some_and(|it| self.role(it) == Role::Executor)
-    }
-
     /// Whether the code has a check written by hand: any `throw` in a test, and elsewhere one that the
-    /// application may cause. In a helper, a `catch`
-    /// that throws after an action only rewords its failure.
+    /// application may cause. In a helper, a `catch` that throws after an action only rewords its failure.
     fn throws_on_answer(&self, code: Expr<'a>, is_test: bool) -> bool {
         let is_check = |throw: Node<'a>| {
             if let Some(handler) = branches(throw).find(|branch| branch.fork.is(Kind::Try)) {
@@ -260,24 +195,5 @@ impl<'a> Model<'a> {
             }
         };
         code.node.jumps().filter(|jump| jump.is(Kind::Throw)).any(|throw| is_test || is_check(throw))
-    }
-}
-
-/// Whether a callee that is not the suite's own is known to assert nothing.
-fn is_plain_library_call(call: &Call) -> bool {
-    let name = call.node().first().name();
-    match call.callee.origin().map(Origin::root) {
-        // `console.assert` only logs.
-        Some(Origin::Global("console")) => true,
-        _ if name == "expect" || name == "assert" => false,
-        Some(Origin::Global(global)) => is_among(STANDARD_GLOBALS, global),
-        Some(Origin::Package(package)) => PackageKind::of(package).is_some_and(|kind| kind != PackageKind::Rival),
-        Some(_) => true,
-        // A schema's `parse` throws at what does not fit.
-        None if name == "parse" => false,
-        None => {
-            call.callee.reads().intersects(Reads::LIBRARY | Reads::NOT_PLAYWRIGHT)
-                || call.node().receiver().is_some() && is_among(STANDARD_METHODS, name)
-        }
     }
 }

@@ -1,9 +1,9 @@
-//! Assertions that run once for each item of a collection which the application supplies.
+//! Collections that the application supplies, followed back to where they are read.
 
-use super::{method_name, written_value};
-use crate::facts::{Kind, Node, Operator};
+use super::method_name;
+use crate::facts::{Kind, Node};
 use crate::model::promises::results;
-use crate::model::{Call, Claims, Detail, Flow, Model, Summary};
+use crate::model::{Claims, Model, Summary};
 use crate::playwright::{Effect, Type};
 use crate::resolve::{Expr, Handle, Origin, Role, Value};
 
@@ -11,12 +11,6 @@ use crate::resolve::{Expr, Handle, Origin, Role, Value};
 const MAX_STEPS: usize = 16;
 /// Among how many of the pushes to an array a listener is looked for.
 const MAX_PUSHES: usize = 64;
-
-/// An assertion, or a call that asserts, which checks nothing if a collection is empty.
-pub struct PerItem<'a> {
-    pub call: Call<'a>,
-    pub collection: Node<'a>,
-}
 
 /// A collection, and those that it was made from item for item.
 pub(super) struct Collection<'a> {
@@ -41,146 +35,6 @@ enum Source<'a> {
 }
 
 impl<'a> Model<'a> {
-    pub fn unproved_per_item(&self) -> Vec<PerItem<'a>> {
-        let mut found = self.unproved_in(self.file.root().into());
-        found.extend(self.calls.iter().filter_map(|call| self.unproved_by_argument(call)));
-        found
-    }
-
-    fn unproved_in(&self, code: Expr<'a>) -> Vec<PerItem<'a>> {
-        let mut found = Vec::new();
-        for node in code.node.subtree().filter(|&node| node.kind().is_loop() || has_callback(node)) {
-            if let Some((each, items, body)) = self.each_item(node) {
-                let Some(collection) = self.supplied(code.at(items)) else { continue };
-                let mut checks = self.checks_in(body, &collection).peekable();
-                if checks.peek().is_some()
-                    && !self.is_chore(each, body)
-                    && !self.is_proved_filled(&collection, code.at(each))
-                {
-                    found.extend(checks.map(|call| PerItem { call, collection: items }));
-                }
-            } else if let Some((call, items)) = self.affirmed_of_every(node)
-                && let Some(collection) = self.supplied(code.at(items))
-                && !collection.is_log
-                && !self.is_proved_filled(&collection, code.at(call.node()))
-            {
-                found.push(PerItem { call, collection: items });
-            }
-        }
-        found
-    }
-
-    /// `expect(items.every(…)).toBe(true)` and its `items`, from the `every` call, which a variable may hold.
-    fn affirmed_of_every(&self, every: Node<'a>) -> Option<(Call<'a>, Node<'a>)> {
-        (method_name(every) == "every").then_some(())?;
-        let variable = every
-            .parent_of_kind(Kind::Declarator)
-            .and_then(|it| it.first().binding())
-            .filter(|it| it.writes().len() == 0);
-        let mut uses = std::iter::once(every).chain(variable.into_iter().flat_map(|it| it.reads()));
-        let call =
-            uses.find_map(|used| self.matcher_on(used).filter(|it| it.assertion().is_some_and(|it| it.affirms())))?;
-        Some((call, every.receiver()?))
-    }
-
-    /// The last call of `expect(subject).matcher()`, or of any chain of that shape.
-    pub(super) fn matcher_on(&self, subject: Node<'a>) -> Option<Call<'a>> {
-        let (expect, _) = subject.passed_to().filter(|&(_, index)| index == 0)?;
-        Some(self.call(expect.ancestors().take_while(|it| it.is(Kind::Member)).last()?.called()?))
-    }
-
-    /// A call that hands an unproved collection to a helper which checks each item of its parameter.
-    fn unproved_by_argument(&self, call: &Call<'a>) -> Option<PerItem<'a>> {
-        let helper = call.function()?.function.node;
-        let is_gone_through = |used: Node| {
-            used.parent().is_some_and(|it| it.is(Kind::ForOf) || matches!(it.name(), "forEach" | "every" | "length"))
-        };
-        let may_be_supplied = |it: Node| !it.kind().is_literal() && !matches!(it.kind(), Kind::Template | Kind::Object);
-        let mut given = helper.parameters().zip(call.node().arguments()).filter(|&(_, it)| may_be_supplied(it));
-        let (parameter, argument) =
-            given.find(|(it, _)| it.binding().is_some_and(|it| it.reads().any(is_gone_through)))?;
-        let collection = self.supplied(argument.into()).filter(|it| !it.is_log)?;
-        let body = self.called_body(call)?;
-        let is_about_parameter =
-            |it: &PerItem<'a>| it.collection.subtree().any(|it| it.binding() == parameter.binding());
-        (self.unproved_in(body).iter().any(is_about_parameter) && !self.is_proved_filled(&collection, call.expr))
-            .then_some(PerItem { call: *call, collection: argument })
-    }
-
-    /// Whether the code runs only for the items of some collection that the application supplies.
-    pub(super) fn is_per_item(&self, code: Expr<'a>) -> bool {
-        let mut loops = code.node.ancestors().filter_map(|node| self.each_item(node));
-        loops.any(|(_, items, body)| body.contains(code.node) && self.supplied(code.at(items)).is_some())
-    }
-
-    /// A loop or an iterating call, what it goes through (or the size of that), and its body.
-    fn each_item(&self, node: Node<'a>) -> Option<(Node<'a>, Node<'a>, Node<'a>)> {
-        match node.kind() {
-            Kind::ForOf | Kind::ForIn => Some((node, node.second(), node.body())),
-            Kind::For | Kind::While => {
-                let test = node.child(usize::from(node.is(Kind::For))).filter(|it| it.operator() == Operator::Less)?;
-                let bound = test.second();
-                self.is_size(bound, 2).then(|| (node, bound, node.body()))
-            }
-            Kind::Call if matches!(method_name(node), "forEach" | "map" | "flatMap") => {
-                let callback = node.argument(0).filter(|it| it.is(Kind::Function))?;
-                Some((node, node.receiver()?, callback.body()))
-            }
-            _ => None,
-        }
-    }
-
-    /// A length or a count, perhaps less something or under a cap.
-    fn is_size(&self, bound: Node<'a>, steps: usize) -> bool {
-        let node = written_value(bound);
-        let is_size = |part| steps > 0 && self.is_size(part, steps - 1);
-        match node.kind() {
-            Kind::Member => node.name() == "length",
-            Kind::Binary => node.operator() == Operator::Subtract && is_size(node.first()),
-            Kind::Call if method_name(node) == "min" => node.arguments().any(is_size),
-            _ => self.value(bound).origin().and_then(answered_locator).is_some(),
-        }
-    }
-
-    /// The assertions in a loop's body, and its calls of helpers that do nothing but check.
-    fn checks_in(&self, body: Node<'a>, collection: &Collection<'a>) -> impl Iterator<Item = Call<'a>> {
-        let is_log = collection.is_log;
-        body.calls().map(|node| self.call(node)).filter(move |call| match call.assertion() {
-            // One that reports a bad item is meant to have nothing to do.
-            Some(it) => {
-                let denies = it.expect.is_negated || matches!(it.matcher, "toBeNull" | "toBeUndefined" | "toBeFalsy");
-                !(is_log && denies || self.always_fails(call, None))
-            }
-            None if call.is_assertion() => call.node().chained().is_none() && !self.always_fails(call, None),
-            None => self.called_body(call).is_some_and(|body| {
-                !is_log
-                    && self.first_assertion(body).is_some_and(|it| !call.node().contains(it.node()))
-                    && !self.acts(body)
-            }),
-        })
-    }
-
-    /// Outside a test, a loop that acts on each item prepares or cleans up, and its assertions only keep it in step.
-    fn is_chore(&self, each: Node<'a>, body: Node<'a>) -> bool {
-        let role = self.owner(each).map(|function| self.role(function));
-        !matches!(role, Some(Role::Test | Role::BddStep)) && self.acts(body.into())
-    }
-
-    pub(super) fn acts(&self, code: Expr<'a>) -> bool {
-        let mut acts = false;
-        self.reach(code, Detail::Any, |reached| {
-            let effect = reached.call.api().map(|call| call.method.effect);
-            acts = matches!(effect, Some(Effect::Act | Effect::Navigate | Effect::Send));
-            if acts { Flow::Stop } else { Flow::Enter }
-        });
-        acts
-    }
-
-    /// The test, hook or helper that a node runs as a part of.
-    pub(super) fn owner(&self, node: Node<'a>) -> Option<Node<'a>> {
-        node.ancestors().find(|&it| it.is(Kind::Function) && !self.role(it).is_inline())
-    }
-
     /// The collection at `start`, or the one whose size is there, if the application decides whether it is empty.
     pub(super) fn supplied(&self, start: Expr<'a>) -> Option<Collection<'a>> {
         let (mut steps, mut expr) = (Vec::new(), start);
@@ -219,7 +73,6 @@ impl<'a> Model<'a> {
             Kind::Ident if self.is_log(expr) => Source::Events,
             Kind::Ident => match node.binding().and_then(|it| it.initializer()) {
                 Some(empty) if empty.is(Kind::Array) && empty.child(0).is_none() => self.filler(expr),
-
                 value => from(value),
             },
             Kind::Member if node.name() == "length" => from(node.child(0)),
@@ -284,15 +137,11 @@ impl<'a> Model<'a> {
             return Source::Settled;
         };
         let around = push.ancestors().take_while(|it| !it.contains(variable.declaration()));
-        around.filter_map(|node| self.each_item(node)).last().map_or(Source::Settled, |it| Source::From(array.at(it.1)))
+        around
+            .filter_map(|node| self.each_item(node))
+            .last()
+            .map_or(Source::Settled, |it| Source::From(array.at(it.items)))
     }
-}
-
-fn has_callback(node: Node) -> bool {
-    node.is(Kind::Call)
-        && node
-            .argument(0)
-            .is_some_and(|it| matches!(it.kind(), Kind::Function | Kind::Ident | Kind::Member | Kind::Call))
 }
 
 /// The locator of `locator.count()`, `locator.allTextContents()` and their kin.

@@ -1,6 +1,6 @@
 //! The comments beside a piece of code, and whether they give a reason.
 
-use super::words;
+use super::words::{is_listed, words};
 use crate::facts::{Kind, Node};
 use crate::model::Model;
 use crate::source::{Source, Span};
@@ -51,7 +51,7 @@ impl Remark {
     /// Whether it says why an action is as it is, where "Click the button" only says what it does.
     pub fn explains(&self) -> bool {
         let words: Vec<_> = words(&self.0).collect();
-        let narrates = words.first().is_some_and(|first| NARRATING.split(' ').any(|it| it == first));
+        let narrates = words.first().is_some_and(|first| is_listed(NARRATING, first));
         let gives_cause = |word: &String| {
             matches!(&**word, "as" | "so" | "not") || EXPLAINING.split(' ').any(|start| word.starts_with(start))
         };

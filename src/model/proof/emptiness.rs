@@ -1,28 +1,20 @@
 //! Whether anything would fail if a collection were empty.
 
+use super::aspects::Aspect;
 use super::collections::Collection;
-use super::{method_name, words, written_value};
+use super::{method_name, written_value};
 use crate::facts::{Flags, Kind, Node, Operator};
-use crate::model::{Assertion, Call, Claims, Detail, Flow, Model, Summary};
-use crate::playwright::{Effect, Matcher, Type};
-use crate::resolve::{Expr, Handle, Value, Verb, branches, compare};
+use crate::model::promises::results;
+use crate::model::{Assertion, Call, Detail, Flow, Model, Summary};
+use crate::playwright::{Effect, Matcher};
+use crate::resolve::{Expr, Value, Verb, branches, compare};
 
 /// How many of the assertions on each side of a loop are tried first.
 const NEAR: usize = 8;
 /// In a function of more calls only those are tried, because to walk all of it for each loop would be quadratic.
 const MAX_CALLS: usize = 2_000;
-
 /// Among how many calls before a list is read a search is looked for.
 const MAX_EARLIER: usize = 100;
-
-/// What an assertion's subject is of a collection.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Aspect {
-    Whole,
-    Size,
-    /// An item, or something that needs one.
-    Item,
-}
 
 impl<'a> Model<'a> {
     /// Looks at all that the test or helper around `each` does outside it, before or after, and at the hooks above it.
@@ -71,12 +63,28 @@ impl<'a> Model<'a> {
             || self.hooks_above(each).any(|hook| proves(hook, true))
     }
 
+    /// Whether the last assertion before `each`, in the same function, says that the collection's size is 0.
+    pub(super) fn is_said_empty(&self, collection: &Collection<'a>, each: Node<'a>) -> bool {
+        let before = &self.assertions[..self.assertions.partition_point(|it| it.node().id() < each.id())];
+        before.last().filter(|it| it.node().function() == each.function()).is_some_and(|assertion| {
+            let aspect = assertion.subject().and_then(|it| self.aspect(it, collection));
+            let is_of_size = match aspect {
+                Some(Aspect::Whole) => matches!(assertion.matcher, "toHaveLength" | "toHaveCount"),
+                Some(Aspect::Size) => assertion.is_equality(),
+                _ => false,
+            };
+            is_of_size
+                && !assertion.expect.is_negated
+                && assertion.node().argument(0).and_then(Node::number) == Some(0.0)
+        })
+    }
+
     /// Whether a counter or a flag that the loop sets is then asserted to have moved.
     fn counts_turns(&self, each: Node<'a>) -> bool {
         let set = each.subtree().filter(|it| it.has(Flags::WRITTEN)).filter_map(Node::binding);
         let reads = set.flat_map(|variable| variable.reads().rev().take(NEAR));
         let mut later = reads.filter(|read| read.span().start >= each.span().end);
-        later.any(|read| self.matcher_on(read).and_then(|it| it.assertion()).is_some_and(|it| self.refuses_zero(&it)))
+        later.any(|read| self.assertion_on(read).is_some_and(|it| self.refuses_zero(&it)))
     }
 
     /// The offset in `scope` before which a proof is about another list: that of the last search or filter before the
@@ -147,7 +155,7 @@ impl<'a> Model<'a> {
 
     fn refuses_empty(&self, assertion: &Assertion<'a>, mut subject: Expr<'a>, collection: &Collection<'a>) -> bool {
         if subject.node.is(Kind::Function) {
-            let Some(result) = crate::model::promises::results(subject.node).last() else { return false };
+            let Some(result) = results(subject.node).last() else { return false };
             subject = subject.at(result);
         }
         let holds = !assertion.expect.is_negated;
@@ -160,13 +168,9 @@ impl<'a> Model<'a> {
         }
         let expects_size = || assertion.expected().and_then(|it| self.aspect(it, collection)) == Some(Aspect::Size);
         // Rows that are counted have their cells.
-        let is_around = || {
-            self.value(subject)
-                .handle()
-                .zip(collection.locator)
-                .is_some_and(|(rows, cells)| self.is_within(cells, rows) || self.extends_selector(cells, rows))
-        };
-        if assertion.matcher == "toHaveCount" && is_around() {
+        if assertion.matcher == "toHaveCount"
+            && self.value(subject).handle().is_some_and(|it| self.is_around(it, collection))
+        {
             return self.refuses_zero(assertion);
         }
         let Some(aspect) = self.aspect(subject, collection) else {
@@ -197,84 +201,4 @@ impl<'a> Model<'a> {
             (Aspect::Item, _) => holds || !matches!(assertion.matcher, "toBeVisible" | "toBeAttached"),
         }
     }
-
-    fn aspect(&self, subject: Expr<'a>, collection: &Collection<'a>) -> Option<Aspect> {
-        let value = self.value(subject);
-        if let Some(locator) = value.handle().filter(|it| it.kind == Type::Locator && self.is_among(it, collection)) {
-            let is_all = collection.locator.is_some_and(|all| steps(all).count() == steps(locator).count());
-            return Some(if is_all { Aspect::Whole } else { Aspect::Item });
-        }
-        let node = written_value(subject.node);
-        let is_size = node.is(Kind::Member) && matches!(node.name(), "length" | "size")
-            || value.origin().and_then(super::collections::answered_locator).is_some() && !is_list_read(value);
-        let is_same = self.supplied(subject).is_some_and(|other| {
-            other.names.iter().any(|name| collection.names.contains(name))
-                || other.locator.is_some_and(|it| self.is_among(it, collection))
-        });
-        if is_same {
-            return Some(if is_size { Aspect::Size } else { Aspect::Whole });
-        }
-        // `body.total` beside `body.items`.
-        let is_total = node.is(Kind::Member) && words(node.name()).any(|word| word == "total" || word == "count");
-        let owner = is_total.then(|| Claims::names_of(node.first()).next()).flatten();
-        if owner.is_some_and(|owner| collection.names.iter().any(|name| name.starts_with(&format!("{owner}.")))) {
-            return Some(Aspect::Size);
-        }
-        let picks = matches!(node.kind(), Kind::Index | Kind::Ident)
-            || matches!(method_name(node), "at" | "find" | "some" | "includes" | "filter");
-        let inner = match node.kind() {
-            Kind::Member | Kind::Index => node.first(),
-            Kind::Call => node.receiver()?,
-            // `const [first] = items`.
-            Kind::Ident => {
-                let pattern = node.binding()?.declaration().parent_of_kind(Kind::ArrayPattern)?;
-                pattern.parent_of_kind(Kind::Declarator)?.child(1)?
-            }
-            _ => return None,
-        };
-        match self.step(node, || self.aspect(subject.at(inner), collection))?? {
-            Aspect::Whole if is_size => Some(Aspect::Size),
-            Aspect::Whole if method_name(node) == "filter" => Some(Aspect::Whole),
-            Aspect::Whole => picks.then_some(Aspect::Item),
-            aspect => Some(aspect),
-        }
-    }
-
-    /// Whether a locator finds the collection's elements, some of them, or something inside them.
-    fn is_among(&self, locator: &'a Handle<'a>, collection: &Collection<'a>) -> bool {
-        collection.locator.is_some_and(|all| self.is_within(locator, all))
-    }
-
-    /// `.item .price` and `.item-price` are parts of `.item`.
-    fn extends_selector(&self, inner: &'a Handle<'a>, outer: &'a Handle<'a>) -> bool {
-        let [own, other] = [inner, outer].map(|locator| self.argument(steps(locator).next()?, 0).as_str());
-        own.zip(other)
-            .and_then(|(own, other)| own.strip_prefix(other.trim_end_matches(['"', '\'', ']'])))
-            .is_some_and(|rest| rest.starts_with([' ', '-', '_', '>']))
-    }
-
-    /// Whether `inner` is made by the steps that make `outer`, with options or steps added.
-    fn is_within(&self, inner: &'a Handle<'a>, outer: &'a Handle<'a>) -> bool {
-        let spelt = |call: Expr<'a>, index| match self.argument(call, index).as_str() {
-            Some(text) => Some(text.to_owned()),
-            None => Claims::names_of(call.node.argument(index)?).next(),
-        };
-        let is_narrower = |(own, other): (&Expr<'a>, &Expr<'a>)| {
-            own.node.first().name() == other.node.first().name()
-                && spelt(*own, 0) == spelt(*other, 0)
-                && spelt(*other, 1).is_none_or(|options| Some(options) == spelt(*own, 1))
-        };
-        let [own, other] = [inner, outer].map(|locator| steps(locator).collect::<Vec<_>>());
-        (1..=own.len()).contains(&other.len()) && own.iter().rev().zip(other.iter().rev()).all(is_narrower)
-    }
-}
-
-/// The calls that make a locator, the last one first.
-fn steps<'a>(locator: &'a Handle<'a>) -> impl Iterator<Item = Expr<'a>> {
-    let calls = std::iter::successors(locator.made_by, |call| call.receiver.made_by);
-    calls.take_while(|call| matches!(call.method.effect, Effect::Locate | Effect::Position)).map(|call| call.expr)
-}
-
-fn is_list_read(value: Value) -> bool {
-    matches!(value.origin(), Some(crate::resolve::Origin::Answer(call)) if call.method.name != "count")
 }

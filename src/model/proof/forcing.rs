@@ -1,6 +1,7 @@
 //! Actions that are told to skip Playwright's checks.
 
-use super::{mentions, method_name};
+use super::method_name;
+use super::words::mentions;
 use crate::facts::{Kind, Node};
 use crate::model::{Call, Detail, Flow, Model};
 use crate::playwright::{Effect, Method, Type};

@@ -1,6 +1,7 @@
 //! Tests that filter, search or sort, and whether they then look at the results.
 
-use super::{Proof, mentions, words, written_value};
+use super::words::{mentions, words};
+use super::{Proof, written_value};
 use crate::facts::{Kind, Node};
 use crate::model::{Assertion, Call, Detail, Flow, Model, Reached, Summary, Test};
 use crate::playwright::{Effect, Matcher, Type};

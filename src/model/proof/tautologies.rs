@@ -2,6 +2,7 @@
 
 use super::{method_name, written_value};
 use crate::facts::{Flags, Kind, Node, Operator};
+use crate::model::assertion::Sort;
 use crate::model::promises::results;
 use crate::model::{Assertion, Call, Claims, Model};
 use crate::playwright::{Effect, Type};
@@ -195,6 +196,8 @@ impl<'a> Model<'a> {
             ("toBe" | "toEqual" | "toStrictEqual", _) if subject.operator() == Operator::TypeOf => {
                 admits_all(expected.name() == "boolean" && self.is_yes_or_no(subject.first()))
             }
+            // Each literal is an object of its own.
+            ("toBe", _) if matches!(subject.kind(), Kind::Array | Kind::Object) => None,
             ("toEqual" | "toStrictEqual", _)
                 if is_sorted_in_place(subject, expected) || is_sorted_in_place(expected, subject) =>
             {
@@ -207,7 +210,11 @@ impl<'a> Model<'a> {
                 let has = |kind| subject.children().any(|it| it.is(kind));
                 admits_all(has(Kind::True) && has(Kind::False) && self.is_yes_or_no(expected))
             }
-            ("toContain", _) => admits_all(expected.is(Kind::Text) && expected.name().is_empty()).or_else(same),
+            ("toContain", _) => {
+                let is_empty_text = expected.is(Kind::Text) && expected.name().is_empty();
+                // Every text contains these, but a list need not.
+                admits_all(is_empty_text).or_else(same).filter(|_| self.sort_of(subject) != Some(Sort::Array))
+            }
             ("toHaveLength", _) if expected.is(Kind::Member) && expected.name() == "length" => {
                 self.is_same_value(subject, expected.first()).then_some(Tautology::Itself)
             }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 use super::json::{put, separator};
-use super::{Paths, Report, catalogue, each, severity_name};
+use super::{Paths, Report, catalogue, severity_name, write_each};
 use crate::finding::{Finding, Place};
 use crate::rules::Rule;
 
@@ -53,7 +53,7 @@ pub fn render(report: &Report, stream: &mut dyn Write) -> io::Result<()> {
     let path = report.path_in_repository();
     let uri = |file: &Path| utf8_percent_encode(&path(file), ENCODED).to_string();
     stream.write_all(&head)?;
-    each(stream, &findings, &uri, |out, index, finding, paths| {
+    write_each(stream, &findings, &uri, |out, index, finding, paths| {
         out.extend(separator(index));
         put(out, r#"{"ruleId":"#, finding.rule.name);
         if let Some(index) = report.rules.iter().position(|rule| *rule == finding.rule) {

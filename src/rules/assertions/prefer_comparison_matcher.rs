@@ -25,7 +25,7 @@ fn check(model: &Model, cx: &mut Context) {
         let Some(holds) = chain.asserted_truth().filter(|_| chain.is_direct()) else { continue };
         let operands = operands(chain.subject);
         // The matchers throw on anything but numbers, where the operators compare strings and dates too.
-        let sorts = operands.map(|operand| model.sort(operand));
+        let sorts = operands.map(|operand| model.sort_of(operand));
         if sorts.iter().flatten().any(|&sort| sort != Sort::Number) {
             continue;
         }

@@ -20,7 +20,7 @@ fn check(model: &Model, cx: &mut Context) {
         let Some(truth) = chain.asserted_truth().filter(|_| is_candidate) else { continue };
         let (are_equal, operands) = (truth == (operator == Operator::StrictEqual), operands(chain.subject));
         // `toBe` differs from `===` only where both sides are NaN, or are zeros of either sign.
-        let is_exact = operands.iter().any(|&operand| match model.sort(operand) {
+        let is_exact = operands.iter().any(|&operand| match model.sort_of(operand) {
             Some(Sort::Number) => operand.number().is_some_and(|number| number != 0.0) || operand.name() == "length",
             sort => sort.is_some(),
         });

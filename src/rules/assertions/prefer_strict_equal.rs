@@ -17,7 +17,7 @@ const MESSAGE: &str =
 
 fn check(model: &Model, cx: &mut Context) {
     for chain in model.chains(|it| it.matcher == "toEqual") {
-        let is_same = chain.expected().and_then(|expected| model.sort(expected)).is_some_and(Sort::is_primitive);
+        let is_same = chain.expected().and_then(|expected| model.sort_of(expected)).is_some_and(Sort::is_primitive);
         let fixer = with_matcher(&chain, chain.not.is_some(), "toStrictEqual");
         cx.report(matcher_place(&chain), MESSAGE).fix = fixer.and_then(|fixer| fixer.safe_if(is_same));
     }

@@ -23,7 +23,7 @@ fn check(model: &Model, cx: &mut Context) {
             continue;
         }
         // `includes` turns a number into text for a string, and finds NaN in an array. `toContain` does neither.
-        let is_exact = match (model.sort(whole), model.sort(item)) {
+        let is_exact = match (model.sort_of(whole), model.sort_of(item)) {
             (Some(Sort::Text), item) => item == Some(Sort::Text),
             (Some(Sort::Array), Some(Sort::Number)) => item.is(Kind::Number),
             (Some(Sort::Array), item) => item.is_some_and(|sort| sort != Sort::Nullish),

@@ -17,7 +17,7 @@ pub static RULE: Rule = rule! {
 fn check(model: &Model, cx: &mut Context) {
     for chain in model.chains(|it| it.is_equality() || it.matcher == "toHaveLength") {
         let (Some(reading), Some(expected)) = (counted(model, cx, &chain), chain.expected()) else { continue };
-        let sort = model.sort(expected);
+        let sort = model.sort_of(expected);
         if sort.is_some_and(|sort| sort != Sort::Number) {
             continue;
         }

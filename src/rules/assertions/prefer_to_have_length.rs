@@ -19,7 +19,7 @@ const MESSAGE: &str = "When this fails it shows two numbers, and not the items. 
 fn check(model: &Model, cx: &mut Context) {
     for chain in model.chains(|it| it.is_equality() && is_about_length(it)) {
         let Some(expected) = chain.expected().filter(|_| chain.is_direct()) else { continue };
-        let (list, sort) = (chain.subject.first(), model.sort(expected));
+        let (list, sort) = (chain.subject.first(), model.sort_of(expected));
         // The `length` of a parcel is no count, and `toHaveLength` refuses it.
         let is_measure = sort.is_some_and(|sort| sort != Sort::Number)
             || model.value(expected).as_number().is_some_and(|number| number < 0.0 || number.fract() != 0.0);
@@ -30,7 +30,7 @@ fn check(model: &Model, cx: &mut Context) {
         }
         // `toHaveLength` fails on what has no length, even after `.not`.
         let is_exact =
-            sort.is_some() && (chain.not.is_none() || matches!(model.sort(list), Some(Sort::Array | Sort::Text)));
+            sort.is_some() && (chain.not.is_none() || matches!(model.sort_of(list), Some(Sort::Array | Sort::Text)));
         let fixer = with_matcher(&chain, chain.not.is_some(), "toHaveLength");
         cx.report(matcher_place(&chain), MESSAGE).fix =
             fixer.and_then(|it| narrow_subject(it, &chain, list)?.safe_if(is_exact));

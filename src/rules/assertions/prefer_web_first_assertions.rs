@@ -21,7 +21,8 @@ fn check(model: &Model, cx: &mut Context) {
         let method = reading.api.method.name;
         let Some(counterpart) = Counterpart::of(method) else { continue };
         let new = replacement(model, &chain, &reading, counterpart);
-        let advice = new.as_ref().map_or(counterpart.matcher().to_owned(), |new| spelt(new.is_negated, new.matcher));
+        let advice =
+            new.as_ref().map_or_else(|| counterpart.matcher().to_owned(), |new| spelt(new.is_negated, new.matcher));
         let message = format!(
             "`{method}()` reads the page once, so this fails whenever the page is a moment late. Write `await expect(locator).{advice}(…)`, which retries."
         );
@@ -56,7 +57,7 @@ fn replacement<'a>(
         (new.is_negated, new.matcher) = state.matcher_for(truth == reads);
     } else {
         let expected = chain.expected()?;
-        let sort = model.sort(expected);
+        let sort = model.sort_of(expected);
         let wanted = match counterpart {
             Counterpart::State(state, reads) => {
                 new.matcher = state.matcher;

@@ -17,7 +17,7 @@ pub fn spelt(is_negated: bool, matcher: &str) -> String {
 }
 
 /// The span that an expression needs as an argument: with its casts, and without parentheses around it all.
-pub fn argument_span(node: Node) -> Span {
+fn argument_span(node: Node) -> Span {
     let (inner, mut span, source) = (node.span(), node.outer_span(), &node.file().source);
     loop {
         let before = source.slice(Span::new(span.start, inner.start)).strip_prefix('(').map(str::trim_start);

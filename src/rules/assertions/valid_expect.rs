@@ -32,8 +32,9 @@ impl Default for Arguments {
 }
 
 fn check(model: &Model, cx: &mut Context) {
+    let allowed = cx.options();
     for (call, expect) in model.expect_calls() {
-        check_arguments(call, cx);
+        check_arguments(call, allowed, cx);
         // A matcher is called on it at once.
         if call.chained().is_some_and(|next| !matches!(next.first().name(), "not" | "resolves" | "rejects")) {
             continue;
@@ -77,8 +78,7 @@ fn check(model: &Model, cx: &mut Context) {
     }
 }
 
-fn check_arguments(call: Node, cx: &mut Context) {
-    let &Arguments { min_args, max_args } = cx.options();
+fn check_arguments(call: Node, &Arguments { min_args, max_args }: &Arguments, cx: &mut Context) {
     let (least, most) = (min_args.min(max_args), max_args.max(min_args));
     if call.arguments().any(|argument| argument.is(Kind::Spread)) {
         return;

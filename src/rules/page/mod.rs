@@ -43,13 +43,13 @@ pub static RULES: &[&Rule] = &[
     &prefer_native_locators::RULE,
 ];
 
-fn method_name(call: &ApiCall) -> Place {
+fn name_place(call: &ApiCall) -> Place {
     call.expr.node.place_at(call.expr.node.name_span())
 }
 
 /// Reports each call of Playwright's methods of these names.
 fn forbid(model: &Model, cx: &mut Context, names: &[&str], message: &'static str) {
     for call in model.api_calls().iter().filter(|call| names.contains(&call.method.name)) {
-        cx.report(method_name(call), message);
+        cx.report(name_place(call), message);
     }
 }

@@ -2,8 +2,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::facts::{Kind, Node};
-use crate::model::Call;
-use crate::model::Model;
+use crate::model::{Call, Model};
 use crate::resolve::Verb;
 use crate::rules::{Check, Context, Level, Options, Rule, rule};
 

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::method_name;
+use super::name_place;
 use crate::model::Model;
 use crate::rules::{Check, Context, Level, Options, Rule, rule};
 
@@ -16,7 +16,7 @@ pub static RULE: Rule = rule! {
 
 /// A method, alone or with the message to give.
 #[derive(Deserialize, JsonSchema)]
-#[serde(untagged, deny_unknown_fields)]
+#[serde(untagged, deny_unknown_fields, expecting = "expected a method, or an object with `type` and perhaps `message`")]
 #[schemars(inline)]
 enum Restricted {
     Plain(String),
@@ -31,7 +31,7 @@ fn check(model: &Model, cx: &mut Context) {
         };
         for call in model.api_calls().iter().filter(|call| call.method.name == name) {
             cx.report(
-                method_name(call),
+                name_place(call),
                 message.clone().unwrap_or_else(|| {
                     format!("The team's configuration rules out `{name}`. Find the element another way.")
                 }),

@@ -15,7 +15,7 @@ pub static RULE: Rule = rule! {
 
 /// A role, alone or with the message to give.
 #[derive(Deserialize, JsonSchema)]
-#[serde(untagged, deny_unknown_fields)]
+#[serde(untagged, deny_unknown_fields, expecting = "expected a role, or an object with `role` and perhaps `message`")]
 #[schemars(inline)]
 enum Restricted {
     Plain(String),

@@ -1,4 +1,4 @@
-use super::method_name;
+use super::name_place;
 use crate::facts::Kind;
 use crate::model::Model;
 use crate::playwright::Effect;
@@ -15,7 +15,7 @@ pub static RULE: Rule = rule! {
 
 fn check(model: &Model, cx: &mut Context) {
     for call in model.api_calls().iter().filter(|call| is_unused(call)) {
-        cx.report(method_name(call), "A locator by itself looks at nothing, so this line passes on any page. Act on it, or assert toBeVisible().");
+        cx.report(name_place(call), "A locator by itself looks at nothing, so this line passes on any page. Act on it, or assert toBeVisible().");
     }
 }
 

@@ -1,4 +1,4 @@
-use super::method_name;
+use super::name_place;
 use crate::model::Model;
 use crate::playwright::{Effect, Returns, Traits};
 use crate::rules::{Check, Context, Level, Rule, rule};
@@ -22,7 +22,7 @@ fn check(model: &Model, cx: &mut Context) {
             let message = format!(
                 "`{name}` with a selector takes the first of several matches without complaint. Call {own}() on a locator."
             );
-            cx.report(method_name(call), message);
+            cx.report(name_place(call), message);
         }
     }
 }

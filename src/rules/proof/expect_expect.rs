@@ -5,7 +5,8 @@ use crate::facts::{Kind, Node};
 use crate::model::proof::Proof;
 use crate::model::{Call, Model};
 use crate::resolve::{Modifiers, Value};
-use crate::rules::structure::options::Regex;
+use crate::rules::assertions::valid_expect;
+use crate::rules::regex::Regex;
 use crate::rules::{Check, Context, Level, Options, Rule, rule};
 
 pub static RULE: Rule = rule! {
@@ -49,7 +50,7 @@ fn needs_no_assertion(call: &Call) -> bool {
 
 fn check(model: &Model, cx: &mut Context) {
     let options = cx.options::<Asserting>();
-    let leaves_bare_expect = crate::rules::named("valid-expect").iter().any(|rule| cx.runs(rule));
+    let leaves_bare_expect = cx.runs(&valid_expect::RULE);
     let counts = |call: &Call| {
         options.covers(call.node())
             || leaves_bare_expect && matches!(call.callee, Value::Expect(_))

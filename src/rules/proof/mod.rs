@@ -7,7 +7,6 @@ pub mod no_force_option;
 pub mod no_url_only_test;
 pub mod no_vacuous_assertion;
 pub mod prefer_fixture_teardown;
-
 pub mod require_annotation_reason;
 
 use super::Rule;

@@ -2,6 +2,7 @@ use super::missing_playwright_await;
 use crate::facts::Kind;
 use crate::finding::Fix;
 use crate::fix::{Fixer, can_await};
+use crate::model::promises::Fate;
 use crate::model::proof::Tautology;
 use crate::model::{Call, Model};
 use crate::rules::house::no_guarded_assertion;
@@ -18,6 +19,11 @@ pub static RULE: Rule = rule! {
 };
 
 fn check(model: &Model, cx: &mut Context) {
+    check_tautologies(model, cx);
+    check_per_item(model, cx);
+}
+
+fn check_tautologies(model: &Model, cx: &mut Context) {
     for call in model.calls().iter().filter(|call| call.is_assertion()) {
         let Some(tautology) = model.tautology(call) else { continue };
         let (why, advice) = match tautology {
@@ -40,16 +46,29 @@ fn check(model: &Model, cx: &mut Context) {
             cx.report(node.place_at(node.head_span()), format!("This assertion cannot fail: {why}. {advice}."));
         finding.fix = (tautology == Tautology::Locator).then(|| assert_attached(call)).flatten();
     }
+}
+
+fn check_per_item(model: &Model, cx: &mut Context) {
     for per_item in model.unproved_per_item() {
         let (node, collection) = (per_item.call.node(), per_item.collection);
         // `if (rows.length > 0)` around the loop is the same fault.
         if cx.runs(&no_guarded_assertion::RULE) && model.guard(&per_item.call).is_some() {
             continue;
         }
-        let message = format!(
-            "This check is made once for each item (`{}`), and nothing proves that there is any, so it passes on an empty list. Assert the count first.",
-            excerpt(collection.code())
-        );
+        // So is a `count()` that lacks its `await`.
+        let read = collection.binding().and_then(|it| it.initializer()).unwrap_or(collection);
+        if cx.runs(&missing_playwright_await::RULE)
+            && model.is_promise(read) == Some(true)
+            && model.fate(read) == Fate::Mistaken
+        {
+            continue;
+        }
+        let fault = if per_item.is_said_empty {
+            "but the assertion before it says that there is none, so it checks nothing. Remove it, or correct that count"
+        } else {
+            "and nothing proves that there is any, so it passes on an empty list. Assert the count first"
+        };
+        let message = format!("This check is made once for each item (`{}`), {fault}.", excerpt(collection.code()));
         let span = if per_item.call.is_assertion() { node.head_span() } else { node.name_span() };
         cx.report(node.place_at(span), message).relate(collection.place_at(collection.head_span()), "may be empty");
     }

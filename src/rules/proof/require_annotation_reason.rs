@@ -7,7 +7,7 @@ use serde::Deserialize;
 use crate::facts::{Kind, Node};
 use crate::model::{Call, Model, Test};
 use crate::resolve::{Modifiers, Role, Value, Verb};
-use crate::rules::structure::options::Regex;
+use crate::rules::regex::Regex;
 use crate::rules::{Check, Context, Level, Options, Rule, rule};
 
 pub static RULE: Rule = rule! {

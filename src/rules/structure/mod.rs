@@ -1,6 +1,7 @@
 //! How tests, groups and hooks are declared.
 
 mod consistent_spacing_between_blocks;
+mod declarer;
 mod max_nested_describe;
 mod no_commented_out_tests;
 mod no_conditional_in_test;
@@ -15,7 +16,6 @@ mod no_restricted_imports;
 mod no_slowed_test;
 mod no_template_literal_title;
 mod no_test_return_statement;
-pub(super) mod options;
 mod prefer_hooks_in_order;
 mod prefer_hooks_on_top;
 mod prefer_lowercase_title;

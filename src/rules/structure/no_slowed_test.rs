@@ -27,7 +27,7 @@ struct Allowed {
 
 fn check(model: &Model, cx: &mut Context) {
     let allows_conditional = cx.options::<Allowed>().allow_conditional;
-    for slow in model.slows().filter(|slow| slow.condition.is_none() || !allows_conditional) {
+    for slow in model.slows().filter(|slow| slow.conditions.is_empty() || !allows_conditional) {
         let message = "`slow` triples the timeout, which hides whatever takes so long. Shorten or split the test.";
         let is_declaration = model.block_at(slow.node).is_some();
         cx.report(slow.node.first(), message).fix =

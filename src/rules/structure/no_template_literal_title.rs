@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::options::Declarer;
+use super::declarer::Declarer;
 use crate::facts::Kind;
 use crate::fix::{Fixer, quote};
 use crate::model::Model;

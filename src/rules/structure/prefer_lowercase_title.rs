@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::options::Declarer;
+use super::declarer::Declarer;
 use super::renaming::Renaming;
 use crate::fix::Fixer;
 use crate::model::Model;

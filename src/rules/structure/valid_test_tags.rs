@@ -1,12 +1,12 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::options::Regex;
 use crate::facts::{Kind, Node};
 use crate::model::Model;
 use crate::model::blocks::{BlockKind, Title};
 use crate::playwright::selector::HOLE;
 use crate::resolve::Value;
+use crate::rules::regex::Regex;
 use crate::rules::{Check, Context, Level, Options, Rule, excerpt, rule};
 
 pub static RULE: Rule = rule! {

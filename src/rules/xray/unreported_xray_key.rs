@@ -5,6 +5,7 @@ use crate::playwright::selector::HOLE;
 use crate::resolve::Value;
 use crate::rules::house::require_xray_key::convention;
 use crate::rules::{Check, Context, Level, Rule, excerpt, rule};
+use crate::source::has_word;
 
 pub static RULE: Rule = rule! {
     name: "unreported-xray-key",
@@ -52,7 +53,7 @@ fn check(model: &Model, cx: &mut Context) {
 fn feeds_xray<'a>(model: &Model<'a>, junit: &Reporter<'a>, cx: &mut Context) -> bool {
     is_set_up_for_xray(model, junit)
         || junit.name.file().source.text().to_lowercase().contains("xray")
-        || model.file.source.text().contains("test_key")
+        || has_word(model.file.source.text(), "test_key")
         || record(model, cx).is_some()
 }
 

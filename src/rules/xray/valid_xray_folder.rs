@@ -5,6 +5,7 @@ use super::planned_folders::PlannedFolders;
 use super::{place_of, record};
 use crate::model::Model;
 use crate::rules::house::require_xray_key::convention;
+use crate::rules::regex::Regex;
 use crate::rules::{Check, Context, Level, Options, Rule, excerpt, rule};
 use crate::sync::record::Entry;
 use crate::{sync, trace};
@@ -25,20 +26,16 @@ struct Naming {
     pattern: Option<Pattern>,
 }
 
+/// Without the flag `u`, which refuses escapes such as `\-`.
 #[derive(Deserialize)]
 #[serde(try_from = "String")]
-struct Pattern {
-    source: String,
-    regex: regress::Regex,
-}
+struct Pattern(Regex);
 
 impl TryFrom<String> for Pattern {
     type Error = String;
 
     fn try_from(source: String) -> Result<Self, String> {
-        let regex =
-            regress::Regex::new(&source).map_err(|error| format!("`{source}` is not a regular expression: {error}"))?;
-        Ok(Self { source, regex })
+        Regex::new(source, "").map(Self)
     }
 }
 
@@ -81,10 +78,10 @@ fn check(model: &Model, cx: &mut Context) {
         }
         let agrees = planned.iter().any(|planned| planned.names(folder));
         let disagreeing = planned.first().filter(|_| !agrees);
-        let broken = cx.options::<Naming>().pattern.as_ref().filter(|pattern| pattern.regex.find(folder).is_none());
+        let broken = cx.options::<Naming>().pattern.as_ref().filter(|pattern| pattern.0.find(folder).is_none());
         let fault = match (disagreeing, broken) {
             (Some(planned), _) => format!("but its plan names `{}`", excerpt(&planned.path)),
-            (None, Some(pattern)) => format!("which does not match the pattern `{}`", excerpt(&pattern.source)),
+            (None, Some(pattern)) => format!("which does not match the pattern `{}`", excerpt(&pattern.0.source)),
             (None, None) => continue,
         };
         let message = format!(

@@ -4,7 +4,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::rules::structure::options::Regex;
+use crate::rules::regex::Regex;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(try_from = "Lists")]

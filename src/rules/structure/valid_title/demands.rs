@@ -7,7 +7,7 @@ use crate::model::blocks::{BlockKind, Title};
 use crate::playwright::selector::HOLE;
 use crate::resolve::Text;
 use crate::rules::excerpt;
-use crate::rules::structure::options::Regex;
+use crate::rules::regex::Regex;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]

@@ -1,38 +1,16 @@
-//! Shapes of options that several of these rules take.
+//! Regular expressions in rules' options.
 
 use std::ops::Range;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::model::blocks::BlockKind;
-
-/// A call that takes a title.
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
-pub enum Declarer {
-    #[serde(rename = "test")]
-    Test,
-    #[serde(rename = "test.describe")]
-    Describe,
-    #[serde(rename = "test.step")]
-    Step,
-}
-
-impl Declarer {
-    pub fn declares(self, kind: BlockKind) -> bool {
-        matches!(
-            (self, kind),
-            (Self::Test, BlockKind::Test) | (Self::Describe, BlockKind::Group) | (Self::Step, BlockKind::Step)
-        )
-    }
-}
-
 /// A JavaScript regular expression.
 #[derive(Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
 #[schemars(with = "String", inline)]
 pub struct Regex {
-    source: String,
+    pub source: String,
     compiled: Box<regress::Regex>,
 }
 

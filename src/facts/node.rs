@@ -6,6 +6,8 @@ use super::{Binding, File, Flags, Kind, MemberEntry, NONE, NodeData, Operator, n
 use crate::finding::Place;
 use crate::source::Span;
 
+const MAX_POSITION: usize = 64;
+
 /// A node of some file's tree. Two handles are equal when they are the same node.
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
@@ -276,10 +278,12 @@ impl<'a> Node<'a> {
         self.parent_of_kind(Kind::Member)?.called()
     }
 
-    /// The call that this node is an argument of, and its position there.
+    /// The call that this node is an argument of, and its position there. Positions stop at
+    /// `MAX_POSITION`, so that asking for each argument of a huge call is not quadratic.
     pub fn passed_to(self) -> Option<(Node<'a>, usize)> {
         let call = self.parent().filter(|call| matches!(call.kind(), Kind::Call | Kind::New))?;
-        Some((call, call.arguments().position(|argument| argument == self)?))
+        let earlier = call.arguments().take(MAX_POSITION).take_while(|&argument| argument != self);
+        (!self.is_first_child() && !self.has(Flags::ANNOTATION)).then(|| (call, earlier.count()))
     }
 
     /// The node without `await` before it.

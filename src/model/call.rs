@@ -84,6 +84,13 @@ impl<'a> Call<'a> {
 }
 
 impl<'a> Model<'a> {
+    /// For `f.call(…)`, `f.apply(…)` and `f.bind(…)`, the same with `f` as its callee. Its arguments are not `f`'s as
+    /// they stand: see `forwarded_arguments`.
+    pub fn seen_through(&self, call: &Call<'a>) -> Call<'a> {
+        let forwarded = call.callee.is_unknown().then(|| self.forwarded_to(call.expr)).flatten();
+        Call { callee: forwarded.unwrap_or(call.callee), ..*call }
+    }
+
     /// Whether the call declares a test. `test.skip(condition, reason)` and its kin only modify one.
     pub fn declares_test(&self, call: &Call<'a>) -> bool {
         let Some(runner) = call.runner().filter(|runner| runner.verb == Verb::Test) else { return false };

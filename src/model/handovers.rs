@@ -101,6 +101,7 @@ impl<'a> Model<'a> {
                 kind => kind.is_literal() && !matters(argument),
             };
             for call in &self.calls {
+                let call = &self.seen_through(call);
                 let arguments = || call.node().arguments();
                 let through = match call.callee {
                     Value::Method(_) | Value::Runner(_) => None,
@@ -157,7 +158,9 @@ impl<'a> Model<'a> {
                     Some(SelectorFault {
                         feature: found.feature,
                         text: found.text,
-                        blame: self.blame(handover, found.offset)?,
+                        blame: self
+                            .blame(handover, found.offset)
+                            .or_else(|| self.blame(handover, found.value_offset))?,
                     })
                 })
             });
@@ -210,8 +213,14 @@ impl<'a> Model<'a> {
             (Sink::Mode, Value::Runner(runner)) => usize::from(runner.verb == Verb::Configure),
             _ => 0,
         };
-        for (index, argument) in call.node().arguments().take(direct).enumerate() {
-            let value = self.argument(call.expr, index);
+        let forwarded = self.forwarded_to(call.expr).map(|_| self.forwarded_arguments(call.expr));
+        for (index, argument) in call.node().arguments().skip(usize::from(forwarded.is_some())).take(direct).enumerate()
+        {
+            let value = match forwarded {
+                None => self.argument(call.expr, index),
+                Some(Arguments::Given(values)) if index < values.len() => values[index],
+                Some(_) => break,
+            };
             found
                 .push(Arrival { value: if sink == Sink::Mode { self.member(value, "mode") } else { value }, argument });
         }
@@ -219,7 +228,7 @@ impl<'a> Model<'a> {
             Value::Method(_) | Value::Runner(_) => {}
             _ if depth == MAX_WRAPPERS || !self.hands_on(call, sink) => {}
             Value::Function(closure) => {
-                let env = self.enter(closure, Arguments::Written(call.expr));
+                let env = self.enter(closure, forwarded.unwrap_or(Arguments::Written(call.expr)));
                 let handing = self.handing_calls(closure.function.node, sink).iter();
                 self.arrivals_at(handing.map(|&node| Expr { node, env }), sink, depth, found);
             }
@@ -263,7 +272,7 @@ impl<'a> Model<'a> {
     ) {
         for inner in calls {
             if found.len() < MAX_ARRIVALS && self.can_run(inner) {
-                self.step(inner.node, || self.arrivals(&self.call(inner), sink, depth + 1, found));
+                self.step(inner.node, || self.arrivals(&self.seen_through(&self.call(inner)), sink, depth + 1, found));
             }
         }
     }
@@ -284,7 +293,7 @@ impl<'a> Model<'a> {
             let hands_on = |&node: &Node<'a>| {
                 let mut inputs =
                     node.arguments().filter(|it| !it.is(Kind::Function) && it.subtree().any(is_input)).peekable();
-                let Some(call) = inputs.peek().map(|_| self.call(node)) else { return false };
+                let Some(call) = inputs.peek().map(|_| self.seen_through(&self.call(node))) else { return false };
                 let mut passes_input = || inputs.any(|argument| self.may_read(argument, wanted));
                 // In untyped code, what `this.tab.click(selector)` calls is known only once the caller has supplied `tab`.
                 if let Value::Unknown(reads, _) = call.callee {

@@ -171,6 +171,8 @@ pub enum Feature {
 pub struct Found<'s> {
     pub feature: Feature,
     pub offset: usize,
+    /// Past the engine's name. After `xpath=`, the path may have another author than the prefix.
+    pub value_offset: usize,
     pub text: &'s str,
 }
 
@@ -186,11 +188,13 @@ pub fn may_have_features(piece: &str) -> bool {
     })
 }
 
-/// Whether what fills a hole can add a feature. Inside quotes, text or XPath, it cannot.
+/// Whether what fills a hole can add a feature. Inside quotes, text or a path that has begun, it cannot.
 pub fn has_open_hole(selector: &str) -> bool {
     let probe = format!("a .{HOLE}");
     let classes = |selector: &str| features(selector).iter().filter(|found| found.feature == Feature::Class).count();
-    classes(&selector.replace(HOLE, &probe)) > classes(selector) || selector.trim_start_matches('(').starts_with(HOLE)
+    classes(&selector.replace(HOLE, &probe)) > classes(selector)
+        || selector.trim_start_matches('(').starts_with(HOLE)
+        || parts(selector).any(|part| part.engine == Engine::XPath && part.body.starts_with(HOLE))
 }
 
 pub fn features(selector: &str) -> Vec<Found<'_>> {
@@ -199,7 +203,9 @@ pub fn features(selector: &str) -> Vec<Found<'_>> {
         return found;
     }
     for part in parts(selector) {
-        let mut add = |feature, text| found.push(Found { feature, offset: part.offset, text });
+        let mut add = |feature, text| {
+            found.push(Found { feature, offset: part.offset, value_offset: part.body_offset.max(part.offset), text })
+        };
         match part.engine {
             Engine::XPath => add(Feature::XPath, part.body),
             Engine::StrayXPath => add(Feature::StrayXPath, part.body),
@@ -250,7 +256,8 @@ fn scan_css<'s>(parser: &mut Parser<'s>, base: usize, found: &mut Vec<Found<'s>>
             _ => None,
         };
         if let Some((feature, from)) = feature {
-            found.push(Found { feature, offset: base + from.byte_index(), text: parser.slice_from(from) });
+            let offset = base + from.byte_index();
+            found.push(Found { feature, offset, value_offset: offset, text: parser.slice_from(from) });
         }
         dot = (token == Token::Delim('.')).then_some(start);
         colon = (token == Token::Colon).then_some(start);

@@ -64,6 +64,7 @@ impl<'a> Resolver<'a> {
     pub(super) fn construct(&self, new: Expr<'a>) -> Value<'a> {
         self.map_forms(self.value(new.at(new.node.first())), |callee| match callee {
             Value::Class(&class) => Value::Instance(self.instantiate(class, Arguments::Written(new))),
+            Value::Function(constructor) => self.construct_by_function(constructor, new),
             other => self.external_result(other, new),
         })
     }

@@ -185,7 +185,9 @@ impl<'a> Model<'a> {
                 claims.add(name, Fact::Truthy(true));
             }
             ("toBeInstanceOf" | "toMatch" | "toMatchObject", _) if holds => claims.add(name, Fact::Truthy(true)),
-            ("toBeVisible" | "toBeHidden", None) if holds == (assertion.matcher == "toBeHidden") => {
+            // `{ visible: false }` turns the matcher round.
+            ("toBeVisible", Some((options, _))) if options.members("visible").next().is_some() => {}
+            ("toBeVisible" | "toBeHidden", _) if holds == (assertion.matcher == "toBeHidden") => {
                 claims.add(format!("{name}.isVisible()"), Fact::Truthy(false));
                 claims.add(name + ".isHidden()", Fact::Truthy(true));
             }

@@ -28,9 +28,9 @@ const ADVICE: &str = "picks by position, so it finds another element when the or
 
 fn check(model: &Model, cx: &mut Context) {
     let allows_ends = cx.options::<Allowed>().allow_first_and_last;
-    for call in model.api_calls().iter().filter(|call| call.method.effect == Effect::Position) {
+    for call in model.calls().iter().filter_map(|call| model.seen_through(call).api()) {
         let (node, name) = (call.expr.node, call.method.name);
-        if name == "nth" || !allows_ends {
+        if call.method.effect == Effect::Position && (name == "nth" || !allows_ends) {
             cx.report(node.place_at(node.name_span().to(node.span())), format!("`.{name}()` {ADVICE}"));
         }
     }

@@ -1,5 +1,7 @@
 //! Classes and their instances: fields, getters, constructors and inheritance.
 
+mod prototypes;
+
 use std::cell::OnceCell;
 
 use super::{Arguments, Env, Expr, Question, Reads, Resolver, Value, address};
@@ -9,6 +11,7 @@ use crate::facts::{Flags, Kind, Node};
 const MAX_LEVELS: usize = 32;
 
 pub struct Instance<'a> {
+    /// A `Class`, or a `Function` that is used as one.
     pub class: Expr<'a>,
     arguments: Arguments<'a>,
     levels: OnceCell<&'a [Level<'a>]>,
@@ -31,6 +34,9 @@ impl Instance<'_> {
 }
 
 fn constructor_of(class: Node<'_>) -> Option<Node<'_>> {
+    if class.is(Kind::Function) {
+        return Some(class);
+    }
     class
         .members("constructor")
         .rfind(|member| member.is(Kind::Property))
@@ -56,8 +62,14 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn superclass(&self, class: Expr<'a>) -> Option<Expr<'a>> {
-        match self.value(class.at(class.node.child(0)?)) {
-            Value::Class(&superclass) => Some(superclass),
+        let base = if class.node.is(Kind::Function) { prototypes::base_of(class.node) } else { class.node.child(0) };
+        self.class_named(class.at(base?))
+    }
+
+    fn class_named(&self, name: Expr<'a>) -> Option<Expr<'a>> {
+        match self.value(name) {
+            Value::Class(&class) => Some(class),
+            Value::Function(constructor) => Some(constructor.function),
             _ => None,
         }
     }
@@ -75,8 +87,11 @@ impl<'a> Resolver<'a> {
         let level = |class: Expr<'a>| {
             let constructor = constructor_of(class.node).map(|node| {
                 let inside = Expr { node, env: self.frame(class.at(node), Some(Value::Instance(instance)), arguments) };
-                let handed_up = node.calls().find(|call| call.first().is(Kind::Super));
-                arguments = handed_up.map_or(Arguments::Open, |call| Arguments::Written(inside.at(call)));
+                arguments = match node.calls().find(|call| call.first().is(Kind::Super)) {
+                    Some(call) => Arguments::Written(inside.at(call)),
+                    None if node == class.node => self.handed_to_base(inside),
+                    None => Arguments::Open,
+                };
                 inside
             });
             Level { class, constructor }
@@ -110,7 +125,9 @@ impl<'a> Resolver<'a> {
             }
             let (mut declared_type, mut values) = (None, Vec::new());
             for level in self.levels(instance) {
-                let entries = level.class.node.members(name).filter(|entry| !entry.has(Flags::STATIC | Flags::SETTER));
+                let is_class = level.class.node.is(Kind::Class);
+                let entries = level.class.node.members(name);
+                let entries = entries.filter(|entry| is_class && !entry.has(Flags::STATIC | Flags::SETTER));
                 let is_method = |entry: &Node| {
                     entry.is(Kind::Property) && entry.second().is(Kind::Function) && !entry.second().has(Flags::ARROW)
                 };
@@ -130,7 +147,7 @@ impl<'a> Resolver<'a> {
                     is_settled |= !entry.node.is(Kind::Assign)
                         || level.constructor.is_some_and(|it| it.node.contains(entry.node));
                 }
-                if is_settled {
+                if is_settled || self.add_prototype_members(*level, this, name, &mut values) {
                     break;
                 }
             }
@@ -172,6 +189,9 @@ impl<'a> Resolver<'a> {
         let Some(scope) = expr.node.this_scope() else { return Value::UNKNOWN };
         if let Some(this) = expr.frame_of(scope).and_then(|frame| frame.this) {
             return this;
+        }
+        if let Some(class) = prototypes::class_of(scope).and_then(|name| self.class_named(expr.at(name))) {
+            return self.open_instance(class);
         }
         let member = if scope.is(Kind::Function) { scope.parent_of_kind(Kind::Property) } else { Some(scope) };
         match member.and_then(|member| Some((member, member.parent()?))) {

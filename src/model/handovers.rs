@@ -213,7 +213,9 @@ impl<'a> Model<'a> {
             (Sink::Mode, Value::Runner(runner)) => usize::from(runner.verb == Verb::Configure),
             _ => 0,
         };
-        let forwarded = self.forwarded_to(call.expr).map(|_| self.forwarded_arguments(call.expr));
+        let may_arrive = direct > 0 || matches!(call.callee, Value::Function(_));
+        let forwarded =
+            may_arrive.then(|| self.forwarded_to(call.expr)).flatten().map(|_| self.forwarded_arguments(call.expr));
         for (index, argument) in call.node().arguments().skip(usize::from(forwarded.is_some())).take(direct).enumerate()
         {
             let value = match forwarded {

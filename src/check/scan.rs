@@ -12,14 +12,14 @@ use rayon::prelude::*;
 use super::{Job, unreadable};
 use crate::facts::{File, is_source};
 use crate::finding::Finding;
-use crate::model::{Model, looks_like_playwright};
-use crate::resolve::STACK_BYTES;
+use crate::model::{Model, hints_at_playwright, looks_like_playwright};
+use crate::resolve::{Resolver, STACK_BYTES};
 use crate::source::{EntryKind, Source, Span, relative};
 use crate::suite::{Preloaded, Suite};
 
 /// What tools write: reports that bundle Playwright's own code, and specs generated from feature files.
-const GENERATED_FOLDERS: [&str; 6] =
-    ["node_modules", "playwright-report", "test-results", "blob-report", "allure-report", ".features-gen"];
+const GENERATED_FOLDERS: [&str; 7] =
+    ["node_modules", ".yarn", "playwright-report", "test-results", "blob-report", "allure-report", ".features-gen"];
 const GENERATED_ENDINGS: [&str; 6] = [".d.ts", ".d.mts", ".d.cts", ".min.js", ".feature.spec.js", ".feature.spec.ts"];
 
 /// A thread keeps its arena for the next file, up to this size.
@@ -110,10 +110,19 @@ impl<'a> Scan<'a> {
         preloaded: Option<Preloaded>,
         analyse: &impl Fn(&Model) -> T,
     ) -> Option<Scanned<T>> {
-        self.suite.visit(path, preloaded.unwrap_or_else(|| self.suite.preload(path)), |file| match file {
+        let preloaded = preloaded.unwrap_or_else(|| self.suite.preload(path));
+        if matches!(preloaded, Preloaded::Plain) && !self.imports_playwright(path) {
+            return None;
+        }
+        self.suite.visit(path, preloaded, |file| match file {
             Ok(file) => self.analyse_file(file, analyse),
             Err(error) => Some(Scanned::Failed(format!("cannot read `{}`: {error}", relative(path, self.job.folder)))),
         })
+    }
+
+    fn imports_playwright(&self, path: &Path) -> bool {
+        let confirm = |file: &File| hints_at_playwright(&Resolver::new(&self.suite, &Bump::new(), file), file);
+        self.suite.reaches_playwright(path, &confirm)
     }
 
     fn analyse_file<T>(&self, file: &File, analyse: &impl Fn(&Model) -> T) -> Option<Scanned<T>> {
@@ -133,7 +142,9 @@ impl<'a> Scan<'a> {
     }
 
     fn analyse_model<T>(&self, file: &File, arena: &Bump, analyse: &impl Fn(&Model) -> T) -> Option<Scanned<T>> {
-        let model = Model::new(&self.suite, arena, file);
+        let resolver = Resolver::new(&self.suite, arena, file);
+        (hints_at_playwright(&resolver, file) || self.imports_playwright(file.path())).then_some(())?;
+        let model = Model::with(resolver, file);
         let result = model.is_playwright().then(|| analyse(&model));
         match model.exhausted_at() {
             Some(node) if result.is_some() => {

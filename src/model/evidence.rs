@@ -1,9 +1,9 @@
 //! Whether a file is Playwright code, and so is linted.
 
 use super::{Call, Model, Summary};
-use crate::facts::File;
-use crate::playwright::{Effect, PackageKind, Traits};
-use crate::resolve::Value;
+use crate::facts::{File, Kind, Node};
+use crate::playwright::{Effect, Method, PackageKind, TEST_NAMES, Traits, Type};
+use crate::resolve::{Resolver, Value};
 use crate::suite::known_packages;
 
 /// By its text alone: for a file that does not parse.
@@ -28,13 +28,35 @@ pub fn looks_like_playwright(text: &str) -> bool {
         "async ({ page",
         "async ({page",
     ]);
-    imports_it || uses_it && !has_rival || has(&["test("]) && has(&["async ({"]) && !has_rival
+    let takes_fixtures = has(&["test(", ", page }", ", page}"]) && has(&["async ({"]);
+    imports_it || (uses_it || takes_fixtures) && !has_rival
 }
 
-fn imports_playwright(file: &File) -> bool {
+/// False if a file can be Playwright code only by what it imports. Just the calls whose names hint at Playwright are
+/// resolved, which leaves an application's own code unevaluated.
+pub fn hints_at_playwright<'a>(resolver: &Resolver<'a>, file: &'a File) -> bool {
+    let is_hint = |link: Node| {
+        let imported = link.binding().and_then(|it| it.declaration().parent_of_kind(Kind::Imported));
+        let mut names = imported.map(Node::first).into_iter().chain([link]).map(Node::name);
+        names.any(|name| TEST_NAMES.contains(&name) || Type::conventional(name).is_some())
+    };
+    let has_hint = |call: &Node| {
+        let is_linked = |it: &Node| matches!(it.kind(), Kind::Member | Kind::Call | Kind::Await);
+        let mut chain = std::iter::successors(Some(call.first()), |it| is_linked(it).then(|| it.first()));
+        Method::all_named(call.first().name()).any(Method::is_telling) || chain.any(is_hint)
+    };
+    let mut callees = file.root().calls().filter(has_hint).map(|call| Call::resolve(resolver, call.into()).callee);
+    names_playwright(file) || callees.any(|callee| matches!(callee, Value::Method(_) | Value::Runner(_)))
+}
+
+/// In an import, or in the name of a configuration.
+fn names_playwright(file: &File) -> bool {
     let is_helper_package =
         |name: &str| name.contains("playwright") && !name.starts_with('.') && !name.contains("eslint");
-    known_packages(file).any(PackageKind::is_playwright) || file.specifiers().any(|it| is_helper_package(it.name()))
+    let name = file.path().file_name().unwrap_or_default().to_string_lossy();
+    known_packages(file).any(PackageKind::is_playwright)
+        || file.specifiers().any(|it| is_helper_package(it.name()))
+        || name.starts_with("playwright") && name.contains(".config.")
 }
 
 fn is_evidence(call: &Call) -> bool {
@@ -65,9 +87,7 @@ impl Model<'_> {
                 !self.owns(callee) && !self.summary(Summary::UsesPlaywright, callee, first).is_empty()
             })
         };
-        let name = self.file.path().file_name().unwrap_or_default().to_string_lossy();
-        imports_playwright(self.file)
-            || name.starts_with("playwright") && name.contains(".config.")
+        names_playwright(self.file)
             || self.calls.iter().any(is_evidence)
             || !known_packages(self.file).any(|kind| kind == PackageKind::Rival) && calls_page_object()
     }

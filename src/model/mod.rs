@@ -32,7 +32,7 @@ pub use assertion::Assertion;
 pub use bypasses::Bypass;
 pub use call::Call;
 pub use claims::Claims;
-pub use evidence::looks_like_playwright;
+pub use evidence::{hints_at_playwright, looks_like_playwright};
 pub use guards::{Guard, GuardKind};
 pub use handovers::{Blame, Handover, SelectorFault, Sink};
 pub use keys::{Annotation, Carrier, Key, KeyConvention};
@@ -79,7 +79,11 @@ impl<'a> std::ops::Deref for Model<'a> {
 
 impl<'a> Model<'a> {
     pub fn new(suite: &'a Suite<'a>, arena: &'a Bump, file: &'a File) -> Self {
-        let resolver = Resolver::new(suite, arena, file);
+        Self::with(Resolver::new(suite, arena, file), file)
+    }
+
+    /// With a resolver for that file.
+    pub fn with(resolver: Resolver<'a>, file: &'a File) -> Self {
         let calls: Vec<_> = file.root().calls().map(|node| Call::resolve(&resolver, node.into())).collect();
         let (mut api_calls, mut assertions) =
             (Vec::with_capacity(calls.len() / 2), Vec::with_capacity(calls.len() / 4));

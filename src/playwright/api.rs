@@ -178,11 +178,21 @@ impl Method {
         self.traits.intersects(traits)
     }
 
+    /// Whether a call of it can show, on an object of unknown origin, that the object is Playwright's.
+    pub fn is_telling(&self) -> bool {
+        self.has(Traits::DISTINCTIVE | Traits::SELECTOR) || self.effect == Effect::Position || self.name == "goto"
+    }
+
     /// How many of the leading arguments are selectors.
     pub fn selector_count(&self) -> usize {
         usize::from(self.has(Traits::SELECTOR)) + usize::from(self.has(Traits::SECOND_SELECTOR))
     }
 }
+
+/// What suites call Playwright's `test`.
+pub const TEST_NAMES: [&str; 5] = ["test", "it", "setup", "base", "baseTest"];
+/// Members of `test` that other runners' lack, or that their suites hardly use.
+pub const OWN_TEST_MEMBERS: [&str; 8] = ["describe", "step", "use", "info", "fixme", "slow", "setTimeout", "extend"];
 
 /// The type of a fixture that Playwright provides. Its other fixtures are settings.
 pub fn builtin_fixture(name: &str) -> Option<Type> {

@@ -6,6 +6,6 @@ mod packages;
 pub mod selector;
 mod table;
 
-pub use api::{Effect, Method, Returns, Traits, Type, builtin_fixture, event_payload};
+pub use api::{Effect, Method, OWN_TEST_MEMBERS, Returns, TEST_NAMES, Traits, Type, builtin_fixture, event_payload};
 pub use matchers::{Matcher, is_asymmetric_matcher};
 pub use packages::PackageKind;

@@ -2,7 +2,9 @@
 
 use super::{Expr, Handle, Reads, Resolver, Value, address};
 use crate::facts::{File, Kind, Node};
-use crate::playwright::{Effect, Matcher, Method, PackageKind, Traits, Type, builtin_fixture};
+use crate::playwright::{
+    Effect, Matcher, Method, OWN_TEST_MEMBERS, PackageKind, TEST_NAMES, Traits, Type, builtin_fixture,
+};
 use crate::suite::known_packages;
 
 /// Whether a file imports another runner or driver, and nothing of Playwright.
@@ -27,7 +29,7 @@ impl<'a> Resolver<'a> {
             return value;
         }
         let guess = match (name, Type::conventional(name)) {
-            ("test" | "it" | "setup" | "base" | "baseTest", _) if is_used_as_test(at) => self.test(),
+            _ if TEST_NAMES.contains(&name) && is_used_as_test(at) => self.test(),
             ("expect", _) if matches!(at.kind(), Kind::Ident | Kind::Name) => self.expect(true),
             // A parameter with such a name may as well hold a selector.
             (_, Some(Type::Locator)) if value.is_unknown() => {
@@ -131,8 +133,7 @@ fn is_used_as_test(name: Node) -> bool {
         Some(call) if takes_fixture(call) => true,
         _ => {
             let member = used.parent_of_kind(Kind::Member).map(Node::name);
-            matches!(member, Some("describe" | "step" | "use" | "info" | "fixme" | "slow" | "setTimeout" | "extend"))
-                || used.called().is_some_and(takes_fixture)
+            member.is_some_and(|it| OWN_TEST_MEMBERS.contains(&it)) || used.called().is_some_and(takes_fixture)
         }
     };
     match name.binding() {

@@ -71,16 +71,10 @@ impl<'f> Suite<'f> {
         self.loaded.slot(path.as_os_str(), || self.files.source(path).map(Loaded::new))
     }
 
-    /// Lends a file to `work`, unless it cannot be Playwright code.
-    pub fn visit<T>(
-        &self,
-        path: &Path,
-        preloaded: Preloaded,
-        work: impl FnOnce(Result<&File, &io::Error>) -> Option<T>,
-    ) -> Option<T> {
+    /// Lends a file to `work`.
+    pub fn visit<T>(&self, path: &Path, preloaded: Preloaded, work: impl FnOnce(Result<&File, &io::Error>) -> T) -> T {
         match preloaded {
             Preloaded::Alone(source) if !self.loaded.has(path.as_os_str()) => work(Ok(&File::parse(source))),
-            Preloaded::Plain if !self.may_reach_playwright(path) => None,
             _ => work(self.file(path)),
         }
     }

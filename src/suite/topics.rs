@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::{Loaded, Suite, signs};
-use crate::facts::File;
+use crate::facts::{File, is_source};
 use crate::source::{Source, has_word};
 
 const PLAYWRIGHT_REACH: usize = 8;
@@ -17,9 +17,10 @@ pub(super) type ByReach = [OnceLock<bool>; PLAYWRIGHT_REACH];
 #[derive(Default)]
 pub(super) struct Skim {
     has_sign: bool,
+    /// Whether a file with a sign is Playwright code. One false sign would otherwise draw in a whole application.
+    is_confirmed: OnceLock<bool>,
     path: PathBuf,
-    /// Only of a file without a sign.
-    specifiers: Vec<Box<str>>,
+    specifiers: OnceLock<Vec<Box<str>>>,
     /// The slots of their skims.
     imports: OnceLock<Vec<usize>>,
     reaches: ByReach,
@@ -27,11 +28,20 @@ pub(super) struct Skim {
 
 impl Skim {
     fn new(source: &Source) -> Self {
-        let has_sign = signs::of_playwright(source.text());
-        let specifiers = (!has_sign).then(|| signs::specifiers(source.text()).map(Box::from).collect());
-        Self { has_sign, path: source.path().to_owned(), specifiers: specifiers.unwrap_or_default(), ..Self::default() }
+        let is_named = source.path().file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"playwright"));
+        let has_sign = is_named || signs::of_playwright(source.text());
+        // Those of a file with a sign are seldom needed, and are read again then.
+        let specifiers = if has_sign { OnceLock::new() } else { specifiers_in(source).into() };
+        Self { has_sign, path: source.path().to_owned(), specifiers, ..Self::default() }
     }
 }
+
+fn specifiers_in(source: &Source) -> Vec<Box<str>> {
+    signs::specifiers(source.text()).map(Box::from).collect()
+}
+
+/// Says whether a parsed file is Playwright code.
+pub type Confirm<'c> = &'c dyn Fn(&File) -> bool;
 
 impl Suite<'_> {
     /// Notes the answer, so that the file is not read again for those that import it.
@@ -39,23 +49,26 @@ impl Suite<'_> {
         self.skims.get(source.path().as_os_str(), || Skim::new(source)).has_sign
     }
 
-    pub(super) fn may_reach_playwright(&self, path: &Path) -> bool {
-        self.imports_have_sign(self.skims.at(self.skim(path)), PLAYWRIGHT_REACH)
+    /// Whether a file imports Playwright code.
+    pub fn reaches_playwright(&self, path: &Path, confirm: Confirm) -> bool {
+        self.reaches_within(self.skims.at(self.skim(path)), PLAYWRIGHT_REACH, confirm)
     }
 
     fn skim(&self, path: &Path) -> usize {
         self.skims.slot(path.as_os_str(), || self.files.source(path).map(|it| Skim::new(&it)).unwrap_or_default())
     }
 
-    fn imports_have_sign(&self, skim: &Skim, reach: usize) -> bool {
+    fn reaches_within(&self, skim: &Skim, reach: usize, confirm: Confirm) -> bool {
         let imports = skim.imports.get_or_init(|| {
-            let files = skim.specifiers.iter().filter_map(|specifier| self.resolve(&skim.path, specifier));
-            files.filter(|path| crate::facts::is_source(path)).map(|path| self.skim(path)).collect()
+            let read = || self.files.source(&skim.path).map(|it| specifiers_in(&it)).unwrap_or_default();
+            let files = skim.specifiers.get_or_init(read).iter().filter_map(|it| self.resolve(&skim.path, it));
+            files.filter(|path| is_source(path)).map(|path| self.skim(path)).collect()
         });
+        let is_confirmed =
+            |it: &Skim| it.has_sign && *it.is_confirmed.get_or_init(|| self.file(&it.path).is_ok_and(confirm));
+        let reaches = |it: &Skim| *it.reaches[reach - 1].get_or_init(|| self.reaches_within(it, reach - 1, confirm));
         let mut imported = imports.iter().map(|&slot| self.skims.at(slot));
-        imported.clone().any(|it| it.has_sign)
-            || reach > 1
-                && imported.any(|it| *it.reaches[reach - 1].get_or_init(|| self.imports_have_sign(it, reach - 1)))
+        imported.clone().any(is_confirmed) || reach > 1 && imported.any(reaches)
     }
 
     /// Whether the file's code may push an annotation.

@@ -1,15 +1,15 @@
 //! The fields that a file reads from responses, or expects of them, and that their documentation lacks.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::Api;
-use super::request::{Request, asserted, status_of};
-use super::route::Route;
-use super::schema::{Lack, SchemaId};
+use super::parts::{Part, Parts, extended};
+use super::request::Sent;
+use super::schema::Lack;
 use crate::facts::{Kind, Node, Operator};
-use crate::model::{Assertion, Call, Detail, Flow, Model};
+use crate::model::{Assertion, Call, Model};
 use crate::playwright::Type;
-use crate::resolve::{ApiCall, Expr, Origin, Value, branches};
+use crate::resolve::{Expr, Origin, Value};
 
 /// Through how many helpers a response is followed.
 const MAX_HELPERS: usize = 3;
@@ -26,31 +26,17 @@ pub struct Misread<'a> {
     pub lack: Lack<'a>,
 }
 
-/// A part of a response's body.
-#[derive(Clone)]
-struct Part<'a> {
-    route: &'a str,
-    path: String,
-    schemas: Vec<SchemaId>,
-}
-
-/// For each call that makes a request, the statuses that are asserted of it. Empty if they cannot be told.
-type Statuses<'a> = FxHashMap<(Node<'a>, Request), Vec<String>>;
-
 struct Reader<'m, 'a> {
     model: &'m Model<'a>,
     api: &'a Api,
-    routes: FxHashMap<Request, Option<Vec<&'a Route>>>,
-    /// By the function in which they are asserted.
-    statuses: FxHashMap<Node<'a>, Statuses<'a>>,
+    parts: Parts<'m, 'a>,
     /// The call in this file whose helper is being read.
     through: Option<Node<'a>>,
     found: Vec<Misread<'a>>,
 }
 
 pub fn misreads<'a>(model: &Model<'a>, api: &'a Api) -> Vec<Misread<'a>> {
-    let (routes, statuses, found) = Default::default();
-    let mut reader = Reader { model, api, routes, statuses, through: None, found };
+    let mut reader = Reader { model, api, parts: Parts::new(model, api), through: None, found: Vec::new() };
     if !api.routes.is_empty() {
         reader.read(model.file.root().into(), 0);
     }
@@ -115,8 +101,12 @@ impl<'a> Reader<'_, 'a> {
 
     fn helper(&mut self, call: &Call<'a>, helpers: usize) {
         let model = self.model;
-        let is_response =
-            |form: Value| body_of(form).is_some() || form.is_a(Type::ApiResponse) || form.is_a(Type::Response);
+        let is_response = |form: Value| {
+            Sent::of_body(form).is_some()
+                || matches!(form.origin(), Some(Origin::Fetched(_)))
+                || form.is_a(Type::ApiResponse)
+                || form.is_a(Type::Response)
+        };
         let passes_one = || call.node().arguments().any(|it| model.value(call.expr.at(it)).forms().any(is_response));
         if let Some(closure) = call.function().filter(|_| passes_one())
             && let Some(body) = model.called_body(call)
@@ -175,6 +165,10 @@ impl<'a> Reader<'_, 'a> {
         }
     }
 
+    fn part(&mut self, value: Value<'a>, at: Expr<'a>) -> Option<Part<'a>> {
+        self.parts.of(value, at, self.through.unwrap_or(at.node))
+    }
+
     /// The member of a part, or else a misread.
     fn step(&mut self, part: &Part<'a>, name: &'a str, at: Node<'a>, read: Node<'a>) -> Option<Part<'a>> {
         let (route, path) = (part.route, extended(&part.path, name));
@@ -200,72 +194,6 @@ impl<'a> Reader<'_, 'a> {
         });
         expects_absence || node.parent().is_some_and(|it| it.operator() == Operator::Delete) || is_written()
     }
-
-    /// What is documented of a value, if it is a part of a response. One with several forms may be any of them.
-    fn part(&mut self, value: Value<'a>, at: Expr<'a>) -> Option<Part<'a>> {
-        let mut parts = value.forms().filter(|form| !form.is_nullish()).map(|form| {
-            let body = self.body(body_of(form)?, at)?;
-            let mut names = Vec::new();
-            let mut origin = form.origin()?;
-            while let Origin::Member { of, name } = origin {
-                names.push(*name);
-                origin = of;
-            }
-            names.iter().rev().try_fold(body, |part, name| {
-                let schemas = self.api.schemas.member(&part.schemas, name).ok()?;
-                Some(Part { schemas, path: extended(&part.path, name), ..part })
-            })
-        });
-        let first = parts.next()??;
-        parts.try_fold(first, |mut all, other| {
-            all.schemas.extend(other?.schemas);
-            Some(all)
-        })
-    }
-
-    fn body(&mut self, sent: ApiCall<'a>, at: Expr<'a>) -> Option<Part<'a>> {
-        let (model, request) = (self.model, Request::of(self.model, sent)?);
-        let routes = self.routes.entry(request.clone()).or_insert_with(|| request.routes(self.api)).clone()?;
-        // Code that chooses by the status may well handle one that is not documented.
-        let tests = branches(at.node).filter_map(|branch| branch.test()).flat_map(Node::subtree);
-        let mut asked = tests.filter(|it| matches!(it.kind(), Kind::Call | Kind::Ident));
-        asked.all(|it| status_of(model.value(at.at(it))).is_none()).then_some(())?;
-
-        let user = self.through.unwrap_or(at.node);
-        let scope = model.owner(user).map_or(user.file().root(), Node::body);
-        let known = self.statuses.entry(scope).or_insert_with(|| statuses(model, scope));
-        let waited_for = request.status.clone().map(|status| vec![status]);
-        let allowed = known.get(&(sent.expr.node, request)).cloned().or(waited_for);
-        let mut schemas = Vec::new();
-        for route in &routes {
-            let wanted = allowed.as_ref().map_or(vec!["2XX"], |all| all.iter().map(String::as_str).collect());
-            let own: Vec<_> = wanted.iter().flat_map(|status| route.schemas(status)).collect();
-            // Of several routes that a pattern fits, one without a body is not the one whose body is read.
-            (!own.is_empty() || routes.len() > 1).then_some(())?;
-            schemas.extend(own);
-            schemas.extend(route.responses.iter().filter(|_| allowed.is_none()).flat_map(|it| &it.1));
-        }
-        (!schemas.is_empty()).then(|| Part { route: &routes[0].name, path: String::new(), schemas })
-    }
-}
-
-/// The call that gave the response whose `json()` a value comes from, or else that `json()`.
-fn body_of(value: Value<'_>) -> Option<ApiCall<'_>> {
-    let Origin::Answer(read) = value.origin()?.root() else { return None };
-    (read.method.name == "json").then(|| read.receiver.made_by.unwrap_or(*read))
-}
-
-fn statuses<'a>(model: &Model<'a>, code: Node<'a>) -> Statuses<'a> {
-    let mut all = Statuses::default();
-    model.reach(code.into(), Detail::Every, |reached| {
-        if let Some((sent, allowed)) = reached.call.assertion().and_then(|it| asserted(model, &it))
-            && let Some(request) = Request::of(model, sent)
-        {
-            all.entry((sent.expr.node, request)).or_default().extend(allowed);
-        }
-        Flow::Enter
-    });
-    all
 }
 
 fn is_conditional(node: Node) -> bool {
@@ -273,8 +201,4 @@ fn is_conditional(node: Node) -> bool {
         |it: Node| matches!(it.kind(), Kind::If | Kind::Conditional | Kind::Switch) || it.operator().is_logical();
     matches!(node.kind(), Kind::Member | Kind::Index | Kind::Call | Kind::Declarator | Kind::ObjectPattern)
         && node.ancestors().take_while(|it| !it.is(Kind::Function)).any(is_fork)
-}
-
-fn extended(path: &str, name: &str) -> String {
-    format!("{path}{}{name}", if path.is_empty() || name == Origin::ITEM { "" } else { "." })
 }

@@ -6,7 +6,34 @@ use crate::facts::{Kind, Node, Operator};
 use crate::model::{Assertion, Model};
 use crate::playwright::selector::HOLE;
 use crate::playwright::{Effect, Type};
-use crate::resolve::{ApiCall, Branch, Expr, Handle, Origin, Value, branches};
+use crate::resolve::{ApiCall, Branch, Expr, Origin, Value, branches};
+
+/// The call that gave a response.
+#[derive(Clone, Copy)]
+pub enum Sent<'a> {
+    /// In a listener no call gave it, and this is its `json()`.
+    ByPlaywright(ApiCall<'a>),
+    ByFetch(Expr<'a>),
+}
+
+impl<'a> Sent<'a> {
+    /// Of a response's `json()`, or of any part of that.
+    pub fn of_body(value: Value<'a>) -> Option<Self> {
+        match *value.origin()?.root() {
+            Origin::Answer(read) if read.method.name == "json" => {
+                Some(Self::ByPlaywright(read.receiver.made_by.unwrap_or(read)))
+            }
+            Origin::FetchedBody(call) => Some(Self::ByFetch(call)),
+            _ => None,
+        }
+    }
+
+    pub fn node(self) -> Node<'a> {
+        match self {
+            Self::ByPlaywright(ApiCall { expr, .. }) | Self::ByFetch(expr) => expr.node,
+        }
+    }
+}
 
 /// What the code says of a request. The URL has holes, and a form for each that it may be.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -18,25 +45,21 @@ pub struct Request {
 }
 
 impl Request {
-    /// Of the call that gave a response or, in a listener, of the `json()` under the conditions that pick one.
-    pub fn of<'a>(model: &Model<'a>, call: ApiCall<'a>) -> Option<Self> {
-        let target = model.argument(call.expr, 0);
-        let sent = |method: &str| {
-            let urls = target.forms().map(|form| Some(form.text()?.value.to_owned())).collect::<Option<_>>()?;
-            Some(Self { urls, method: Some(method.to_ascii_uppercase()), status: None })
+    pub fn of<'a>(model: &Model<'a>, sent: Sent<'a>) -> Option<Self> {
+        let call = match sent {
+            Sent::ByPlaywright(call) => call,
+            Sent::ByFetch(call) => return Self::fetched(model, call),
         };
+        let target = model.argument(call.expr, 0);
         match (call.method.effect, call.method.name) {
             (Effect::Send, _) if call.receiver.kind == Type::Route => {
                 let mut around = call.expr.node.ancestors().filter(|it| it.is(Kind::Call));
                 let routing = around.find(|&it| model.call(it).api().is_some_and(|it| it.method.name == "route"))?;
                 Self::matching(model, model.argument(call.expr.at(routing), 0)).filter(|_| target.is_nullish())
             }
-            (Effect::Send, "fetch") => match model.member(model.argument(call.expr, 1), "method") {
-                Value::Undefined => sent("GET"),
-                method => sent(method.as_str()?),
-            },
-            (Effect::Send, method) => sent(method),
-            (Effect::Navigate, "goto") => sent("GET"),
+            (Effect::Send, "fetch") => Self::fetched(model, call.expr),
+            (Effect::Send, method) => Self::to(target, method),
+            (Effect::Navigate, "goto") => Self::to(target, "GET"),
             (Effect::Wait, "waitForResponse") => Self::matching(model, target),
             (Effect::Read, _) => {
                 let mut request = Self::default();
@@ -46,6 +69,20 @@ impl Request {
             }
             _ => None,
         }
+    }
+
+    fn to(url: Value, method: &str) -> Option<Self> {
+        let urls = url.forms().map(|form| Some(form.text()?.value.to_owned())).collect::<Option<_>>()?;
+        Some(Self { urls, method: Some(method.to_ascii_uppercase()), status: None })
+    }
+
+    /// Playwright's `fetch` and the standard one both take a URL and `{ method }`.
+    fn fetched<'a>(model: &Model<'a>, call: Expr<'a>) -> Option<Self> {
+        let method = match model.member(model.argument(call, 1), "method") {
+            Value::Undefined => "GET",
+            method => method.as_str()?,
+        };
+        Self::to(model.argument(call, 0), method)
     }
 
     /// From a glob, a regular expression or a predicate.
@@ -135,14 +172,18 @@ fn status(value: Value) -> Option<String> {
     value.as_number().filter(|code| (100.0..600.0).contains(code)).map(|code| code.to_string())
 }
 
-/// The response whose `status()` or `ok()` a value is.
-pub fn status_of<'a>(value: Value<'a>) -> Option<(&'a Handle<'a>, &'static str)> {
-    let Origin::Answer(call) = value.origin()? else { return None };
-    matches!(call.method.name, "status" | "ok").then_some((call.receiver, call.method.name))
+/// Whether a value is a response's `status` or its `ok`, and what gave that response, if that is known.
+pub fn status_of(value: Value<'_>) -> Option<(Option<Sent<'_>>, &str)> {
+    let (sent, name) = match *value.origin()? {
+        Origin::Answer(call) => (call.receiver.made_by.map(Sent::ByPlaywright), call.method.name),
+        Origin::Member { of: &Origin::Fetched(call), name } => (Some(Sent::ByFetch(call)), name),
+        _ => return None,
+    };
+    matches!(name, "status" | "ok").then_some((sent, name))
 }
 
 /// The response whose status an assertion is about, and the statuses or classes that it allows. Empty if not known.
-pub fn asserted<'a>(model: &Model<'a>, assertion: &Assertion<'a>) -> Option<(ApiCall<'a>, Vec<String>)> {
+pub fn asserted<'a>(model: &Model<'a>, assertion: &Assertion<'a>) -> Option<(Sent<'a>, Vec<String>)> {
     let (subject, expected) = (model.argument(assertion.expect_call, 0), model.argument(assertion.call, 0));
     let classes = |is_ok: Option<bool>| {
         Some(if is_ok? != assertion.expect.is_negated { vec!["2XX".into()] } else { vec!["4XX".into(), "5XX".into()] })
@@ -150,7 +191,7 @@ pub fn asserted<'a>(model: &Model<'a>, assertion: &Assertion<'a>) -> Option<(Api
     let codes =
         |value| model.one_or_many(value).map(status).collect::<Option<_>>().filter(|_| !assertion.expect.is_negated);
     let (response, allowed) = match (assertion.matcher, status_of(subject)) {
-        ("toBeOK", _) => (subject.handle()?, classes(Some(true))),
+        ("toBeOK", _) => (subject.handle()?.made_by.map(Sent::ByPlaywright), classes(Some(true))),
         ("toContain", None) => (status_of(expected)?.0, codes(subject)),
         ("toBe" | "toEqual" | "toStrictEqual", Some((response, "status"))) => (response, codes(expected)),
         ("toBe" | "toEqual" | "toStrictEqual", Some((response, _))) => (response, classes(expected.truth())),
@@ -159,5 +200,5 @@ pub fn asserted<'a>(model: &Model<'a>, assertion: &Assertion<'a>) -> Option<(Api
         }
         (_, other) => (other?.0, None),
     };
-    Some((response.made_by?, allowed.unwrap_or_default()))
+    Some((response?, allowed.unwrap_or_default()))
 }

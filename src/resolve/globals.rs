@@ -44,7 +44,12 @@ impl<'a> Resolver<'a> {
         if is_network || is_awaited && !is_body && !callee.reads().intersects(Reads::SETTINGS | Reads::LIBRARY) {
             reads |= Reads::APPLICATION;
         }
-        Value::unknown(reads)
+        let origin = callee.origin().and_then(|callee| match (*callee, callee.qualified()) {
+            (_, Some(("fetch" | "node-fetch", "") | ("undici", "fetch"))) => Some(Origin::Fetched(call)),
+            (Origin::Member { of: &Origin::Fetched(sent), name: "json" }, _) => Some(Origin::FetchedBody(sent)),
+            _ => None,
+        });
+        Value::Unknown(reads, origin.map(|it| self.keep(it)))
     }
 
     fn known_result(&self, name: (&'a str, &'a str), call: Expr<'a>) -> Option<Value<'a>> {

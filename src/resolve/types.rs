@@ -14,7 +14,8 @@ impl<'a> Resolver<'a> {
             Value::Handle(handle) if handle.is_guess && handle.made_by.is_none() => (Reads::empty(), None),
             _ => return value,
         };
-        let is_data = matches!(origin.map(Origin::root), Some(Origin::Answer(_)));
+        let is_data =
+            matches!(origin.map(Origin::root), Some(Origin::Answer(_) | Origin::Fetched(_) | Origin::FetchedBody(_)));
         match self.of_type(declared, reads) {
             Value::Unknown(declared, _) if declared.contains(Reads::NOT_PLAYWRIGHT) => {
                 Value::Unknown(declared | reads, origin)

@@ -66,6 +66,10 @@ pub enum Origin<'a> {
     Package(&'a str),
     /// The result of a call such as `response.json()` or `locator.count()`.
     Answer(ApiCall<'a>),
+    /// The response to this call of the standard `fetch`.
+    Fetched(Expr<'a>),
+    /// The `json()` of such a response.
+    FetchedBody(Expr<'a>),
     /// `name` is [`Origin::ITEM`] for an element, and for a key that is not known.
     Member {
         of: &'a Origin<'a>,
@@ -88,6 +92,8 @@ impl<'a> Origin<'a> {
     fn is_same_answer(&self, other: &Origin<'a>) -> bool {
         match (self, other) {
             (Origin::Answer(left), Origin::Answer(right)) => left.expr == right.expr,
+            (Origin::Fetched(left), Origin::Fetched(right))
+            | (Origin::FetchedBody(left), Origin::FetchedBody(right)) => left == right,
             (Origin::Member { of: left, name: a }, Origin::Member { of: right, name: b }) => {
                 a == b && left.is_same_answer(right)
             }
@@ -100,7 +106,7 @@ impl<'a> Origin<'a> {
         match *self {
             Origin::Global(name) | Origin::Package(name) => Some((name.strip_prefix("node:").unwrap_or(name), "")),
             Origin::Member { of, name } => of.qualified().filter(|(_, inner)| inner.is_empty()).map(|it| (it.0, name)),
-            Origin::Answer(_) => None,
+            Origin::Answer(_) | Origin::Fetched(_) | Origin::FetchedBody(_) => None,
         }
     }
 }

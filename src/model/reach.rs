@@ -82,9 +82,13 @@ impl<'a> Model<'a> {
 
     /// The first assertion that `code` reaches.
     pub fn first_assertion(&self, code: Expr<'a>) -> Option<Call<'a>> {
+        self.first_reached(code, Call::is_assertion)
+    }
+
+    pub fn first_reached(&self, code: Expr<'a>, is_wanted: impl Fn(&Call<'a>) -> bool) -> Option<Call<'a>> {
         let mut found = None;
         self.reach(code, Detail::Any, |reached| {
-            found = reached.call.is_assertion().then_some(reached.call);
+            found = Some(reached.call).filter(&is_wanted);
             if found.is_some() { Flow::Stop } else { Flow::Enter }
         });
         found

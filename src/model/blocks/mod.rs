@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 pub use titles::Title;
 
 use super::placement::Placement;
-use super::{Call, Detail, Flow, Group, Model, Test};
+use super::{Call, Group, Model, Test};
 use crate::facts::{Kind, Node};
 use crate::resolve::{Branch, Expr, Hook, Role, Value, Verb, always_leaves};
 
@@ -180,11 +180,7 @@ impl<'a> Model<'a> {
             Role::Hook(hook) => BlockKind::Hook(hook),
             _ => return None,
         };
-        let mut inner = None;
-        self.reach(self.called_body(call)?, Detail::Any, |reached| {
-            inner = (self.declared_by(&reached.call) == Some(kind)).then_some(reached.call.expr);
-            if inner.is_some() { Flow::Stop } else { Flow::Enter }
-        });
-        Some((kind, inner?))
+        let inner = self.first_reached(self.called_body(call)?, |inner| self.declared_by(inner) == Some(kind))?;
+        Some((kind, inner.expr))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Fate, results};
 use crate::facts::{Flags, Kind, Node};
-use crate::model::{Call, Detail, Flow, Model};
+use crate::model::{Call, Model};
 use crate::playwright::{Effect, Method, Traits, Type};
 use crate::resolve::{Role, Value, Verb};
 
@@ -88,12 +88,7 @@ impl<'a> Model<'a> {
 
     /// Whether the code waits for something that only a later action may bring about, such as a response.
     pub fn waits_for_event(&self, code: Node<'a>) -> bool {
-        let mut waits = false;
-        self.reach(code.into(), Detail::Any, |reached| {
-            waits = reached.call.api().is_some_and(|call| is_event_wait(call.method));
-            if waits { Flow::Stop } else { Flow::Enter }
-        });
-        waits
+        self.first_reached(code.into(), |call| call.api().is_some_and(|it| is_event_wait(it.method))).is_some()
     }
 }
 

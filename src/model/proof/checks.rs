@@ -125,12 +125,9 @@ impl<'a> Model<'a> {
         let Some(helper) = reached.call.function() else { return false };
         let function = helper.function.node;
         let find = || {
-            let mut check = function.jumps().find(|jump| jump.is(Kind::Throw));
-            self.reach(function.body().into(), Detail::Any, |inner| {
-                check = check.or((self.proof_of(&inner.call) != Proof::None).then_some(function));
-                if check.is_some() { Flow::Stop } else { Flow::Enter }
-            });
-            Vec::from_iter(check)
+            let throw = function.jumps().find(|jump| jump.is(Kind::Throw));
+            let check = || self.first_reached(function.body().into(), |inner| self.proof_of(inner) != Proof::None);
+            Vec::from_iter(throw.or_else(|| check().map(|_| function)))
         };
         let is_open = reached.trail.iter().filter_map(Call::function).any(|it| it.function.node == function);
         is_open && self.summary(Summary::MayCheck, function, find).is_empty()

@@ -3,7 +3,7 @@
 use super::method_name;
 use super::words::mentions;
 use crate::facts::{Kind, Node};
-use crate::model::{Call, Detail, Flow, Model};
+use crate::model::{Call, Model};
 use crate::playwright::{Effect, Method, Type};
 use crate::resolve::{Reads, Value};
 
@@ -72,12 +72,7 @@ impl<'a> Model<'a> {
             }
             _ => false,
         })?;
-        let mut action = None;
-        self.reach(self.called_body(call)?, Detail::Any, |reached| {
-            let node = reached.call.node();
-            action = (self.is_forced(&reached.call) && !self.is_forced(&self.call(node))).then_some(node);
-            if action.is_some() { Flow::Stop } else { Flow::Enter }
-        });
-        Some((argument, action?))
+        let is_forced_by_caller = |inner: &Call<'a>| self.is_forced(inner) && !self.is_forced(&self.call(inner.node()));
+        Some((argument, self.first_reached(self.called_body(call)?, is_forced_by_caller)?.node()))
     }
 }

@@ -4,7 +4,7 @@ use super::collections::{Collection, answered_locator};
 use super::words::words;
 use super::{method_name, written_value};
 use crate::facts::{Kind, Node, Operator};
-use crate::model::{Assertion, Call, Detail, Flow, Model};
+use crate::model::{Assertion, Call, Model};
 use crate::playwright::Effect;
 use crate::resolve::{Expr, Role};
 
@@ -155,13 +155,10 @@ impl<'a> Model<'a> {
     }
 
     pub(super) fn acts(&self, code: Expr<'a>) -> bool {
-        let mut acts = false;
-        self.reach(code, Detail::Any, |reached| {
-            let effect = reached.call.api().map(|call| call.method.effect);
-            acts = matches!(effect, Some(Effect::Act | Effect::Navigate | Effect::Send));
-            if acts { Flow::Stop } else { Flow::Enter }
-        });
-        acts
+        let is_action = |call: &Call| {
+            call.api().is_some_and(|it| matches!(it.method.effect, Effect::Act | Effect::Navigate | Effect::Send))
+        };
+        self.first_reached(code, is_action).is_some()
     }
 }
 

@@ -2,8 +2,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::facts::{Flags, Kind, Node};
+use crate::model::Model;
 use crate::model::blocks::BlockKind;
-use crate::model::{Detail, Flow, Model};
 use crate::resolve::Value;
 use crate::rules::{Check, Context, Options, Rule, rule};
 
@@ -51,14 +51,7 @@ fn declares<'a>(model: &Model<'a>, call: Node<'a>) -> bool {
     let is_declaring = |callee: Value| {
         matches!(callee, Value::Runner(_)) || matches!(callee, Value::Expect(_) if call.first().name() == "extend")
     };
-    let mut found = is_declaring(model.call(call).callee);
-    if !found {
-        model.reach(call.into(), Detail::Any, |reached| {
-            found = is_declaring(reached.call.callee);
-            if found { Flow::Stop } else { Flow::Enter }
-        });
-    }
-    found
+    is_declaring(model.call(call).callee) || model.first_reached(call.into(), |it| is_declaring(it.callee)).is_some()
 }
 
 fn is_state<'a>(model: &Model<'a>, declarator: Node<'a>) -> bool {

@@ -13,6 +13,7 @@ use super::{Job, unreadable};
 use crate::facts::{File, is_source};
 use crate::finding::Finding;
 use crate::model::{Model, hints_at_playwright, looks_like_playwright};
+use crate::playwright::has_spec_name;
 use crate::resolve::{Resolver, STACK_BYTES};
 use crate::source::{EntryKind, Source, Span, relative};
 use crate::suite::{Preloaded, Suite};
@@ -92,15 +93,9 @@ impl<'a> Scan<'a> {
             })
         };
         // Specs import the same few helpers, and a thread that needs one while another parses it could only wait.
-        let is_spec = |path: &Path| {
-            path.file_stem()
-                .map(Path::new)
-                .and_then(Path::extension)
-                .is_some_and(|it| it == "spec" || it == "test" || it == "e2e")
-        };
         let preload = |path: &PathBuf| catch_unwind(AssertUnwindSafe(|| self.suite.preload(path))).ok();
         let read: Vec<_> =
-            sources.par_iter().with_max_len(1).map(|path| (!is_spec(path)).then(|| preload(path))?).collect();
+            sources.par_iter().with_max_len(1).map(|path| (!has_spec_name(path)).then(|| preload(path))?).collect();
         sources.par_iter().zip(read).with_max_len(1).filter_map(guarded).collect()
     }
 

@@ -7,6 +7,7 @@ use anyhow::Context;
 
 use crate::check::{self, Job};
 use crate::finding::{Finding, Outcome};
+use crate::playwright::has_spec_name;
 use crate::source::{Disk, EntryKind, Files};
 use crate::suppress::Pass;
 use crate::{baseline, config, git};
@@ -34,11 +35,8 @@ impl Changes {
     pub fn files_to_check(&self, job: Job) -> anyhow::Result<Vec<PathBuf>> {
         let changed = Vec::from_iter(self.paths.iter().cloned());
         // Playwright refuses to import a spec, so the usual commit needs no search for importers.
-        let is_spec = |path: &PathBuf| {
-            let kind = path.file_stem().map(Path::new).and_then(Path::extension);
-            kind.is_some_and(|kind| kind == "spec" || kind == "test")
-        };
-        let mut files = if changed.iter().all(is_spec) { changed } else { check::affected(job, &changed)? };
+        let mut files =
+            if changed.iter().all(|path| has_spec_name(path)) { changed } else { check::affected(job, &changed)? };
         files.retain(|file| {
             job.paths.iter().any(|named| file.starts_with(named)) && job.files.kind(file) == Some(EntryKind::File)
         });

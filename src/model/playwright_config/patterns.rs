@@ -1,7 +1,10 @@
 //! The globs and regular expressions by which a project chooses files and titles.
 
+use std::path::Path;
+
 use regress::Regex;
 
+use crate::playwright::has_spec_name;
 use crate::playwright::selector::HOLE;
 use crate::resolve::Value;
 
@@ -90,7 +93,7 @@ impl Pattern {
     pub fn matches(&self, text: &str) -> Answer {
         match self {
             Self::Always(answer) => *answer,
-            Self::TestFile => is_test_file(text).into(),
+            Self::TestFile => has_spec_name(Path::new(text)).into(),
             Self::Regex { regex, looks_around } => match is_match(regex, text) {
                 is_found if !text.contains(HOLE) || is_found && !looks_around => is_found.into(),
                 _ => Answer::Maybe,
@@ -103,16 +106,6 @@ impl Pattern {
 
 fn is_match(regex: &Regex, text: &str) -> bool {
     if text.is_ascii() { regex.find_ascii(text) } else { regex.find(text) }.is_some()
-}
-
-/// `**/*.@(spec|test).?(c|m)[jt]s?(x)`, in any case.
-fn is_test_file(path: &str) -> bool {
-    let mut parts = path.rsplit('.').map(str::to_ascii_lowercase);
-    let (Some(extension), Some(kind), Some(_)) = (parts.next(), parts.next(), path.rsplit('.').nth(2)) else {
-        return false;
-    };
-    let language = extension.strip_prefix(['c', 'm']).unwrap_or(&extension);
-    matches!(&*kind, "spec" | "test") && matches!(language, "js" | "ts" | "jsx" | "tsx")
 }
 
 /// As in `(a+)+`, which can take exponential time.

@@ -19,6 +19,11 @@ impl<'a> Hearing<'a> {
             (Kind::Text, None) => stated.basis != Basis::Marked || self.steps().any(|it| holds(it.1, stated)),
             _ if demand.aim != Aim::Named => false,
             (Kind::Url, Some(_)) if self.is_of_scenario => stated.moment < wanted.moment,
+            // That a hook's `goto` went where it was sent says nothing of where the application leads.
+            (Kind::Url, Some(_)) => {
+                let is_opened = |it: &Claim| it.value.stance == Stance::Input && is_equal(wanted, it.value);
+                stated.moment == Moment::SetUp && self.claims.iter().any(is_opened)
+            }
             (Kind::Status, Some(_)) => stated.moment == Moment::SetUp,
             _ => false,
         }

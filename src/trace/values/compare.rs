@@ -27,9 +27,7 @@ pub fn is_same(wanted: &Value, stated: &Value) -> bool {
             return true;
         }
         let starts_alike = || left.chars().next() == right.chars().find(|&it| it != GAP && it != ' ');
-        if !wanted.wording().is_within(stated.wording())
-            && !starts_alike()
-            && !(has_gaps(right) && right.contains(HOLE))
+        if !(wanted.wording().is_within(stated.wording()) || starts_alike() || has_gaps(right) && right.contains(HOLE))
         {
             return false;
         }

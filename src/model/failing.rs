@@ -2,6 +2,7 @@
 
 use super::{Assertion, Call, Model};
 use crate::facts::{Kind, Node, Operator};
+use crate::playwright::Matcher;
 use crate::resolve::{Expr, Modifiers, Role, Value, Verb, always_leaves, compare};
 
 /// How many statements of a way are looked at.
@@ -50,8 +51,12 @@ impl<'a> Model<'a> {
             let denies_error = assertion.subject().is_some_and(is_caught)
                 && matches!(assertion.matcher, "toBeNull" | "toBeUndefined" | "toBeFalsy")
                 && !assertion.expect.is_negated;
-            let refutes =
-                |(condition, is): (Expr<'a>, bool)| self.holds(condition, &self.claims_of(&assertion)) == Some(!is);
+            // One that retries may well pass, once the page has moved on from what the condition saw.
+            let refutes = |(condition, is): (Expr<'a>, bool)| {
+                let retries =
+                    assertion.expect.is_poll || assertion.kind() == Matcher::WebFirst && assertion.matcher != "toBeOK";
+                !retries && self.holds(condition, &self.claims_of(&assertion)) == Some(!is)
+            };
             return denies_error || self.verdict(&assertion) == Some(false) || premise.is_some_and(refutes);
         }
         if let Some(runner) = call.runner() {

@@ -62,14 +62,13 @@ impl PackageKind {
             | "@storybook"
             | "k6" => PackageKind::Rival,
             "assert" | "chai" => PackageKind::Assertions,
-            "axios" | "node-fetch" | "undici" | "got" | "ky" | "superagent" | "supertest" | "http" | "https" => {
-                PackageKind::Network
-            }
+            "axios" | "node-fetch" | "undici" | "got" | "ky" | "superagent" | "supertest" | "http" | "https"
+            | "knex" => PackageKind::Network,
             "fs" | "fs-extra" | "child_process" | "os" | "process" | "dotenv" => PackageKind::Environment,
             "util" | "path" | "url" | "timers" | "crypto" | "lodash" | "lodash-es" | "underscore" | "ramda"
-            | "immutable" | "knex" | "cheerio" | "jquery" | "rxjs" | "dayjs" | "moment" | "date-fns" | "luxon"
-            | "@faker-js" | "zod" | "semver" | "uuid" | "react" | "react-dom" | "vue" | "@angular" | "typescript"
-            | "delay" | "sleep-promise" => PackageKind::Utility,
+            | "immutable" | "cheerio" | "jquery" | "rxjs" | "dayjs" | "moment" | "date-fns" | "luxon" | "@faker-js"
+            | "zod" | "semver" | "uuid" | "react" | "react-dom" | "vue" | "@angular" | "typescript" | "delay"
+            | "sleep-promise" => PackageKind::Utility,
             _ if name != specifier => PackageKind::Utility,
             _ => return None,
         })

@@ -7,6 +7,21 @@ use crate::facts::Kind;
 use crate::playwright::{Method, PackageKind};
 use crate::source::normalize;
 
+/// The objects among JavaScript's and Node's globals whose names do not start with a capital.
+const LOWER_CASE_GLOBALS: [&str; 7] =
+    ["console", "crypto", "document", "navigator", "performance", "process", "window"];
+
+/// How many callers of a call are searched for one that seeds.
+const MAX_CALLERS: usize = 8;
+
+/// Whether the call is that of a function such as `seedUser`, or runs for one. It gives back the test's own data.
+fn is_seeding(call: Expr) -> bool {
+    let mut callers =
+        std::iter::successors(Some(call.trimmed()), |it| it.caller_of(it.node.function()?)).take(MAX_CALLERS);
+    callers
+        .any(|it| it.node.first().name().strip_prefix("seed").is_some_and(|rest| !rest.starts_with(char::is_lowercase)))
+}
+
 impl<'a> Resolver<'a> {
     pub(super) fn external_member(&self, reads: Reads, origin: &'a Origin<'a>, name: &'a str) -> Value<'a> {
         match *origin {
@@ -19,6 +34,10 @@ impl<'a> Resolver<'a> {
                 }
             }
             Origin::Global("window" | "globalThis" | "global" | "self") => {
+                // A program keeps things of its own there too, such as its one client of a database.
+                let is_builtin = name.starts_with(char::is_uppercase) || LOWER_CASE_GLOBALS.contains(&name);
+                let is_own = !is_builtin && matches!(origin, Origin::Global("globalThis" | "global"));
+                let reads = if is_own { reads - Reads::LIBRARY } else { reads };
                 return Value::Unknown(reads, Some(self.keep(Origin::Global(name))));
             }
             _ => {}
@@ -38,10 +57,15 @@ impl<'a> Resolver<'a> {
             Some(Origin::Package(name)) => PackageKind::of(name) == Some(PackageKind::Network),
             _ => false,
         };
+        if reads.contains(Reads::SETTINGS) && callee.origin().is_some() && callee.reads().is_empty() {
+            reads |= Reads::CONFIGURED;
+        }
+        let is_local = callee.reads().contains(Reads::LIBRARY)
+            || callee.reads().contains(Reads::SETTINGS) && !callee.reads().contains(Reads::CONFIGURED);
         // What a test awaits from code that cannot be read is, as a rule, an answer of the system under test.
         let is_awaited = call.node.parent_of_kind(Kind::Await).is_some();
         let is_body = matches!(call.node.first().name(), "json" | "text" | "body") && !reads.inherited().is_empty();
-        if is_network || is_awaited && !is_body && !callee.reads().intersects(Reads::SETTINGS | Reads::LIBRARY) {
+        if is_network || is_awaited && !is_body && !is_local && !is_seeding(call) {
             reads |= Reads::APPLICATION;
         }
         let origin = callee.origin().and_then(|callee| match (*callee, callee.qualified()) {

@@ -18,6 +18,8 @@ bitflags::bitflags! {
         const NOT_PLAYWRIGHT = 1 << 3;
         /// It comes from JavaScript itself or from a known library.
         const LIBRARY = 1 << 4;
+        /// A package made it from settings, as it does a database's client from a URL. Its answers are no settings.
+        const CONFIGURED = 1 << 5;
         /// One bit for each depth at which functions nest: see [`Reads::parameter_of`].
         const PARAMETERS = 0xff00;
     }
@@ -35,7 +37,7 @@ impl Reads {
 
     /// What passes on to a value that is computed from, or chosen by, this one.
     pub fn inherited(self) -> Reads {
-        self - Reads::NOT_PLAYWRIGHT - Reads::LIBRARY
+        self - Reads::NOT_PLAYWRIGHT - Reads::LIBRARY - Reads::CONFIGURED
     }
 }
 

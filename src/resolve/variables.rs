@@ -1,6 +1,6 @@
 //! Variables: their declarations, the assignments that can reach a use, patterns and parameters.
 
-use super::{Arguments, Expr, Few, Origin, Question, Reads, Resolver, Value, branches};
+use super::{Arguments, Branch, Expr, Few, Origin, Question, Reads, Resolver, Value, branches};
 use crate::facts::{Binding, Flags, Kind, Node, Operator};
 
 /// Of a variable that is assigned more often, the nearest so many assignments count.
@@ -88,6 +88,7 @@ impl<'a> Resolver<'a> {
                 Ok(true) => {
                     is_always_set |= !write.ancestors().any(|it| it.kind().is_loop() && !it.contains(used.node))
                 }
+                Err(reads) if own_branches(write).all(picks_overload) => chosen_by |= reads - Reads::APPLICATION,
                 Err(reads) => chosen_by |= reads,
             }
             chosen_by |= self.timing_of(used.at(write), declaration);
@@ -241,4 +242,14 @@ impl<'a> Resolver<'a> {
         let global = Value::Unknown(reads, Some(self.keep(Origin::Global(name.name()))));
         self.guess_by_name(global, name.name(), name)
     }
+}
+
+/// `typeof target === 'string'`, for a parameter declared as `string | Options`: the caller's code settles that.
+fn picks_overload(branch: Branch) -> bool {
+    let declared = || {
+        let asked = branch.test().filter(|it| it.is(Kind::Binary) && !it.operator().is_logical())?.first();
+        let name = (asked.operator() == Operator::TypeOf).then(|| asked.first().binding())??.declaration();
+        name.parent_of_kind(Kind::Function).and(name.annotation())
+    };
+    declared().is_some_and(|it| it.is(Kind::TypeUnion) && !it.children().any(|form| form.is(Kind::Null)))
 }

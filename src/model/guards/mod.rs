@@ -10,7 +10,6 @@ pub(super) use exits::Exit;
 
 use super::{Call, Model};
 use crate::facts::{Kind, Node};
-use crate::playwright::Matcher;
 use crate::resolve::{Branch, Role};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,17 +93,7 @@ impl<'a> Model<'a> {
             }
             _ => other_way_fails(fork.children().skip(1).find(|&other| other != arm)),
         };
-        // After `wasOpen = …; close()`, asserting "hidden" under `if (wasOpen)` is no way of saying "fail here".
-        let is_outdated = || {
-            let Some(stored) = fork.first().subtree().take(2).find_map(|it| it.binding()?.initializer()) else {
-                return false;
-            };
-            let mut since = fork.earlier_siblings().take_while(|it| it.id() > stored.id()).take(20);
-            fork.first().calls().len() == 0 && since.any(|statement| self.may_act(code.at(statement)))
-        };
-        let is_of_page = call.assertion().is_some_and(|it| it.kind() == Matcher::WebFirst);
-        let own_premise = premise(true).filter(|_| !(is_of_page && is_outdated()));
         // In an arm that fails anyway, the assertion is the way to fail. One that notes that it ran may be held to that.
-        !others_fail && !self.fails(code.at(arm), own_premise) && !self.is_counted(code.at(arm))
+        !others_fail && !self.fails(code.at(arm), premise(true)) && !self.is_counted(code.at(arm))
     }
 }

@@ -37,7 +37,7 @@ fn check(model: &Model, cx: &mut Context) {
             ),
         };
         let advice = if model.holds_either_way(&bypass) {
-            "It should hold either way: keep only the action under the condition, and assert after it"
+            "It should hold either way: assert it after the condition, and keep only actions under that"
         } else {
             advice
         };

@@ -82,9 +82,10 @@ impl Hearing<'_> {
         let is_new = standing != Standing::Borrowed;
         let is_journey = || self.demands.iter().any(|it| it.aim == Aim::Named && it.owner > demand.owner);
         let (change, is_sure) = match (relate(wanted, stated), demand.aim) {
-            (Relation::Wider, aim) => {
-                (Change::Widened, is_final || aim == Aim::Named && (wanted.moment == Moment::Midway || is_journey()))
-            }
+            (Relation::Wider, aim) => (
+                Change::Widened,
+                is_final || aim == Aim::Named && (wanted.moment == Moment::Midway || is_journey() || has_met_kin()),
+            ),
             (Relation::Fragment, aim) => {
                 (Change::Truncated, is_new && !is_pathless && (aim <= Aim::Inferred || is_final && likeness >= 0.5))
             }

@@ -1,7 +1,7 @@
 //! Sets the values that are demanded of one scenario or test against those that it states.
 
 use super::meeting::{is_equal, meets};
-use super::{Aim, Claim, Demand, Fate, Verdicts};
+use super::{Aim, Claim, Demand, Fate, IsPage, Verdicts};
 use crate::trace::documents::{Scenario, Statement, ids};
 use crate::trace::suite::Assertion;
 use crate::trace::values::Topic;
@@ -82,7 +82,7 @@ impl<'a> Hearing<'a> {
         }
     }
 
-    pub fn decide(mut self) -> Verdicts<'a> {
+    pub fn decide(mut self, is_page: IsPage) -> Verdicts<'a> {
         if self.demands.is_empty() {
             return Vec::new();
         }
@@ -106,9 +106,7 @@ impl<'a> Hearing<'a> {
             let mut spare: Vec<_> =
                 self.claims.iter().copied().zip(standings).filter(|it| it.1 != Standing::Explained).collect();
             if !spare.is_empty() {
-                let title = ids::rest_of_title(self.written_title);
-                let unquoted: Vec<&str> = title.split(['"', '“', '”', '`', '「', '」']).step_by(2).collect();
-                (self.circumstances, self.title) = (Topic::of(&unquoted.join(" ")), Topic::of(title));
+                self.read_title();
                 self.pair_by_evidence(&open, &mut spare, &mut fates);
                 self.pair_by_place(&open, &spare, &mut fates);
                 if self.is_of_scenario {
@@ -121,9 +119,20 @@ impl<'a> Hearing<'a> {
                 fates[at] = fates[at].or_else(|| self.doubt(&self.demands[at]));
             }
         }
+        if self.demands.iter().any(|it| it.value.kind == Kind::Page && it.aim <= Aim::Inferred) {
+            self.read_title();
+            self.pair_pages(is_page, &mut fates);
+        }
         let mut verdicts = Vec::with_capacity(fates.iter().flatten().count());
         verdicts.extend(self.demands.iter().zip(fates).filter_map(|(demand, fate)| Some((*demand, fate?))));
         verdicts
+    }
+
+    fn read_title(&mut self) {
+        let title = ids::rest_of_title(self.written_title);
+        self.title = Topic::of(title);
+        let unquoted: Vec<&str> = title.split(['"', '“', '”', '`', '「', '」']).step_by(2).collect();
+        self.circumstances = if unquoted.len() > 1 { Topic::of(&unquoted.join(" ")) } else { self.title.clone() };
     }
 
     fn standing(&self, claim: &Claim) -> Standing {
@@ -139,6 +148,7 @@ impl<'a> Hearing<'a> {
         let is_claim = matches!(stated.stance, Stance::Expected | Stance::Absent)
             || claim.assertion.is_none() && (stated.stance == Stance::Implied || is_open_ended(stated));
         if !is_claim
+            || stated.kind == Kind::Page
             || stated.moment == Moment::SetUp
             || stated.is_damaged()
             || stated.kind == Kind::Text && self.claims.iter().any(is_typed)
@@ -211,7 +221,7 @@ impl<'a> Hearing<'a> {
 }
 
 fn is_demand(value: &Value) -> bool {
-    matches!(value.stance, Stance::Expected | Stance::Implied | Stance::Absent)
+    matches!(value.stance, Stance::Expected | Stance::Implied | Stance::Absent) && value.kind != Kind::Page
 }
 
 /// `at least 3`

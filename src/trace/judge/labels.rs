@@ -3,13 +3,14 @@
 use std::sync::LazyLock;
 
 use super::hearing::{Hearing, Standing};
-use super::meeting::is_equal;
+use super::meeting::{is_equal, meets};
 use super::shape::{Fit, are_of_one_shape, fit, is_other_control, is_shown, letters};
 use super::{Aim, Change, Claim, Demand, Fate};
 use crate::trace::documents::Passage;
+use crate::trace::prose::Voice;
 use crate::trace::suite::Assertion;
 use crate::trace::values::Topic;
-use crate::trace::values::words::{fixed_parts, has_phrase, is_unspaced};
+use crate::trace::values::words::{fixed_parts, has_phrase, is_unspaced, normal};
 use crate::trace::values::{Basis, Element, Kind, Moment, Relation, Stance, Value, relate};
 
 /// Words around a value that do not say which thing has it.
@@ -54,7 +55,7 @@ impl<'a> Hearing<'a> {
             let demand = &self.demands[at];
             let thing = demand.value.subject.without(&ANY_THING);
             let rank = |claim: &Claim| {
-                let is_listed = self.completes_list(at, claim, fates);
+                let is_listed = self.completes_list(demand, claim);
                 let closeness = if is_listed { Closeness::List } else { self.closeness(demand, claim, &thing)? };
                 Some((closeness, self.is_planned(demand, claim)))
             };
@@ -74,7 +75,7 @@ impl<'a> Hearing<'a> {
                 _ => it.0 >= rank,
             };
             if !pairs.iter().enumerate().any(is_rival) {
-                fates[at] = Some(Fate::Changed(claim, Change::Replaced));
+                fates[at] = Some(Fate::Changed(claim, Change::of(relate(self.demands[at].value, claim.value))));
             }
         }
     }
@@ -87,30 +88,39 @@ impl<'a> Hearing<'a> {
     }
 
     /// Whether all the other names of the demand's list are stated, and the claim is stated just as they are.
-    fn completes_list(&self, at: usize, claim: &Claim, fates: &[Option<Fate>]) -> bool {
-        let (demand, stated) = (&self.demands[at], claim.value);
-        let wanted = demand.value;
-        let is_fellow = |it: &Demand| {
+    fn completes_list(&self, demand: &Demand, claim: &Claim) -> bool {
+        let (wanted, stated) = (demand.value, claim.value);
+        let is_fellow = |it: &&Demand| {
             let sort = |it: &Value| (it.kind, it.element, it.stance, it.basis);
             it.owner == demand.owner && sort(it.value) == sort(wanted) && it.value.forms != wanted.forms
         };
-        let is_alike = |fate: &Option<Fate>| {
-            let Some(Fate::Met(Claim { value, assertion })) = fate else { return false };
-            // A test proves a field by filling it in too, so only one assertion that goes through them all is a list.
-            let code = |it: Option<&Assertion>| it.map(|it| it.code.span).filter(|_| wanted.element == Element::Field);
+        let is_alike = |other: &Claim| {
             let sort = |it: &Value| (it.element, it.stance, it.moment, it.basis);
-            sort(value) == sort(stated)
-                && code(*assertion) == code(claim.assertion)
-                && (value.element != Element::Unknown || value.subject == stated.subject)
+            // A test proves a field by filling it in too, so only one assertion that goes through them all is a list.
+            let code = |it: &Claim| it.assertion.map(|it| it.code.span).filter(|_| wanted.element == Element::Field);
+            sort(other.value) == sort(stated)
+                && code(other) == code(claim)
+                && (stated.element != Element::Unknown || other.value.subject == stated.subject)
         };
-        let fellows = || self.demands.iter().zip(fates).filter(|it| is_fellow(it.0));
+        let is_quoted_field = claim.assertion.is_none()
+            && (wanted.element, stated.element, stated.basis) == (Element::Field, Element::Field, Basis::Marked);
+        let is_in_results = |name: &Value| {
+            let mut results = self.statements.iter().filter(|it| it.voice == Voice::Result);
+            is_quoted_field && results.any(|it| name.texts().any(|name| has_phrase(&normal(&it.text), name)))
+        };
+        let is_stated =
+            |name: &Value| self.claims.iter().any(|it| is_alike(it) && meets(name, it.value)) || is_in_results(name);
+        let fellows = || self.demands.iter().filter(is_fellow);
         is_listable(wanted)
             && fellows().count() > usize::from(demand.aim != Aim::Named)
-            && fellows().all(|it| is_alike(it.1))
-            && relate(wanted, stated) == Relation::Different
+            && fellows().all(|it| is_stated(it.value))
+            && !is_in_results(wanted)
             && !letters(stated).contains(&letters(wanted))
-            && !is_written_in(demand, stated)
             && !self.is_addition(demand, claim)
+            && match relate(wanted, stated) {
+                Relation::Fragment => is_quoted_field && stated.wording().len() * 2 < wanted.wording().len(),
+                relation => relation == Relation::Different && !is_written_in(demand, stated),
+            }
     }
 
     fn closeness(&self, demand: &Demand, claim: &Claim, thing: &Topic) -> Option<Closeness> {
@@ -157,6 +167,13 @@ impl<'a> Hearing<'a> {
             () if wanted.wording().len() > 1 && wanted.wording().is_within(&stated.subject) => Some(Closeness::Subject),
             () if is_same_thing => Some(Closeness::Subject),
             () if fit == Fit::Same && wanted.element == Element::Control => Some(Closeness::Element),
+            // The test id `back-to-list` finds the "Back Home" button.
+            () if wanted.element == Element::Control
+                && wanted.wording().meets(&stated.subject)
+                && self.is_planned(demand, claim) =>
+            {
+                Some(Closeness::Plan)
+            }
             () => (self.is_planned(demand, claim) && (fit == Fit::Same || are_of_one_shape(wanted, stated)))
                 .then_some(Closeness::Plan),
         }

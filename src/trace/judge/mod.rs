@@ -8,9 +8,12 @@ mod labels;
 mod meeting;
 mod order;
 mod origins;
+mod pages;
 mod pairing;
 mod passing;
 mod shape;
+
+use std::sync::LazyLock;
 
 use rayon::prelude::*;
 
@@ -94,6 +97,9 @@ impl<'a> Fate<'a> {
     }
 }
 
+/// Whether the project has a URL of this name.
+type IsPage<'a> = &'a (dyn Fn(&str) -> bool + Sync);
+
 /// Demands of which nothing became are left out.
 pub type Verdicts<'a> = Vec<(Demand<'a>, Fate<'a>)>;
 
@@ -114,6 +120,8 @@ pub struct Judgement<'a> {
 
 impl<'a> Judgement<'a> {
     pub fn new(library: &'a Library, suite: &'a Suite, links: &Links) -> Self {
+        let pages = LazyLock::new(|| pages::known(library, suite));
+        let is_page = &|name: &str| pages.contains(name);
         let on_plan = |(plan, linked): (&'a super::documents::Plan, &super::links::PlanLinks)| {
             // The sections of a design document are no scenarios, though it lists criteria.
             let is_design = linked.tickets.iter().all(|it| library.tickets[it.0].is_plan) && !plan.is_about_tests();
@@ -121,7 +129,7 @@ impl<'a> Judgement<'a> {
                 plan.scenarios.par_iter().with_min_len(16).zip(&linked.scenarios).map(|(scenario, cover)| {
                     let mut hearing = hearing(library, cover, &scenario.title, stated(scenario.values()));
                     hearing.statements = &scenario.statements;
-                    let mut verdicts = hearing.decide();
+                    let mut verdicts = hearing.decide(is_page);
                     let is_judged =
                         !is_design || scenario.is_case() || scenario.has(Voice::Result) && !scenario.lists_messages;
                     verdicts.retain(|it| is_judged || !matches!(it.1, Fate::Changed(..)));
@@ -130,7 +138,7 @@ impl<'a> Judgement<'a> {
             let copies = plan.criteria.iter().zip(&linked.originals).filter_map(|(copy, original)| {
                 let (part, _) = (*original)?;
                 let cover = Cover { tickets: vec![(part.0, By::Plan)], criteria: vec![(part, By::Covers)] };
-                let verdicts = hearing(library, &cover, "", stated(copy.values())).decide();
+                let verdicts = hearing(library, &cover, "", stated(copy.values())).decide(is_page);
                 Some(verdicts.into_iter().filter(move |it| it.0.owner == part))
             });
             OnPlan { scenarios: scenarios.collect(), copies: copies.flatten().collect() }
@@ -140,13 +148,19 @@ impl<'a> Judgement<'a> {
             .tests
             .par_iter()
             .zip(&links.tests)
-            .map(|(test, linked)| on_test(library, &plans, test, linked))
+            .map(|(test, linked)| on_test(library, &plans, test, linked, is_page))
             .collect();
         Self { plans, tests }
     }
 }
 
-fn on_test<'a>(library: &'a Library, plans: &[OnPlan<'a>], test: &'a Test, links: &TestLinks) -> OnTest<'a> {
+fn on_test<'a>(
+    library: &'a Library,
+    plans: &[OnPlan<'a>],
+    test: &'a Test,
+    links: &TestLinks,
+    is_page: IsPage,
+) -> OnTest<'a> {
     let of_assertion = |it: &'a Assertion| it.values.iter().map(move |value| Claim { value, assertion: Some(it) });
     let claims = || test.assertions.iter().flat_map(of_assertion).chain(stated(test.inputs.iter())).collect();
     let scenario = |(plan, at): Part| &library.plans[plan].scenarios[at];
@@ -164,11 +178,11 @@ fn on_test<'a>(library: &'a Library, plans: &[OnPlan<'a>], test: &'a Test, links
         let mut against_scenario = Hearing::new(demands.collect(), asides.collect(), claims(), &test.title);
         against_scenario.assertions = &test.assertions;
         against_scenario.is_of_scenario = true;
-        against_scenario.decide()
+        against_scenario.decide(is_page)
     });
     let of_scenarios = of_scenarios.reduce(|all, next| [all, next].concat()).unwrap_or_default();
     against_tickets.departures = of_scenarios.iter().filter(|it| matches!(it.1, Fate::Changed(..))).copied().collect();
-    OnTest { of_scenarios, of_tickets: against_tickets.decide() }
+    OnTest { of_scenarios, of_tickets: against_tickets.decide(is_page) }
 }
 
 fn stated<'a>(values: impl Iterator<Item = &'a Value>) -> Vec<Claim<'a>> {

@@ -108,7 +108,8 @@ impl<'a> Hearing<'a> {
 
     /// What a scenario expects beside a demanded value is no replacement for it.
     pub(super) fn is_addition(&self, demand: &Demand, claim: &Claim) -> bool {
-        let expects = |it: &Value| it.stance == claim.value.stance && is_equal(it, claim.value);
+        let expects =
+            |it: &Value| it.basis < Basis::Capitals && it.stance == claim.value.stance && is_equal(it, claim.value);
         self.planned.iter().any(|(kept, fate, scenario)| {
             std::ptr::eq(*kept, demand.value) && matches!(fate, Fate::Met(_)) && scenario.values().any(expects)
         })
@@ -119,7 +120,7 @@ impl<'a> Hearing<'a> {
         let kept = self.planned.iter().find(|it| std::ptr::eq(it.0, demand.value) && matches!(it.1, Fate::Met(_)))?;
         let kept = kept.1.claim().filter(|_| demand.value.kind == Kind::Text && demand.value.is_required())?;
         self.departures.iter().find_map(|(planned, fate)| match *fate {
-            Fate::Changed(own, change @ Change::Replaced) if std::ptr::eq(planned.value, kept.value) => {
+            Fate::Changed(own, change @ Change::Replaced) if is_equal(planned.value, kept.value) => {
                 std::ptr::eq(own.value, claim.value).then_some(change)
             }
             _ => None,

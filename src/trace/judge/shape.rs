@@ -77,10 +77,10 @@ pub fn are_of_one_shape(wanted: &Value, stated: &Value) -> bool {
         && !(is_message(wanted) && is_name(stated))
 }
 
-/// Plans quote selectors and the states of attributes too.
+/// Plans quote selectors, icons and the states of attributes too.
 pub fn is_shown(value: &Value) -> bool {
     let text = value.shown.trim_matches('"');
-    !text.starts_with(['#', '.', '[']) && !matches!(text, "true" | "false")
+    !text.starts_with(['#', '.', '[']) && !matches!(text, "true" | "false") && !value.subject.has_any("icon")
 }
 
 /// A link does not stand in for a button.

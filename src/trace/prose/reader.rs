@@ -8,7 +8,7 @@ use super::tokens::{Sort, Token, split};
 use super::{Prose, names, unquoted};
 use crate::finding::Place;
 use crate::source::Source;
-use crate::trace::values::{Element, Stance, Value};
+use crate::trace::values::{Basis, Element, Form, Kind, Stance, Value};
 
 /// What a statement is for, going by its place in the document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,7 +55,7 @@ pub(super) struct Reader<'a> {
     outer: Vec<Clause>,
     /// Each value, with the index of its last token.
     pub found: Vec<(Value, usize)>,
-    /// The names in lists, whose words are read as any others are, and the token after the last of them.
+    /// The names of pages and in lists, whose words are read as any others are, and the token after the last of them.
     names: Vec<Value>,
     named_until: usize,
 }
@@ -107,6 +107,9 @@ impl<'a> Reader<'a> {
             return 1;
         }
         if token.sort == Sort::Word && is_lower_case && cues::number_word(token.word).is_none() {
+            if self.clause.is_arrival && matches!(token.word, "to" | "on") && self.stance_so_far() == Stance::Expected {
+                self.names.extend(self.page(index));
+            }
             self.follow(index);
             return 1;
         }
@@ -138,6 +141,17 @@ impl<'a> Reader<'a> {
             None => self.follow(index),
         }
         1
+    }
+
+    fn page(&self, index: usize) -> Option<Value> {
+        let words = &self.tokens[names::page(self.tokens, index)?];
+        let range = words[0].range.start..words[words.len() - 1].range.end;
+        let name = words.iter().flat_map(|it| it.word.chars()).filter(char::is_ascii_alphabetic).collect();
+        let shown = format!("the {} page", &self.prose.text[range.clone()]);
+        Some(Value {
+            basis: Basis::Described,
+            ..Value::new(Kind::Page, vec![Form::Words(name)], shown, self.place(range))
+        })
     }
 
     fn mark(&mut self, index: usize) {

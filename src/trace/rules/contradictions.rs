@@ -5,11 +5,12 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::Findings;
+use crate::finding::{Finding, Severity};
 use crate::rules::{Check, Level, Rule, rule};
 use crate::trace::Evidence;
 use crate::trace::coverage::Proof;
 use crate::trace::judge::{Aim, Change, Claim, Demand, Fate};
-use crate::trace::values::{Form, Kind, Relation, Stance, Value, relate};
+use crate::trace::values::{Basis, Element, Form, Kind, Relation, Stance, Value, relate};
 
 pub static TEST_CONTRADICTS_TICKET: Rule = rule! {
     name: "test-contradicts-ticket",
@@ -71,7 +72,7 @@ fn in_plan(
         stated(verb, claim.value, change),
     );
     let Some(finding) = findings.add(&PLAN_CONTRADICTS_TICKET, &claim.value.place, message) else { return };
-    finding.relate(demand.value.place.clone(), "the ticket's value");
+    point_at_ticket(finding, demand);
     for &(test, _) in scenario.iter().flat_map(|&at| &evidence.coverage.scenarios[plan][at]).take(3) {
         let mut verdicts = evidence.judgement.tests[test].of_tickets.iter();
         if let Some((_, Fate::Changed(Claim { assertion: Some(assertion), .. }, _))) =
@@ -102,7 +103,7 @@ fn against_ticket(evidence: &Evidence, findings: &mut Findings, test: usize) {
             stated("asserts", claim.value, change),
         );
         let Some(finding) = findings.add(&TEST_CONTRADICTS_TICKET, &assertion.call, message) else { continue };
-        finding.relate(demand.value.place.clone(), "the ticket's value");
+        point_at_ticket(finding, demand);
         match planned {
             Some(Fate::Met(own)) => {
                 finding.relate(own.value.place.clone(), "the plan keeps it");
@@ -130,9 +131,11 @@ fn against_plan(evidence: &Evidence, findings: &mut Findings, test: usize) {
             is_about(claim.value, &it.1) && (matches!(it.1, Fate::Changed(..)) || it.0.aim != Aim::Elsewhere)
         });
         // To assert less of a plan's text is not to replace it.
-        let is_less = change == Change::Truncated
+        let is_less = change == Change::Truncated && !is_gutted(demand.value, claim.value)
             || change == Change::Widened
-                && (claim.value.kind != Kind::Status && !has_other_choice(demand.value, claim.value));
+                && (claim.value.kind != Kind::Status
+                    && demand.value.kind != Kind::Page
+                    && !has_other_choice(demand.value, claim.value));
         if is_ticket_matter || is_less {
             continue;
         }
@@ -147,6 +150,22 @@ fn against_plan(evidence: &Evidence, findings: &mut Findings, test: usize) {
             finding.relate(claim.value.place.clone(), "the test's value");
         }
     }
+}
+
+/// A ticket that does not quote a value may only be describing it, which leaves room for doubt.
+fn point_at_ticket(finding: &mut Finding, demand: &Demand) {
+    let wanted = demand.value;
+    if wanted.basis >= Basis::Capitals && (demand.aim != Aim::Named || wanted.element == Element::Field) {
+        finding.severity = Severity::Warning;
+    }
+    finding.relate(wanted.place.clone(), "the ticket's value");
+}
+
+/// Whether so little of a message is left that it no longer says which message it is.
+fn is_gutted(wanted: &Value, stated: &Value) -> bool {
+    wanted.element == Element::Message
+        && stated.wording().len() * 3 <= wanted.wording().len()
+        && stated.wording().len() < 2
 }
 
 fn has_other_choice(wanted: &Value, stated: &Value) -> bool {

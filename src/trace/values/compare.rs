@@ -19,7 +19,7 @@ const VARIANT_LIKENESS: f64 = 0.8;
 
 /// Whether [`relate`] gives `Same`, found out sooner where it does not.
 pub fn is_same(wanted: &Value, stated: &Value) -> bool {
-    if (wanted.kind == Kind::Url) != (stated.kind == Kind::Url) {
+    if (wanted.kind == Kind::Url) != (stated.kind == Kind::Url) || [wanted.kind, stated.kind].contains(&Kind::Page) {
         return false;
     }
     if let ([Form::Words(left)], [Form::Words(right)]) = (&wanted.forms[..], &stated.forms[..]) {
@@ -36,7 +36,10 @@ pub fn is_same(wanted: &Value, stated: &Value) -> bool {
 }
 
 pub fn relate(wanted: &Value, stated: &Value) -> Relation {
-    if matches!((wanted.kind, stated.kind), (Kind::Status, Kind::Text) | (Kind::Text, Kind::Status)) {
+    if matches!(
+        (wanted.kind, stated.kind),
+        (Kind::Status, Kind::Text) | (Kind::Text, Kind::Status) | (Kind::Page, _) | (_, Kind::Page)
+    ) {
         return Relation::Different;
     }
     // Nearly all pairs are of texts without a word in common. A pattern's dots may have split its words.

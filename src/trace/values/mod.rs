@@ -19,6 +19,8 @@ use crate::finding::Place;
 pub enum Kind {
     Text,
     Url,
+    /// A page that is named in words: `the cart page`.
+    Page,
     Status,
     Number,
 }
@@ -104,6 +106,8 @@ pub enum Basis {
     Suggested,
     /// Only its capitals, as in `the columns Name, Date and Total`.
     Capitals,
+    /// It is described, and not given.
+    Described,
 }
 
 #[derive(Clone, Debug)]

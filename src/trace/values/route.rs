@@ -51,6 +51,12 @@ impl Route {
         Topic::of(&self.segments.join(" "))
     }
 
+    /// The letters of each segment that has some, without a file's extension: `login` for `/log-in.html`.
+    pub fn names(&self) -> impl DoubleEndedIterator<Item = String> {
+        let letters = |it: &String| it.chars().take_while(|&it| it != '.').filter(char::is_ascii_alphabetic).collect();
+        self.segments.iter().map(letters).filter(|it: &String| !it.is_empty())
+    }
+
     /// Whether it says nothing about the path, as `/page=2/` does.
     pub fn is_pathless(&self) -> bool {
         self.segments.is_empty() && self.open_start

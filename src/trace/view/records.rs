@@ -180,7 +180,7 @@ impl Link {
 }
 
 fn is_stated(value: &&values::Value) -> bool {
-    matches!(value.stance, Stance::Expected | Stance::Absent)
+    matches!(value.stance, Stance::Expected | Stance::Absent) && value.kind != Kind::Page
 }
 
 impl Builder<'_> {

@@ -170,6 +170,19 @@ fn a_linked_test_is_followed_to_its_end_however_much_it_does() {
 }
 
 #[test]
+fn a_described_page_is_an_error_only_where_its_criterion_is_named() {
+    let ticket = "# LIB-100\n\n## Acceptance criteria\n\n- AC-1: Cancelling a loan returns to the basket page.\n";
+    let test = |title, url| format!("test('LIB-100 {title}', ({{ page }}) => expect(page).toHaveURL('{url}'));\n");
+    let spec = [test("AC-1", "/basket"), test("AC-1 again", "/home"), test("cancelling a loan", "/home")].concat();
+    let spec = format!("import {{ expect, test }} from '@playwright/test';\n{spec}");
+    let report = trace(&Project::new(&[("tickets/LIB-100.md", ticket), ("a.spec.ts", &spec)]), &[]).json();
+    assert_eq!(
+        each(&report["findings"], |it| json!([it["line"], it["severity"]])),
+        json!([[3, "error"], [4, "warning"]])
+    );
+}
+
+#[test]
 fn the_demo_has_one_contradiction() {
     let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_pwlint"));
     command.args(["trace", "--format", "json"]).current_dir(crate::node::checkout().join("fixtures/demo"));

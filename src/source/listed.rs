@@ -63,7 +63,10 @@ impl Listed {
 
 impl Files for Listed {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        if self.listed_kind(path) == Some(None) { Err(io::ErrorKind::NotFound.into()) } else { Disk.read(path) }
+        match self.listed_kind(path) {
+            Some(None) => Err(io::Error::new(io::ErrorKind::NotFound, "No such file or directory")),
+            _ => Disk.read(path),
+        }
     }
 
     fn kind(&self, path: &Path) -> Option<EntryKind> {

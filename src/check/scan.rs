@@ -129,7 +129,6 @@ impl<'a> Scan<'a> {
         let mut arena = SPARE.take();
         let scanned = self.analyse_model(file, &arena, analyse);
         arena.reset();
-        // What one file may spend is counted from the arena's size.
         if arena.allocated_bytes() <= MAX_SPARE_BYTES {
             SPARE.set(arena);
         }

@@ -133,7 +133,8 @@ impl<'a> Resolver<'a> {
 
     /// Counts work that is not evaluation, such as copying text, and checks the memory used so far.
     fn spend(&self, steps: usize) {
-        let has_room = self.arena.allocated_bytes() < MAX_MEMORY + self.file.source.text().len() * MEMORY_PER_BYTE;
+        let used = self.arena.allocated_bytes().saturating_sub(self.arena.chunk_capacity());
+        let has_room = used < MAX_MEMORY + self.file.source.text().len() * MEMORY_PER_BYTE;
         self.steps_left.set(if has_room { self.steps_left.get().saturating_sub(steps) } else { 0 });
     }
 

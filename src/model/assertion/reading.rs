@@ -5,6 +5,9 @@ use crate::model::Model;
 use crate::playwright::Effect;
 use crate::resolve::{ApiCall, Value};
 
+/// Among how many calls between two readings an action is looked for.
+const MAX_BETWEEN: usize = 100;
+
 /// `await locator.count()` and its kin. What a helper returns is not one: the caller has no locator to assert on.
 #[derive(Clone, Copy)]
 pub struct Reading<'a> {
@@ -36,6 +39,13 @@ impl<'a> Model<'a> {
         let api = call.api().filter(|api| api.method.effect == Effect::Read)?;
         let is_awaited = node.is(Kind::Await) || source.is(Kind::Await);
         Some(Reading { api, is_awaited, variable, is_certain: !api.receiver.is_guess && !call.is_chosen })
+    }
+
+    /// Whether a reading is kept from before an action, to be compared with `other`, which is read after it.
+    pub fn is_snapshot(&self, reading: &Reading<'a>, other: Node<'a>) -> bool {
+        let Some(later) = reading.variable.and_then(|_| self.reading(other)) else { return false };
+        let [from, to] = [reading, &later].map(|it| it.api.expr.node.call_rank());
+        self.calls().get(from..to).unwrap_or_default().iter().take(MAX_BETWEEN).any(|call| self.acts(call.expr))
     }
 
     /// Whether a selector of the locator names an element whose text `toHaveText` does not see.

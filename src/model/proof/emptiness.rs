@@ -63,10 +63,12 @@ impl<'a> Model<'a> {
             || self.hooks_above(each).any(|hook| proves(hook, true))
     }
 
-    /// Whether the last assertion before `each`, in the same function, says that the collection's size is 0.
+    /// Whether the assertion before or after `each`, in the same function, says that the collection's size is 0.
     pub(super) fn is_said_empty(&self, collection: &Collection<'a>, each: Node<'a>) -> bool {
-        let before = &self.assertions[..self.assertions.partition_point(|it| it.node().id() < each.id())];
-        before.last().filter(|it| it.node().function() == each.function()).is_some_and(|assertion| {
+        let (before, later) =
+            self.assertions.split_at(self.assertions.partition_point(|it| it.node().id() < each.id()));
+        let after = later.get(later.partition_point(|it| each.contains(it.node())));
+        before.last().into_iter().chain(after).filter(|it| it.node().function() == each.function()).any(|assertion| {
             let aspect = assertion.subject().and_then(|it| self.aspect(it, collection));
             let is_of_size = match aspect {
                 Some(Aspect::Whole) => matches!(assertion.matcher, "toHaveLength" | "toHaveCount"),

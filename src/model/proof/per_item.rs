@@ -12,7 +12,7 @@ use crate::resolve::{Expr, Role};
 pub struct PerItem<'a> {
     pub call: Call<'a>,
     pub collection: Node<'a>,
-    /// The assertion just before it says that there is no item.
+    /// An assertion next to it says that there is no item.
     pub is_said_empty: bool,
 }
 
@@ -154,7 +154,8 @@ impl<'a> Model<'a> {
             && (waits() || self.acts(body.into()))
     }
 
-    pub(super) fn acts(&self, code: Expr<'a>) -> bool {
+    /// Whether the code does what a user does, navigates or sends a request.
+    pub(in crate::model) fn acts(&self, code: Expr<'a>) -> bool {
         let is_action = |call: &Call| {
             call.api().is_some_and(|it| matches!(it.method.effect, Effect::Act | Effect::Navigate | Effect::Send))
         };

@@ -30,7 +30,8 @@ pub fn reading<'a>(model: &Model<'a>, cx: &Context, chain: &Chain<'a>, node: Nod
     }
     let is_left = !reading.is_awaited && cx.runs(&missing_playwright_await::RULE);
     let has_locator = matches!(reading.api.receiver.kind, Type::Locator | Type::Page | Type::Frame);
-    (has_locator && !is_left && !model.is_retried(chain.call)).then_some(reading)
+    let is_snapshot = || chain.expected().is_some_and(|expected| model.is_snapshot(&reading, expected));
+    (has_locator && !is_left && !model.is_retried(chain.call) && !is_snapshot()).then_some(reading)
 }
 
 pub fn fix<'a>(model: &Model<'a>, chain: &Chain<'a>, reading: &Reading<'a>, new: &Retrying) -> Option<Fix> {

@@ -14,7 +14,7 @@ fn check(model: &Model, cx: &mut Context) {
     for Placed { test, at, verdict: [first, second] } in model.double_runs(&cx.config.root) {
         if !test.modifiers().intersects(Modifiers::SKIP | Modifiers::FIXME) {
             let message = format!(
-                "The projects `{}` and `{}` both run this test with the same browser and options, which doubles its time and proves nothing more. Keep it out of one with `grepInvert` or `testIgnore`.",
+                "The projects `{}` and `{}` both run this test with the same browser and options, which doubles its time and proves nothing more. Keep it out of one with `grepInvert` or `testIgnore`, or, if they are run apart, give them different `metadata`.",
                 excerpt(&first.name),
                 excerpt(&second.name)
             );

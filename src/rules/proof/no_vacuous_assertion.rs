@@ -64,7 +64,7 @@ fn check_per_item(model: &Model, cx: &mut Context) {
             continue;
         }
         let fault = if per_item.is_said_empty {
-            "but the assertion before it says that there is none, so it checks nothing. Remove it, or correct that count"
+            "but the test asserts that there is none, so it checks nothing. Remove it, or correct that count"
         } else {
             "and nothing proves that there is any, so it passes on an empty list. Assert the count first"
         };

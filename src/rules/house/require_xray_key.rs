@@ -1,6 +1,7 @@
 use std::cell::OnceCell;
 
 use crate::model::{Carrier, KeyConvention, Model, Test};
+use crate::playwright::has_spec_name;
 use crate::rules::{Check, Context, Level, Options, Rule, excerpt, rule};
 
 pub static RULE: Rule = rule! {
@@ -27,11 +28,7 @@ fn check<'a>(model: &Model<'a>, cx: &mut Context) {
     };
     let (root, projects_running) = (&cx.config.root, OnceCell::new());
     // A file that Playwright would not run by its name alone may belong to a set-up project.
-    let is_spec = model
-        .file
-        .path()
-        .file_name()
-        .is_some_and(|name| [".spec.", ".test."].iter().any(|it| name.to_string_lossy().contains(it)));
+    let is_spec = has_spec_name(model.file.path());
     let prepares = |test: &Test<'a>| {
         let projects = projects_running.get_or_init(|| model.projects_running(root))(test);
         let is_setup = |name: String| {

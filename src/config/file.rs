@@ -187,16 +187,11 @@ impl Reader<'_> {
                 let written = value.clone().into();
                 Some(((options.parse)(&written).map_err(|error| self.document.explain(value, &error))?, written))
             }
-            (Some(value), None) if !is_empty(value) => {
-                return Err(self.document.invalid(value, format!("`{}` has no options.", rule.name)));
+            (Some(Value::Object(object)), None) if !object.properties.is_empty() => {
+                return Err(self.document.invalid(object, format!("`{}` has no options.", rule.name)));
             }
             _ => None,
         };
         Ok(Setting { rule, level, options })
     }
-}
-
-fn is_empty(options: &Value) -> bool {
-    options.as_object().is_some_and(|it| it.properties.is_empty())
-        || options.as_array().is_some_and(|it| it.elements.is_empty())
 }

@@ -72,7 +72,6 @@ const FAULTS: &[(&str, u32, &str)] = &[
     (r#""rules": { "no-xpath": 2 }"#, 24, r#"Expected "off", "warn" or "error""#),
     (r#""rules": { "no-xpath": ["off", { "a": 1 }] }"#, 32, "`no-xpath` has no options"),
     (r#""rules": { "require-xray-key": ["warn", { "project": [] }] }"#, 43, "Did you mean `projects`?"),
-    (r#""rules": { "no-xpath": ["off", ["a"]] }"#, 32, "`no-xpath` has no options"),
     (r#""rules": { "max-expects": ["warn", { "max": 0 }] }"#, 45, "Expected a whole number, 1 or more"),
     (r#""rules": { "no-magic-timeouts": ["warn", { "allow": ["a"] }] }"#, 54, "Expected a number"),
     (r#""rules": { "no-hooks": ["warn", { "allow": [1] }] }"#, 45, "Expected a string"),

@@ -47,6 +47,8 @@ pub enum Pattern {
         /// Whether text that is added can undo a match.
         looks_around: bool,
     },
+    /// A glob in lower case. The flag for that makes a regular expression slow to compile.
+    Lowercase(Box<Pattern>),
     /// An array.
     Any(Vec<Pattern>),
     /// The environment chooses.
@@ -77,8 +79,10 @@ impl Pattern {
 
     /// As Playwright hands it to minimatch: at any depth, in any case, and with dotfiles.
     fn glob(glob: &str) -> Self {
-        let source = (glob.len() <= MAX_LENGTH).then(|| translate(glob.trim_start_matches("**/"))).flatten();
-        source.map_or(Self::Always(Answer::Maybe), |source| Self::regex(&format!("(?:^|/){source}$"), "i"))
+        let source =
+            (glob.len() <= MAX_LENGTH).then(|| translate(glob.to_lowercase().trim_start_matches("**/"))).flatten();
+        let regex = |source| Self::Lowercase(Self::regex(&format!("(?:^|/){source}$"), "").into());
+        source.map_or(Self::Always(Answer::Maybe), regex)
     }
 
     fn regex(source: &str, flags: &str) -> Self {
@@ -98,6 +102,7 @@ impl Pattern {
                 is_found if !text.contains(HOLE) || is_found && !looks_around => is_found.into(),
                 _ => Answer::Maybe,
             },
+            Self::Lowercase(pattern) => pattern.matches(&text.to_lowercase()),
             Self::Any(patterns) => patterns.iter().map(|it| it.matches(text)).max().unwrap_or(Answer::No),
             Self::Either(patterns) => Answer::agreed(patterns.iter().map(|it| it.matches(text))),
         }

@@ -33,6 +33,8 @@ pub enum Summary {
     Pushes,
     /// Of a group or a file.
     Hooks,
+    /// Of a file.
+    AsksForProject,
     ReadsIdentity,
     UsesTitle,
     /// These three are about a Playwright configuration.

@@ -3,14 +3,13 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
-use super::importing::imports;
 use super::patterns::{Answer, Pattern};
 use super::project::{Configuration, Project};
-use crate::facts::Node;
-use crate::model::{Model, Test};
+use crate::facts::{File, Node};
+use crate::model::{Model, Summary, Test};
 use crate::playwright::selector::HOLE;
 use crate::resolve::Value;
-use crate::source::relative;
+use crate::source::{has_word, relative};
 
 /// The setting that keeps a test from a project, in the order that Playwright applies them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -153,14 +152,17 @@ impl<'a> Model<'a> {
                 Some(both.map(|at| offers[at].project))
             }));
         }
-        if found.is_empty() || self.asks_for_its_project() { Vec::new() } else { found }
+        if found.is_empty() || self.asks_for_its_project(self.file) { Vec::new() } else { found }
     }
 
     /// Code that reads the project's name can do something else in each.
-    fn asks_for_its_project(&self) -> bool {
-        let own = self.file.path().to_owned();
-        let mut files = imports(self.suite, vec![own.clone()]).into_iter().chain([own]);
-        files.any(|path| self.suite.file(&path).is_ok_and(|file| file.source.text().contains("project.name")))
+    fn asks_for_its_project(&self, file: &'a File) -> bool {
+        let is_own = |file: &&File| !file.path().iter().any(|part| part == "node_modules");
+        let asks = || {
+            let mut imported = file.specifiers().filter_map(|specifier| self.suite.import(specifier)).filter(is_own);
+            has_word(file.source.text(), "project.name") || imported.any(|it| self.asks_for_its_project(it))
+        };
+        !self.summary(Summary::AsksForProject, file.root(), || Vec::from_iter(asks().then(|| file.root()))).is_empty()
     }
 
     fn place_tests<T>(&self, judge: impl Fn(Titles) -> Option<T>) -> Vec<Placed<'a, T>> {

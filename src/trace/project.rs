@@ -35,7 +35,6 @@ impl std::error::Error for NothingToTrace {}
 impl Project {
     /// What could not be read goes into `outcome`. Without `needs_all`, a test that nothing links may stay a sketch.
     pub fn read(job: Job, needs_all: bool, outcome: &mut Outcome) -> anyhow::Result<Self> {
-        // The scan sets up the threads, so it comes before any parallel work.
         let scan = Scan::new(job);
         let shelves = Shelves::new(job.config, job.files)?;
         let (library, suite) = rayon::join(|| Library::read(&shelves), || suite::read(job, &scan, outcome));

@@ -2,21 +2,20 @@
 
 use std::path::PathBuf;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Checked, Job, Scan, Scanned};
 use crate::model::Model;
 use crate::rules::{Check, Context, Mark, Rule, Verdicts};
+use crate::source::{Source, has_word};
 
 pub fn compare(job: Job, scan: &Scan, sources: &[PathBuf], checked: &mut [Checked]) -> anyhow::Result<()> {
     let own: Vec<Vec<Mark>> = checked.iter_mut().map(|file| std::mem::take(&mut file.verdicts.marks)).collect();
-    let mut rules: Vec<&Rule> = own.iter().flatten().map(|mark| mark.rule).collect();
-    rules.sort_unstable_by_key(|rule| rule.name);
-    rules.dedup();
-    if rules.is_empty() {
+    if own.iter().all(Vec::is_empty) {
         return Ok(());
     }
-    let others = marks_of_the_rest(job, scan, sources, &rules)?;
+    let others = marks_of_the_rest(job, scan, sources, &own)?;
 
     let mut twins: FxHashMap<(&str, &str), Vec<&Mark>> = FxHashMap::default();
     for mark in own.iter().flatten().chain(&others) {
@@ -52,17 +51,50 @@ pub fn deduplicate(marks: &mut Vec<Mark>) {
     });
 }
 
+/// With more marks than this, searching for each costs as much as parsing.
+const MAX_SEARCHED: usize = 64;
+
+/// A rule whose marks need twins looked for.
+struct Wanted<'m> {
+    rule: &'static Rule,
+    /// The words of each mark, if all have some.
+    clues: Option<Vec<Vec<&'m str>>>,
+}
+
+impl<'m> Wanted<'m> {
+    fn by_rule(own: &'m [Vec<Mark>]) -> Vec<Self> {
+        let mut marks: Vec<_> = own.iter().flatten().collect();
+        marks.sort_by_key(|mark| mark.rule.name);
+        let wanted = |marks: &[&'m Mark]| {
+            let words = |mark: &&'m Mark| Some(mark.clues.words(&mark.place.source)).filter(|it| !it.is_empty());
+            let clues = (marks.len() <= MAX_SEARCHED).then(|| marks.iter().map(words).collect()).flatten();
+            Self { rule: marks[0].rule, clues }
+        };
+        marks.chunk_by(|left, right| left.rule == right.rule).map(wanted).collect()
+    }
+
+    fn may_be_in(&self, text: &str) -> bool {
+        self.clues.as_ref().is_none_or(|all| all.iter().any(|words| words.iter().all(|word| has_word(text, word))))
+    }
+}
+
 /// The suite is all that is under the configuration's folder, however few of its files are checked.
-fn marks_of_the_rest(job: Job, scan: &Scan, sources: &[PathBuf], wanted: &[&Rule]) -> anyhow::Result<Vec<Mark>> {
+fn marks_of_the_rest(job: Job, scan: &Scan, sources: &[PathBuf], own: &[Vec<Mark>]) -> anyhow::Result<Vec<Mark>> {
     let root = &job.config.root;
     if job.paths.iter().any(|path| root.starts_with(path)) || !job.paths.iter().any(|path| path.starts_with(root)) {
         return Ok(Vec::new());
     }
     let mut rest = scan.sources(std::slice::from_ref(root))?;
     rest.retain(|path| sources.binary_search_by_key(&path.as_os_str(), |source| source.as_os_str()).is_err());
+    let wanted = Wanted::by_rule(own);
+    if wanted.iter().all(|it| it.clues.is_some()) {
+        let has_clue = |source: Source| wanted.iter().any(|it| it.may_be_in(source.text()));
+        rest = rest.into_par_iter().filter(|path| job.files.source(path).is_ok_and(has_clue)).collect();
+    }
     let marks_of = |model: &Model| {
         let (rules, mut verdicts) = (job.config.rules_for(model.file.path()), Verdicts::default());
-        for &active in rules.active.iter().filter(|(rule, _)| wanted.contains(rule)) {
+        let is_wanted = |rule| wanted.iter().any(|it| it.rule == rule && it.may_be_in(model.file.source.text()));
+        for &active in rules.active.iter().filter(|active| is_wanted(active.0)) {
             if let Check::Suite { mark, .. } = active.0.check {
                 mark(model, &mut Context::new(job.config, &rules, active, &mut verdicts));
             }

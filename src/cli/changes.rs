@@ -8,7 +8,7 @@ use anyhow::Context;
 use crate::check::{self, Job};
 use crate::finding::{Finding, Outcome};
 use crate::playwright::has_spec_name;
-use crate::source::{Disk, EntryKind, Files};
+use crate::source::{EntryKind, Files, Listed};
 use crate::suppress::Pass;
 use crate::{baseline, config, git};
 
@@ -28,7 +28,7 @@ impl Changes {
 
     pub fn since(folder: &Path, revision: &str) -> anyhow::Result<(Self, Box<dyn Files>)> {
         let paths = git::changed_since(&root(folder, "--since")?, revision)?;
-        Ok((Self { paths: paths.into_iter().collect(), is_commit: false }, Box::new(Disk)))
+        Ok((Self { paths: paths.into_iter().collect(), is_commit: false }, Box::new(Listed::default())))
     }
 
     /// The changed files under the job's paths, and the files that import them.

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::Rule;
 use crate::config::{Config, RuleSet};
 use crate::finding::{Finding, Place, Severity};
+use crate::model::Clues;
 
 /// Something in one file that a [`Check::Suite`](super::Check::Suite) rule compares with the rest of the suite.
 pub struct Mark {
@@ -14,6 +15,8 @@ pub struct Mark {
     pub place: Place,
     /// How a message names it.
     pub label: String,
+    /// What the file of any twin holds too.
+    pub clues: Clues,
 }
 
 /// What the rules have said about one file.
@@ -65,8 +68,14 @@ impl<'c> Context<'c> {
         finding
     }
 
-    pub fn mark(&mut self, identity: String, place: impl Into<Place>, label: String) {
-        self.verdicts.marks.push(Mark { rule: self.rule, identity, place: place.into(), label });
+    pub fn mark(&mut self, identity: String, place: impl Into<Place>, label: String) -> &mut Mark {
+        self.verdicts.marks.push_mut(Mark {
+            rule: self.rule,
+            identity,
+            place: place.into(),
+            label,
+            clues: Clues::default(),
+        })
     }
 
     /// Makes the run exit with 2.

@@ -27,10 +27,11 @@ fn mark(model: &Model, cx: &mut Context) {
         if is_another_turn || !does_something || test.is_setup() || is_parked(test) {
             continue;
         }
-        if let Some(fingerprint) = fingerprints.of_test(test) {
+        if let Some((fingerprint, clues)) = fingerprints.of_test(test) {
             // A configuration is evaluated once for a run, so its projects can be told apart by their addresses.
             let projects: Vec<_> = projects_running(test).into_iter().map(std::ptr::from_ref).collect();
-            cx.mark(format!("{:x}", FxBuildHasher.hash_one((fingerprint, projects))), test.anchor(), test.title_text());
+            let identity = format!("{:x}", FxBuildHasher.hash_one((fingerprint, projects)));
+            cx.mark(identity, test.anchor(), test.title_text()).clues = clues;
         }
     }
 }

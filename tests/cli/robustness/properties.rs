@@ -175,3 +175,18 @@ fn mangled_code_never_crashes() {
     let summary = &run.json()["summary"];
     assert!(summary["tests"].as_u64().unwrap() > 100, "too little of the code parses: {summary}");
 }
+
+#[test]
+fn one_file_finds_its_twin_however_that_is_quoted() {
+    let test = |title: &str, text: &str| {
+        format!("{IMPORT}test('{title}', async ({{ page }}) => {{ await page.getByText({text}).click(); }});")
+    };
+    for (own, twin) in [(r#""the member's loan""#, r"'the member\'s loan'"), (r"'a\'b'", "`a'b`"), ("NAME", "NAME")] {
+        let (own, twin, other) = (test("renews", own), test("returns", twin), test("reserves", "'a shelf'"));
+        let project = Project::new(&[("a.spec.ts", &own), ("b.spec.ts", &twin), ("c.spec.ts", &other)]);
+        let findings = |spec| project.run(&["--only", "no-duplicate-test", "-f", "json", spec]).findings();
+        assert_eq!(findings("a.spec.ts"), ["a.spec.ts:2 no-duplicate-test"], "{own}");
+        assert_eq!(findings("b.spec.ts"), ["b.spec.ts:2 no-duplicate-test"], "{twin}");
+        assert!(findings("c.spec.ts").is_empty());
+    }
+}

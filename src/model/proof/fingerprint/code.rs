@@ -43,7 +43,8 @@ impl<'a> Fingerprints<'_, 'a> {
     pub(super) fn add_node(&mut self, unit: &mut Unit<'a>, node: Node<'a>) {
         match node.kind() {
             Kind::Ident => self.add_variable(unit, node),
-            Kind::Name | Kind::Text => unit.add(node.name()),
+            Kind::Name => unit.add(node.name()),
+            Kind::Text => unit.add_text(node),
             Kind::Number => unit.add(node.number().map(f64::to_bits)),
             // These have one child each, and are most of what remains.
             Kind::Statement if self.is_label(node.first().unawaited()) => {}

@@ -9,7 +9,7 @@ use std::hash::{Hash, Hasher};
 use rustc_hash::{FxHashMap, FxHasher};
 
 use crate::facts::{Kind, Node};
-use crate::model::{HookUse, Model, Summary, Test};
+use crate::model::{Clues, HookUse, Model, Summary, Test};
 use crate::resolve::{Hook, Modifiers, Role, Runner};
 
 #[derive(Clone, Copy, Default)]
@@ -27,12 +27,19 @@ struct Unit<'a> {
     hasher: FxHasher,
     /// The variables that it declares, numbered in the order in which they are met.
     locals: FxHashMap<u32, usize>,
+    longest_texts: Clues,
     print: Print,
 }
 
 impl<'a> Unit<'a> {
     fn new(root: Node<'a>) -> Self {
-        Self { root, hasher: FxHasher::default(), locals: FxHashMap::default(), print: Print::default() }
+        Self {
+            root,
+            hasher: FxHasher::default(),
+            locals: FxHashMap::default(),
+            longest_texts: Clues::default(),
+            print: Print::default(),
+        }
     }
 
     fn add(&mut self, value: impl Hash) {
@@ -42,6 +49,11 @@ impl<'a> Unit<'a> {
     /// A node's own hash will not do across files: a file that is dropped leaves its address to the next.
     fn add_place(&mut self, node: Node) {
         self.add((node.file().id, node.id()));
+    }
+
+    fn add_text(&mut self, text: Node) {
+        self.add(text.name());
+        self.longest_texts.offer(text.span());
     }
 
     fn include(&mut self, other: Print) {
@@ -82,7 +94,7 @@ impl<'m, 'a> Fingerprints<'m, 'a> {
     }
 
     /// The test with its set-up. `None` where equal code need not do the same, as in a serial group.
-    pub fn of_test(&mut self, test: &Test<'a>) -> Option<u64> {
+    pub fn of_test(&mut self, test: &Test<'a>) -> Option<(u64, Clues)> {
         let (site, modifiers) = (test.site, test.modifiers());
         let body = site.arguments().skip(1).last().filter(|it| it.is(Kind::Function) || site == test.call.node)?;
         let mut unit = Unit::new(site);
@@ -108,8 +120,8 @@ impl<'m, 'a> Fingerprints<'m, 'a> {
             site.arguments().filter(|&it| it != body).for_each(|it| unit.add(it.code()));
             test.groups().for_each(|group| unit.add(group.call.node.argument(0).map(Node::code)));
         }
-        let print = unit.finish();
-        (!print.is_ordered && !modifiers.contains(Modifiers::SERIAL)).then_some(print.hash)
+        let (clues, print) = (unit.longest_texts, unit.finish());
+        (!print.is_ordered && !modifiers.contains(Modifiers::SERIAL)).then_some((print.hash, clues))
     }
 
     pub fn of_hook(&mut self, hook: &HookUse<'a>) -> Option<u64> {

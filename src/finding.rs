@@ -31,6 +31,11 @@ impl Place {
         self.source.position(self.span.end)
     }
 
+    /// Whether the two are in one file.
+    pub fn is_beside(&self, other: &Place) -> bool {
+        self.source.path().as_os_str() == other.source.path().as_os_str()
+    }
+
     pub fn text(&self) -> &str {
         self.source.slice(self.span)
     }

@@ -48,7 +48,7 @@ impl Entry {
 }
 
 pub fn share_a_file(left: &Finding, right: &Finding) -> bool {
-    left.place.source.path().as_os_str() == right.place.source.path().as_os_str()
+    left.place.is_beside(&right.place)
 }
 
 /// The entry of each finding. The findings are sorted by path.

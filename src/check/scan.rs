@@ -116,7 +116,7 @@ impl<'a> Scan<'a> {
     }
 
     fn imports_playwright(&self, path: &Path) -> bool {
-        let confirm = |file: &File| hints_at_playwright(&Resolver::new(&self.suite, &Bump::new(), file), file);
+        let confirm = |file: &File| hints_at_playwright(&Resolver::new(&self.suite, &Bump::new(), file));
         self.suite.reaches_playwright(path, &confirm)
     }
 
@@ -137,8 +137,8 @@ impl<'a> Scan<'a> {
 
     fn analyse_model<T>(&self, file: &File, arena: &Bump, analyse: &impl Fn(&Model) -> T) -> Option<Scanned<T>> {
         let resolver = Resolver::new(&self.suite, arena, file);
-        (hints_at_playwright(&resolver, file) || self.imports_playwright(file.path())).then_some(())?;
-        let model = Model::with(resolver, file);
+        (hints_at_playwright(&resolver) || self.imports_playwright(file.path())).then_some(())?;
+        let model = Model::with(resolver);
         let result = model.is_playwright().then(|| analyse(&model));
         match model.exhausted_at() {
             Some(node) if result.is_some() => {

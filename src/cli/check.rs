@@ -44,5 +44,5 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         extras.notes.extend(applied.notes);
         extras.count("fixed", applied.fixes);
     }
-    session.finish_passes([outcome].into_iter().chain(traced).collect(), extras)
+    session.finish([outcome].into_iter().chain(traced).collect(), extras)
 }

@@ -147,12 +147,8 @@ impl<'a> Session<'a> {
         }
     }
 
-    pub fn finish(&self, outcome: Outcome, extras: Extras) -> anyhow::Result<Status> {
-        self.finish_passes(vec![outcome], extras)
-    }
-
     /// Reports the outcome of each pass, in order, as one.
-    pub fn finish_passes(&self, outcomes: Vec<Outcome>, mut extras: Extras) -> anyhow::Result<Status> {
+    pub fn finish(&self, outcomes: Vec<Outcome>, mut extras: Extras) -> anyhow::Result<Status> {
         extras.statistics = self.args.statistics;
         let (outcome, tally) = self.settle(outcomes)?;
         // The process ends after the report, and freeing every finding and file first takes measurable time.

@@ -51,7 +51,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         return approve(&session, &args.approve);
     }
     let (outcome, extras) = session.trace()?;
-    session.finish(outcome, extras)
+    session.finish(vec![outcome], extras)
 }
 
 fn approve(session: &Session, named: &[PathBuf]) -> anyhow::Result<Status> {

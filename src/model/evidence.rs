@@ -34,7 +34,8 @@ pub fn looks_like_playwright(text: &str) -> bool {
 
 /// False if a file can be Playwright code only by what it imports. Just the calls whose names hint at Playwright are
 /// resolved, which leaves an application's own code unevaluated.
-pub fn hints_at_playwright<'a>(resolver: &Resolver<'a>, file: &'a File) -> bool {
+pub fn hints_at_playwright(resolver: &Resolver) -> bool {
+    let file = resolver.file;
     let is_hint = |link: Node| {
         let imported = link.binding().and_then(|it| it.declaration().parent_of_kind(Kind::Imported));
         let mut names = imported.map(Node::first).into_iter().chain([link]).map(Node::name);

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Detail, Flow, Model, Summary, Test};
-use crate::facts::Node;
+use crate::facts::{File, Node};
 use crate::playwright::Type;
 use crate::playwright::selector::HOLE;
 use crate::resolve::{Closure, Value};
@@ -116,8 +116,7 @@ impl<'a> Model<'a> {
     /// A test's own annotations: those in its details, and those that it pushes, itself or through helpers.
     pub fn annotations(&self, test: &Test<'a>) -> Vec<Annotation<'a>> {
         let mut annotations = self.declared_annotations(test.details);
-        let may_annotate = || self.suite.may_annotate(self.file);
-        if let Some(body) = test.body.filter(|_| *self.may_annotate.get_or_init(may_annotate)) {
+        if let Some(body) = test.body.filter(|_| self.may_annotate(self.file)) {
             let known = self.pushed_annotations.borrow().get(&body.function).copied();
             annotations.extend(known.unwrap_or_else(|| self.pushed_by(body)));
         }
@@ -143,12 +142,17 @@ impl<'a> Model<'a> {
         let is_push = |call: Node<'a>| call.receiver().is_some_and(|list| list.name() == "annotations");
         let leads_there =
             |call: Node<'a>| self.call(call).function().is_some_and(|it| self.annotates(it.function.node));
-        let first = || function.calls().find(|&call| is_push(call) || leads_there(call)).into_iter().collect();
-        let file = function.file();
-        let whole = || Vec::from_iter(self.suite.may_annotate(file).then(|| file.root()));
-        let first =
-            || if self.summary(Summary::Annotates, file.root(), whole).is_empty() { Vec::new() } else { first() };
+        let first = || {
+            let calls = self.may_annotate(function.file()).then(|| function.calls());
+            Vec::from_iter(calls.and_then(|mut calls| calls.find(|&call| is_push(call) || leads_there(call))))
+        };
         !self.summary(Summary::Annotates, function, first).is_empty()
+    }
+
+    /// The suite's answer, which takes a search of the file's text, remembered.
+    pub fn may_annotate(&self, file: &'a File) -> bool {
+        let whole = || Vec::from_iter(self.suite.may_annotate(file).then(|| file.root()));
+        !self.summary(Summary::Annotates, file.root(), whole).is_empty()
     }
 
     fn annotation(&self, object: Value<'a>) -> Annotation<'a> {

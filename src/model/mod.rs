@@ -49,14 +49,12 @@ use crate::resolve::{ApiCall, Expr, Resolver};
 use crate::suite::Suite;
 
 pub struct Model<'a> {
-    pub file: &'a File,
     resolver: Resolver<'a>,
     calls: Vec<Call<'a>>,
     api_calls: Vec<ApiCall<'a>>,
     assertions: Vec<Assertion<'a>>,
     blocks: OnceCell<blocks::Blocks<'a>>,
     configured: playwright_config::Configured<'a>,
-    may_annotate: OnceCell<bool>,
     /// By the function that pushes them.
     pushed_annotations: RefCell<FxHashMap<Expr<'a>, &'a [Annotation<'a>]>>,
     outline: OnceCell<Outline<'a>>,
@@ -81,11 +79,12 @@ impl<'a> std::ops::Deref for Model<'a> {
 
 impl<'a> Model<'a> {
     pub fn new(suite: &'a Suite<'a>, arena: &'a Bump, file: &'a File) -> Self {
-        Self::with(Resolver::new(suite, arena, file), file)
+        Self::with(Resolver::new(suite, arena, file))
     }
 
-    /// With a resolver for that file.
-    pub fn with(resolver: Resolver<'a>, file: &'a File) -> Self {
+    /// The model of the resolver's file.
+    pub fn with(resolver: Resolver<'a>) -> Self {
+        let file = resolver.file;
         let calls: Vec<_> = file.root().calls().map(|node| Call::resolve(&resolver, node.into())).collect();
         let (mut api_calls, mut assertions) =
             (Vec::with_capacity(calls.len() / 2), Vec::with_capacity(calls.len() / 4));
@@ -94,14 +93,12 @@ impl<'a> Model<'a> {
             assertions.extend(call.assertion());
         }
         Self {
-            file,
             api_calls,
             assertions,
             calls,
             resolver,
             blocks: OnceCell::new(),
             configured: Default::default(),
-            may_annotate: OnceCell::new(),
             pushed_annotations: Default::default(),
             outline: OnceCell::new(),
             handovers: Default::default(),
@@ -131,8 +128,7 @@ impl<'a> Model<'a> {
     /// What a `Call` or `New` of any file calls.
     pub fn call(&self, expr: impl Into<Expr<'a>>) -> Call<'a> {
         let expr = expr.into();
-        let is_listed = expr.env.is_none() && self.owns(expr.node);
-        let listed = is_listed.then(|| self.calls.get(expr.node.call_rank())).flatten();
+        let listed = self.is_own(expr).then(|| self.calls.get(expr.node.call_rank())).flatten();
         listed.filter(|call| call.node() == expr.node).copied().unwrap_or_else(|| Call::resolve(self, expr))
     }
 

@@ -71,7 +71,7 @@ type Memory<'a, K> = RefCell<FxHashMap<K, Answer<'a>>>;
 pub struct Resolver<'a> {
     pub suite: &'a Suite<'a>,
     arena: &'a Bump,
-    file: &'a File,
+    pub file: &'a File,
     /// The commonest question, by node: the value of something in this file, in no particular call.
     own_values: Vec<Cell<Option<Answer<'a>>>>,
     /// By the rank of a call in this file.
@@ -150,7 +150,7 @@ impl<'a> Resolver<'a> {
 
     /// Whether the expression is in this file, and in no particular call.
     #[inline]
-    fn is_own(&self, expr: Expr<'a>) -> bool {
+    pub fn is_own(&self, expr: Expr<'a>) -> bool {
         expr.env.is_none() && std::ptr::eq(expr.node.file(), self.file)
     }
 

@@ -13,6 +13,12 @@ pub fn normalize(path: &Path) -> PathBuf {
     normal
 }
 
+/// `Path::starts_with`. Comparing bytes settles the usual case, and is many times quicker than comparing components.
+pub fn is_within(path: &Path, folder: &Path) -> bool {
+    let rest = path.as_os_str().as_encoded_bytes().strip_prefix(folder.as_os_str().as_encoded_bytes());
+    rest.is_some_and(|it| it.starts_with(b"/")) || path.starts_with(folder)
+}
+
 /// `path` as seen from the folder `base`, with `/` on every platform. Both are absolute.
 pub fn relative(path: &Path, base: &Path) -> String {
     // The usual case, without taking both paths apart.

@@ -1,7 +1,7 @@
 //! Which projects run a test.
 
 use std::cell::OnceCell;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::patterns::{Answer, Pattern};
 use super::project::{Configuration, Project};
@@ -9,7 +9,7 @@ use crate::facts::{File, Node};
 use crate::model::{Model, Summary, Test};
 use crate::playwright::selector::HOLE;
 use crate::resolve::Value;
-use crate::source::{has_word, relative};
+use crate::source::{has_word, is_within, relative};
 
 /// The setting that keeps a test from a project, in the order that Playwright applies them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,13 +41,7 @@ fn require(answer: Answer, setting: Exclusion) -> Taken {
 
 impl Project {
     pub(super) fn takes(&self, file: &Path) -> Taken {
-        // Comparing bytes rules most folders out without taking the paths apart.
-        let bytes = file.as_os_str().as_encoded_bytes();
-        let is_in = |folder: &PathBuf| {
-            let below = bytes.strip_prefix(folder.as_os_str().as_encoded_bytes());
-            below.is_some_and(|below| below.starts_with(b"/") || file.starts_with(folder))
-        };
-        let holds = self.folders.iter().map(|it| it.as_ref().map_or(Answer::Maybe, |it| is_in(it).into()));
+        let holds = self.folders.iter().map(|it| it.as_ref().map_or(Answer::Maybe, |it| is_within(file, it).into()));
         let held = require(Answer::agreed(holds), Exclusion::TestDir)?;
         let path = file.to_string_lossy();
         let path = if cfg!(windows) { path.replace('\\', "/").into() } else { path };

@@ -91,7 +91,7 @@ fn may_be_annotated<'a>(model: &Model<'a>, test: &Test<'a>) -> bool {
     annotations.any(|annotation| annotation.kind.forms().any(may_be_key))
         || test.runner.extensions.iter().any(|fixtures| {
             let code = fixtures.node.code();
-            code.contains("auto:") && model.suite.may_annotate(fixtures.node.file())
+            code.contains("auto:") && model.may_annotate(fixtures.node.file())
         })
 }
 

@@ -18,6 +18,7 @@ use super::Evidence;
 use crate::check::Job;
 use crate::finding::{self, Finding, Outcome, Place};
 use crate::rules::Rule;
+use crate::source::is_within;
 use crate::suppress::{self, Pass};
 
 pub static RULES: &[&Rule] = &[
@@ -58,12 +59,7 @@ impl Findings<'_> {
 
 /// Whether a file is at or below one of the job's paths.
 pub fn is_asked_for(job: Job, path: &Path) -> bool {
-    // Comparing bytes settles nearly every case, and is many times quicker than comparing components.
-    let is_plainly_below = |named: &Path| {
-        let rest = path.as_os_str().as_encoded_bytes().strip_prefix(named.as_os_str().as_encoded_bytes());
-        rest.is_some_and(|it| it.starts_with(b"/"))
-    };
-    job.paths.iter().any(|named| is_plainly_below(named) || path.starts_with(named))
+    job.paths.iter().any(|named| is_within(path, named))
 }
 
 /// Adds to the outcome the findings that concern the job's paths, and the files that were judged.

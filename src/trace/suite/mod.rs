@@ -90,7 +90,7 @@ pub enum Unknown {
 impl Test {
     /// Whether the two are in one file.
     pub fn is_beside(&self, other: &Test) -> bool {
-        self.place.source.path().as_os_str() == other.place.source.path().as_os_str()
+        self.place.is_beside(&other.place)
     }
 }
 

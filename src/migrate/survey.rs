@@ -155,7 +155,7 @@ fn discover<'s>(
 /// `.eslintignore`, as the configuration that says the same.
 fn ignore_file(folder: &Path) -> Value {
     let source = Disk.source(&folder.join(".eslintignore"));
-    let lines = source.iter().flat_map(|it| it.text().lines()).map(str::trim);
+    let lines = source.iter().flat_map(|it| it.text().split(['\n', '\r'])).map(str::trim);
     json!({ "ignorePatterns": lines.filter(|line| !line.is_empty() && !line.starts_with('#')).collect::<Vec<_>>() })
 }
 

@@ -11,7 +11,7 @@ pub use commit::Activation;
 use super::Plan;
 use super::survey::{Hooks, Project};
 use crate::source::{normalize, relative};
-use shell::{code_lines, is_comment, names_folder, runs_trace};
+use shell::{LINE_ENDS, code_lines, is_comment, names_folder, runs_trace};
 
 #[derive(Clone, Copy)]
 pub struct Gate<'a> {
@@ -61,12 +61,12 @@ impl Gate<'_> {
                 line.to_owned()
             }
         };
-        commands.split_inclusive('\n').map(update).collect()
+        commands.split_inclusive(LINE_ENDS).map(update).collect()
     }
 
     /// The lines of a script or a workflow, without comments and the hook lines of other packages.
     fn own_lines(self, text: &str) -> impl Iterator<Item = &str> {
-        text.lines().filter(move |line| self.owns(line))
+        code_lines(text).filter(move |line| self.owns(line))
     }
 
     fn owns(self, line: &str) -> bool {

@@ -6,9 +6,12 @@ pub fn is_comment(line: &str) -> bool {
     line.trim_start().starts_with('#')
 }
 
+/// YAML ends a line at a lone CR too.
+pub const LINE_ENDS: [char; 2] = ['\n', '\r'];
+
 /// The lines of a shell script or a workflow that are no comments.
 pub fn code_lines(text: &str) -> impl Iterator<Item = &str> {
-    text.lines().filter(|line| !is_comment(line))
+    text.split(LINE_ENDS).filter(|line| !is_comment(line))
 }
 
 /// Whether a command line starts pwlint to lint, rather than for another job or not at all.

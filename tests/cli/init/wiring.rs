@@ -193,6 +193,22 @@ fn existing_workflows_are_kept() {
 }
 
 #[test]
+fn a_workflow_is_read_whatever_its_line_ends() {
+    for end in ["\r\n", "\r"] {
+        let theirs = "# pwlint check\njobs:\n  lint:\n    steps:\n      - run: npx pwlint check\n".replace('\n', end);
+        let ticket =
+            ("tickets/LIB-1.md", "# LIB-1 Shelves\n\n## Acceptance criteria\n\n1. It shows \"Three books\".\n");
+        let project = repository(&[(".github/workflows/ci.yml", &theirs), ticket]);
+        init(&project, &[]);
+        assert!(!exists(&project, WORKFLOW), "{end:?}");
+        assert_eq!(
+            project.read(".github/workflows/ci.yml"),
+            theirs.replace("npx pwlint check", "npx pwlint check --trace")
+        );
+    }
+}
+
+#[test]
 fn the_agent_hook_joins_the_existing_ones() {
     let theirs = json!({ "matcher": "Write", "hooks": [{ "type": "command", "command": "prettier" }] });
     let settings = json!({ "model": "any", "hooks": { "PostToolUse": [theirs] } });

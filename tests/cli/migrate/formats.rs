@@ -157,3 +157,16 @@ fn options_of_every_shape_arrive_as_they_are() {
         expect(&project, &[("a.ts", rule, &format!("warn {options}"))]);
     }
 }
+
+#[test]
+fn an_ignore_file_is_read_whatever_its_line_ends() {
+    for end in ["\r\n", "\r"] {
+        let ignored = "# Generated.\n*.gen.ts\nold\n".replace('\n', end);
+        let eslint = r#"{ "rules": { "playwright/no-eval": "off" } }"#;
+        let (project, _) = migrate(&[(".eslintrc.json", eslint), (".eslintignore", &ignored)]);
+        expect(
+            &project,
+            &[("a.gen.ts", "no-nth", "ignored"), ("old/a.ts", "no-nth", "ignored"), ("a.ts", "no-nth", "error")],
+        );
+    }
+}

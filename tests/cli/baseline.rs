@@ -2,26 +2,14 @@
 
 use std::fs;
 
-use pwlint::source::{Disk, Files, relative};
-
-use crate::commands::{NONE, NTH, ONE_OF_EACH, PLAN, TICKET, XPATH, check, spec};
-use crate::project::{Project, Run};
+use crate::project::{NONE, Project, check, succeeds};
+use crate::samples::{NTH, ONE_OF_EACH, PLAN, TICKET, XPATH, spec};
 
 const FILE: &str = "pwlint-baseline.json";
 
 fn recorded(files: &[(&str, &str)]) -> Project {
     let project = Project::new(files);
-    let run = project.run(&["check", "--update-baseline"]);
-    assert_eq!(run.status, 0, "{}{}", run.stdout, run.stderr);
-    project
-}
-
-/// A copy of a project whose configuration, baseline, tickets and Xray record version 0.1.0 wrote.
-pub fn first_release() -> Project {
-    let (project, folder) = (Project::new(&[]), crate::node::checkout().join("fixtures/released/0.1.0"));
-    for path in Disk.walk(&folder, &|_, _| true).unwrap() {
-        project.write(&relative(&path, &folder), fs::read(&path).unwrap());
-    }
+    succeeds(project.run(&["check", "--update-baseline"]));
     project
 }
 
@@ -50,8 +38,7 @@ fn recorded_findings_are_counted_and_not_reported() {
     assert_eq!(project.run(&["--format", "sarif"]).json()["runs"][0]["results"], serde_json::json!([]));
     assert_eq!(check(&project, &["--no-baseline"]).len(), 3);
 
-    let below: Run = project.command(&[]).current_dir(project.root().join("e2e")).output().unwrap().into();
-    assert_eq!(below.status, 0, "{}", below.stdout);
+    succeeds(project.run_in("e2e", &[]));
 }
 
 #[test]
@@ -147,7 +134,7 @@ fn a_syntax_error_is_never_accepted_and_fixes_nothing() {
 
 #[test]
 fn what_the_first_release_recorded_still_matches() {
-    let project = first_release();
+    let project = Project::copy_of("released/0.1.0");
     let only = "--only=house,unknown-xray-key,test-contradicts-ticket,plan-contradicts-ticket";
     let run = project.run(&["check", "--trace", only, "--format", "json"]);
     assert_eq!(run.findings(), NONE);

@@ -16,11 +16,11 @@ use rayon::prelude::*;
 use regex_lite::Regex;
 
 use crate::fix::police;
-use crate::project::Project;
+use crate::project::{Project, fixtures};
 
 #[test]
 fn marked_cases_give_exactly_the_marked_findings() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/cases");
+    let root = fixtures().join("cases");
     let filter = std::env::var("PWLINT_CASE").unwrap_or_default();
     let cases: Vec<_> = (entries(&root).iter().filter(|group| group.is_dir()).flat_map(|group| entries(group)))
         .filter(|case| case.is_dir() || name(case).contains(".spec."))

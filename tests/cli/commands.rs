@@ -5,39 +5,8 @@ use std::process::Stdio;
 use pwlint::rules;
 use serde_json::json;
 
-use crate::project::Project;
-
-pub const XPATH: &str = "await page.locator('//a').click();";
-pub const NTH: &str = "await page.getByRole('row').first().click();";
-
-/// A spec whose one test has these lines, from line 4 on. Without faults in them, it passes the default rules.
-pub fn spec(key: u32, lines: &[&str]) -> String {
-    let body: String = lines.iter().map(|line| format!("  {line}\n")).collect();
-    format!(
-        "import {{ test, expect }} from '@playwright/test';\n\n\
-         test('LIB-{key} | shows the loans', async ({{ page }}) => {{\n\
-         {body}  await expect(page.getByText('Loan {key}')).toBeVisible();\n}});\n"
-    )
-}
-
-/// The findings of `check` with these arguments, each as `path:line rule`.
-pub fn check(project: &Project, arguments: &[&str]) -> Vec<String> {
-    project.run(&[&["check", "--format", "json"], arguments].concat()).findings()
-}
-
-pub const TICKET: (&str, &str) = (
-    "tickets/LIB-100.md",
-    "# LIB-100: Borrow a book\n\n## Acceptance criteria\n\n- AC-1: The member sees \"Your loan has been confirmed\".\n",
-);
-/// Line 7 contradicts [`TICKET`].
-pub const PLAN: (&str, &str) = (
-    "plans/LIB-100.md",
-    "# Borrowing\n\n## LIB-101: Borrow a book\n\n**Covers:** AC-1\n\n**Expected:** \"Loan created\" is shown\n",
-);
-pub const CONTRADICTION: &str = "plans/LIB-100.md:7 plan-contradicts-ticket";
-pub const ONE_OF_EACH: &str = "--only=no-xpath,plan-contradicts-ticket";
-
-pub const NONE: [&str; 0] = [];
+use crate::project::{Project, check};
+use crate::samples::{CONTRADICTION, NTH, ONE_OF_EACH, PLAN, TICKET, XPATH, spec};
 
 #[test]
 fn check_is_the_default_command() {
@@ -174,24 +143,4 @@ fn completions_know_the_options() {
     for shell in ["bash", "zsh", "fish", "powershell"] {
         assert!(Project::new(&[]).run(&["completions", shell]).stdout.contains("update-baseline"), "{shell}");
     }
-}
-
-#[test]
-fn generated_files_are_current() {
-    let schema = format!("{:#}\n", pwlint::config::schema().as_value());
-    for (name, wanted) in [("pwlint.schema.json", schema), ("docs/rules.md", pwlint::report::catalogue::manual())] {
-        let path = crate::node::checkout().join(name);
-        if std::env::var_os("PWLINT_REGENERATE").is_some() {
-            std::fs::write(&path, &wanted).unwrap();
-        }
-        let is_current = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n") == wanted;
-        assert!(is_current, "{name} is out of date. Run: PWLINT_REGENERATE=1 cargo test generated");
-    }
-}
-
-#[test]
-fn statistics_cover_both_passes() {
-    let project = Project::new(&[TICKET, PLAN, ("a.spec.ts", &spec(1, &[XPATH]))]);
-    let report = project.run(&["check", "--trace", "--statistics", ONE_OF_EACH, "--format", "json"]).json();
-    assert_eq!(report["statistics"]["rules"].as_array().map(Vec::len), Some(2), "{report}");
 }

@@ -1,8 +1,8 @@
 //! `pwlint.json`.
 
-use crate::commands::{NTH, XPATH, check, spec};
 use crate::node;
-use crate::project::{Project, Run};
+use crate::project::{Project, check, run};
+use crate::samples::{NTH, XPATH, spec, utf16};
 
 fn suite(config: &str) -> Project {
     Project::new(&[
@@ -44,9 +44,7 @@ fn an_override_keeps_the_options_below_it() {
 #[test]
 fn it_is_found_upward_and_its_globs_start_at_its_folder() {
     let project = suite(r#"{ "ignore": ["e2e/old"], "rules": { "no-nth": "off" } }"#);
-    let run: Run =
-        project.command(&["--format", "json"]).current_dir(project.root().join("e2e")).output().unwrap().into();
-    assert_eq!(run.findings(), ["a.spec.ts:4 no-xpath"]);
+    assert_eq!(project.run_in("e2e", &["--format", "json"]).findings(), ["a.spec.ts:4 no-xpath"]);
 
     project.write("strict.json", r#"{ "include": ["tools"] }"#);
     assert_eq!(check(&project, &["--config", "strict.json"]), ["tools/c.spec.ts:4 no-xpath"]);
@@ -55,8 +53,7 @@ fn it_is_found_upward_and_its_globs_start_at_its_folder() {
 #[test]
 fn it_reads_the_same_however_it_was_saved() {
     let text = "// Ours.\r\n{\r\n  \"include\": [\"tools\",], /* for now */\r\n}\r\n";
-    let utf16: Vec<_> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for bytes in [text.as_bytes(), format!("\u{feff}{text}").as_bytes(), &utf16] {
+    for bytes in [text.as_bytes(), format!("\u{feff}{text}").as_bytes(), &utf16(text)] {
         let project = suite("");
         project.write("pwlint.json", bytes);
         assert_eq!(check(&project, &[]), ["tools/c.spec.ts:4 no-xpath"]);
@@ -120,6 +117,6 @@ fn the_schema_accepts_and_rejects_what_pwlint_does() {
     let project = Project::new(&[("schema.json", &pwlint::config::schema().as_value().to_string())]);
     let mut command = node::node();
     command.args(["-e", script]).arg(project.root().join("schema.json")).arg(FULL);
-    let run: Run = command.args(FAULTS.iter().map(|(line, ..)| format!("{{{line}}}"))).output().unwrap().into();
+    let run = run(command.args(FAULTS.iter().map(|(line, ..)| format!("{{{line}}}"))));
     assert_eq!(run.stdout.trim(), format!("true{}", ",false".repeat(FAULTS.len())), "{}", run.stderr);
 }

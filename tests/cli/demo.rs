@@ -1,29 +1,20 @@
 //! The demo suite, against the real Playwright and TypeScript.
 
-use std::path::PathBuf;
-use std::process::Command;
-
 use serde_json::Value;
 
 use crate::node;
-use crate::project::Run;
+use crate::project::{Project, Run, fixtures, run, succeeds};
 
 /// A test's file, line, title and tags.
 type Listed = (String, u64, String, Vec<String>);
 
-fn demo() -> PathBuf {
-    node::checkout().join("fixtures/demo")
-}
-
 fn pwlint(args: &[&str]) -> Run {
-    Command::new(env!("CARGO_BIN_EXE_pwlint")).args(args).current_dir(demo()).output().unwrap().into()
+    Project::copy_of("demo").run(args)
 }
 
+/// Runs in the checkout, where the demo's imports are installed.
 fn tool(script: &str, args: &[&str]) -> Run {
-    let run: Run =
-        node::node().arg(node::modules().join(script)).args(args).current_dir(demo()).output().unwrap().into();
-    assert_eq!(run.status, 0, "{}{}", run.stdout, run.stderr);
-    run
+    succeeds(run(node::node().arg(node::modules().join(script)).args(args).current_dir(fixtures().join("demo"))))
 }
 
 fn items(list: &Value) -> impl Iterator<Item = &Value> {

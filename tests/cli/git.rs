@@ -1,23 +1,10 @@
 //! `--staged` and `--since`, with real git.
 
 use std::fs;
-use std::process::Command;
 
-use crate::commands::{CONTRADICTION, NONE, NTH, ONE_OF_EACH, PLAN, TICKET, XPATH, check, spec};
-use crate::project::{Project, Run};
-
-fn git_command(project: &Project, line: &str) -> Command {
-    let mut git = Command::new("git");
-    crate::init::isolate_git(&mut git).args(line.split(' ')).current_dir(project.root());
-    git
-}
-
-/// What a git command prints.
-pub fn git(project: &Project, line: &str) -> String {
-    let run: Run = git_command(project, line).output().unwrap().into();
-    assert_eq!(run.status, 0, "git {line}: {}", run.stderr);
-    run.stdout
-}
+use crate::project::{NONE, Project, check};
+use crate::repository::git;
+use crate::samples::{CONTRADICTION, NTH, ONE_OF_EACH, PLAN, TICKET, XPATH, spec};
 
 const GOOD: &str = "export const LINK = 'a';\n";
 const BAD: &str = "export const LINK = '//a';\n";
@@ -141,6 +128,9 @@ fn tracing_an_unchanged_spec_does_not_make_its_other_entries_look_fixed() {
 fn a_hook_sees_the_commit_from_a_subfolder_and_in_a_linked_work_tree() {
     use std::os::unix::fs::PermissionsExt;
 
+    use crate::project::run;
+    use crate::repository::git_command;
+
     let project = repository();
     let hook = format!("#!/bin/sh\ncd e2e && exec '{}' --staged -f concise\n", env!("CARGO_BIN_EXE_pwlint"));
     project.write(".git/hooks/pre-commit", hook);
@@ -151,7 +141,7 @@ fn a_hook_sees_the_commit_from_a_subfolder_and_in_a_linked_work_tree() {
         // The first two commit through an index of their own, and leave the file unstaged.
         for (before, commit) in [("status", "-am two"), ("status", "-m two e2e/b.spec.ts"), ("add e2e", "-m two")] {
             git(&project, &format!("-C {tree} {before}"));
-            let run: Run = git_command(&project, &format!("-C {tree} commit {commit}")).output().unwrap().into();
+            let run = run(&mut git_command(&project, &format!("-C {tree} commit {commit}")));
             assert!(run.status != 0 && run.stderr.starts_with("b.spec.ts:4:"), "{tree} {commit}: {}", run.stderr);
         }
     }
@@ -192,8 +182,7 @@ fn what_git_cannot_answer_is_an_error() {
 fn ci_formats_give_paths_from_the_top_of_the_repository() {
     let project = repository();
     for format in ["sarif", "github", "gitlab"] {
-        let mut command = project.command(&["b.spec.ts", "--format", format]);
-        let run: Run = command.current_dir(project.root().join("e2e")).output().unwrap().into();
+        let run = project.run_in("e2e", &["b.spec.ts", "--format", format]);
         assert!(
             run.stdout.contains("\"e2e/b.spec.ts\"") || run.stdout.contains("file=e2e/b.spec.ts,"),
             "{}",

@@ -4,12 +4,12 @@ use std::fs::File;
 
 use serde_json::json;
 
-use crate::commands::{NTH, PLAN, TICKET, XPATH, spec};
-use crate::project::{Project, Run};
+use crate::project::{Project, Run, run};
+use crate::samples::{NTH, PLAN, TICKET, XPATH, spec};
 
 fn send(project: &Project, event: &str) -> Run {
     project.write("event", event);
-    project.command(&["hook"]).stdin(File::open(project.root().join("event")).unwrap()).output().unwrap().into()
+    run(project.command(&["hook"]).stdin(File::open(project.root().join("event")).unwrap()))
 }
 
 fn edit(project: &Project, path: &str) -> Run {

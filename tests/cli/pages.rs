@@ -16,7 +16,7 @@ use crate::project::Project;
 
 #[test]
 fn every_page_has_a_rule_and_every_rule_one_name() {
-    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/rules")).unwrap();
+    let folder = std::fs::read_dir(crate::node::checkout().join("rules")).unwrap();
     let pages: BTreeSet<_> = folder.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
     let names: BTreeSet<_> = rules::all().map(|rule| format!("{}.md", rule.name)).collect();
     assert_eq!(pages.difference(&names).collect::<Vec<_>>(), [""; 0], "pages without a rule");

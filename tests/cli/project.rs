@@ -1,8 +1,13 @@
 //! A scratch project, and runs of the binary in it.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+
+use pwlint::source::{Disk, Files, relative};
+
+/// No findings.
+pub const NONE: [&str; 0] = [];
 
 pub struct Project(tempfile::TempDir);
 
@@ -16,6 +21,15 @@ impl Project {
     pub fn new(files: &[(&str, &str)]) -> Self {
         let project = Self(tempfile::tempdir().unwrap());
         files.iter().for_each(|(path, text)| project.write(path, text));
+        project
+    }
+
+    /// A copy of a folder in `fixtures/`.
+    pub fn copy_of(fixture: &str) -> Self {
+        let (project, folder) = (Self::new(&[]), fixtures().join(fixture));
+        for path in Disk.walk(&folder, &|_, _| true).unwrap() {
+            project.write(&relative(&path, &folder), fs::read(&path).unwrap());
+        }
         project
     }
 
@@ -33,6 +47,10 @@ impl Project {
         fs::read_to_string(self.root().join(path)).unwrap()
     }
 
+    pub fn has(&self, path: &str) -> bool {
+        self.root().join(path).exists()
+    }
+
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_pwlint"));
         command.args(args).current_dir(self.root());
@@ -40,8 +58,31 @@ impl Project {
     }
 
     pub fn run(&self, args: &[&str]) -> Run {
-        self.command(args).output().unwrap().into()
+        run(&mut self.command(args))
     }
+
+    pub fn run_in(&self, folder: &str, args: &[&str]) -> Run {
+        run(self.command(args).current_dir(self.root().join(folder)))
+    }
+}
+
+pub fn fixtures() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures")
+}
+
+pub fn run(command: &mut Command) -> Run {
+    command.output().unwrap().into()
+}
+
+#[track_caller]
+pub fn succeeds(run: Run) -> Run {
+    assert_eq!(run.status, 0, "{}{}", run.stdout, run.stderr);
+    run
+}
+
+/// The findings of `check` with these arguments, each as `path:line rule`.
+pub fn check(project: &Project, arguments: &[&str]) -> Vec<String> {
+    project.run(&[&["check", "--format", "json"], arguments].concat()).findings()
 }
 
 impl From<Output> for Run {

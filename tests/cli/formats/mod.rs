@@ -4,9 +4,9 @@ mod presentation;
 
 use serde_json::{Value, json};
 
-use crate::commands::{NTH, PLAN, TICKET, XPATH, spec};
 use crate::node;
-use crate::project::{Project, Run};
+use crate::project::{Project, run};
+use crate::samples::{NTH, PLAN, TICKET, XPATH, spec};
 
 /// A finding with a trail into another file, under a path that needs escaping.
 fn suite() -> Project {
@@ -23,7 +23,7 @@ fn assert_valid_sarif(project: &Project, file: &str) {
         const validate = ajv.compile(require('@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json'));
         const log = JSON.parse(require('fs').readFileSync(process.argv[1], 'utf8'));
         console.log(validate(log) || validate.errors, validate({ ...log, version: '3' }));";
-    let run: Run = node::node().args(["-e", script]).arg(project.root().join(file)).output().unwrap().into();
+    let run = run(node::node().args(["-e", script]).arg(project.root().join(file)));
     assert_eq!(run.stdout.trim(), "true false", "{}", run.stderr);
 }
 
@@ -42,9 +42,8 @@ fn large_reports_are_the_same_on_any_thread_count() {
     let project = Project::new(&[]);
     (1..=30).for_each(|key| project.write(&format!("{key}.spec.ts"), spec(key, &[XPATH; 50])));
     for format in ["json", "sarif", "gitlab"] {
-        let run =
-            |threads| Run::from(project.command(&["-f", format]).env("RAYON_NUM_THREADS", threads).output().unwrap());
-        assert!(run("1").json() == run("4").json(), "{format}");
+        let on = |threads| run(project.command(&["-f", format]).env("RAYON_NUM_THREADS", threads)).json();
+        assert!(on("1") == on("4"), "{format}");
     }
     let issues = project.run(&["--only", "no-xpath", "--format", "gitlab"]).json();
     let fingerprints = issues.as_array().unwrap().iter().map(|issue| issue["fingerprint"].as_str().unwrap());

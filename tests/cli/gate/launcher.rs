@@ -32,7 +32,8 @@ fn arguments_streams_status_and_signals_pass_through() {
     let killed_by = |name: &str| shell(&project, &format!("exec ./pwlint sh -c 'kill -{name} $$'")).status().unwrap();
     assert_eq!(killed_by("KILL").signal(), Some(9));
     assert_eq!(killed_by("TERM").signal(), Some(15));
-    assert_eq!(killed_by("PIPE").code().unwrap_or(141), 141);
+    let closed = killed_by("PIPE");
+    assert!(closed.signal() == Some(13) || closed.code() == Some(128 + 13), "{closed}");
 
     let waits = r#"exec ./pwlint sh -c 'trap "exit 7" TERM; echo ready; for _ in $(seq 300); do sleep 0.1; done'"#;
     let mut launcher = shell(&project, waits).stdout(Stdio::piped()).spawn().unwrap();

@@ -8,19 +8,20 @@ use std::path::Path;
 use std::process::Command;
 
 use crate::node;
-use crate::project::{Project, Run};
+use crate::project::{Project, Run, run, succeeds};
+use crate::repository::isolate_git;
 
 /// A shell in the project that sees neither the user's git settings nor the network.
 fn shell(project: &Project, line: &str) -> Command {
     let mut command = Command::new("sh");
     command.args(["-ec", line]).current_dir(project.root()).env("MODULES", node::modules());
     command.env("npm_config_offline", "true").env("npm_config_audit", "false").env_remove("HUSKY");
-    crate::init::isolate_git(&mut command);
+    isolate_git(&mut command);
     command
 }
 
 fn attempt(project: &Project, line: &str) -> Run {
-    shell(project, line).output().unwrap().into()
+    run(&mut shell(project, line))
 }
 
 #[track_caller]
@@ -34,6 +35,5 @@ fn succeed(project: &Project, line: &str) -> Run {
 fn pack(option: &str, binary: &Path, out: &Path) {
     let mut script = node::node();
     script.arg(node::checkout().join("scripts/pack.mjs")).arg(option).arg(binary).arg("--out").arg(out);
-    let run = Run::from(script.output().unwrap());
-    assert_eq!(run.status, 0, "{}", run.stderr);
+    succeeds(run(&mut script));
 }

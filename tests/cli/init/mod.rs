@@ -7,11 +7,11 @@ mod wiring;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
-use std::process::Command;
 
 use pwlint::source::{Disk, Files};
 
-use crate::project::{Project, Run};
+use crate::project::{Project, Run, run, succeeds};
+use crate::repository::{git, isolate_git};
 
 const MANIFEST: &str =
     "{\n  \"private\": true,\n  \"devDependencies\": { \"husky\": \"^9.1.7\", \"pwlint\": \"0.1.0\" }\n}\n";
@@ -19,36 +19,22 @@ const MANIFEST: &str =
 const XPATH: &str = "import { test } from '@playwright/test';
 test('the shelf opens', async ({ page }) => { await page.locator('//a').click(); });\n";
 
-/// Keeps the user's own git settings, and the repository that the tests may run in, away from a command.
-pub fn isolate_git(command: &mut Command) -> &mut Command {
-    command.env("GIT_CONFIG_GLOBAL", "/dev/null").env("GIT_CONFIG_NOSYSTEM", "1");
-    for role in ["AUTHOR", "COMMITTER"] {
-        command.env(format!("GIT_{role}_NAME"), "test").env(format!("GIT_{role}_EMAIL"), "test@example.com");
-    }
-    command.env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE").env_remove("GIT_WORK_TREE")
-}
-
-fn git(project: &Project, args: &[&str]) -> String {
-    Run::from(isolate_git(Command::new("git").args(args).current_dir(project.root())).output().unwrap()).stdout
-}
-
 /// A git repository with a package, and then these files.
 fn repository(files: &[(&str, &str)]) -> Project {
     let project = Project::new(&[&[("package.json", MANIFEST)], files].concat());
-    git(&project, &["init", "-q"]);
+    git(&project, "init -q");
     project
 }
 
 fn attempt(project: &Project, folder: &str, options: &[&str]) -> Run {
     let mut command = project.command(&[&["init"], options].concat());
-    isolate_git(&mut command).current_dir(project.root().join(folder)).output().unwrap().into()
+    run(isolate_git(&mut command).current_dir(project.root().join(folder)))
 }
 
 /// Runs `init` in a folder and returns what it printed, having checked that a second run changes nothing.
 #[track_caller]
 fn init_in(project: &Project, folder: &str, options: &[&str]) -> String {
-    let first = attempt(project, folder, options);
-    assert_eq!(first.status, 0, "{}{}", first.stdout, first.stderr);
+    let first = succeeds(attempt(project, folder, options));
     let after_first = contents(project);
     assert_eq!(attempt(project, folder, options).status, 0);
     assert_eq!(contents(project), after_first, "the second run changed something");
@@ -64,10 +50,6 @@ fn contents(project: &Project) -> BTreeMap<PathBuf, String> {
     let files =
         Disk.walk(project.root(), &|_, _| true).unwrap().into_iter().chain([project.root().join(".git/config")]);
     files.filter_map(|path| Some((path.clone(), fs::read(path).ok()?.escape_ascii().to_string()))).collect()
-}
-
-fn exists(project: &Project, path: &str) -> bool {
-    project.root().join(path).exists()
 }
 
 #[test]
@@ -103,7 +85,7 @@ fn a_later_run_does_not_accept_new_faults() {
 fn a_run_below_the_package_sets_the_whole_package_up() {
     let project = repository(&[("tests/a/shelf.spec.ts", XPATH), ("tests/b/shelf.spec.ts", XPATH)]);
     init_in(&project, "tests/a", &["--yes"]);
-    assert!(exists(&project, "pwlint.json") && !exists(&project, "tests/a/pwlint.json"));
+    assert!(project.has("pwlint.json") && !project.has("tests/a/pwlint.json"));
     assert_eq!(project.run(&["check"]).status, 0);
 }
 
@@ -134,6 +116,6 @@ fn outside_git_and_npm_it_does_what_it_can_and_says_what_is_left() {
     let project = Project::new(&[("tests/shelf.spec.ts", XPATH)]);
     let said = init(&project, &["--yes"]);
     assert!(said.contains("no package.json") && said.contains("git init"), "{said}");
-    assert!(!exists(&project, "package.json") && !exists(&project, ".husky"));
+    assert!(!project.has("package.json") && !project.has(".husky"));
     assert_eq!(project.run(&["check"]).status, 0);
 }

@@ -93,7 +93,7 @@ fn an_existing_configuration_is_left_alone() {
 
 #[test]
 fn the_configuration_that_the_first_release_wrote_still_applies() {
-    let config = Config::load(&Disk, crate::baseline::first_release().root()).unwrap();
+    let config = Config::load(&Disk, Project::copy_of("released/0.1.0").root()).unwrap();
     let options = config.base_rules().written_options(pwlint::rules::named("require-xray-key")[0]);
     assert_eq!(options, Some(&json!({ "projects": ["LIB"], "carriers": ["title"] })));
     assert_eq!([config.trace.tickets, config.trace.plans], ["tickets", "plans"].map(|it| Some(vec![it.to_owned()])));

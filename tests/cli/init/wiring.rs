@@ -4,9 +4,10 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use super::{MANIFEST, exists, git, init, init_in, repository};
+use super::{MANIFEST, init, init_in, repository};
 use crate::node;
 use crate::project::Project;
+use crate::repository::git;
 
 const HOOK: &str = "node_modules/.bin/pwlint check --staged";
 const WORKFLOW: &str = ".github/workflows/pwlint.yml";
@@ -57,7 +58,7 @@ fn existing_scripts_are_extended() {
         let project = repository(&[("package.json", &manifest(json!({ "scripts": { "prepare": before } })))]);
         init(&project, &[]);
         assert_eq!(json_in(&project, "package.json")["scripts"]["prepare"], after);
-        assert!(exists(&project, ".husky/pre-commit"));
+        assert!(project.has(".husky/pre-commit"));
     }
 }
 
@@ -97,7 +98,7 @@ fn husky_is_switched_on_in_the_folder_that_the_project_chose() {
         repository(&[("package.json", &manifest(json!({ "scripts": { "prepare": "husky .config/hooks" } })))]);
     install_husky(&project);
     init(&project, &[]);
-    assert_eq!(git(&project, &["config", "core.hooksPath"]), ".config/hooks/_\n");
+    assert_eq!(git(&project, "config core.hooksPath"), ".config/hooks/_\n");
     assert_eq!(project.read(".config/hooks/pre-commit"), format!("{HOOK}\n"));
 }
 
@@ -107,8 +108,8 @@ fn an_older_husky_gets_a_script_that_git_can_run() {
     init(&project, &[]);
     assert_eq!(json_in(&project, "package.json")["scripts"]["prepare"], "husky install || true");
     assert_eq!(project.read(".husky/pre-commit"), format!("#!/usr/bin/env sh\n{HOOK}\n"));
-    git(&project, &["add", ".husky"]);
-    assert!(cfg!(windows) || git(&project, &["ls-files", "--stage"]).starts_with("100755"));
+    git(&project, "add .husky");
+    assert!(cfg!(windows) || git(&project, "ls-files --stage").starts_with("100755"));
 }
 
 #[test]
@@ -126,7 +127,7 @@ fn other_hooks_are_not_silenced_by_switching_husky_on() {
         let project = repository(&[(other, "")]);
         install_husky(&project);
         assert!(init(&project, &[]).contains(HOOK));
-        assert_eq!(git(&project, &["config", "core.hooksPath"]), "");
+        assert_eq!(git(&project, "config --default unset core.hooksPath"), "unset\n");
         assert_eq!(json_in(&project, "package.json")["scripts"]["prepare"], Value::Null);
     }
 }
@@ -140,11 +141,11 @@ fn each_package_of_a_workspace_gets_its_own_line_and_workflow() {
     init_in(&project, "e2e", &[]);
     assert_eq!(project.read(".husky/pre-commit").matches(&format!(" && ../{HOOK})")).count(), 2);
     assert_eq!(json_in(&project, "e2e/package.json"), json!({ "scripts": { "lint": "pwlint check" } }));
-    assert!(exists(&project, ".github/workflows/pwlint-e2e-admin.yml"));
+    assert!(project.has(".github/workflows/pwlint-e2e-admin.yml"));
     insta::assert_snapshot!(project.read(".github/workflows/pwlint-e2e.yml"));
 
     init(&project, &[]);
-    assert!(project.read(".husky/pre-commit").lines().any(|line| line.starts_with(HOOK)) && exists(&project, WORKFLOW));
+    assert!(project.read(".husky/pre-commit").lines().any(|line| line.starts_with(HOOK)) && project.has(WORKFLOW));
 }
 
 #[test]
@@ -180,16 +181,16 @@ fn existing_workflows_are_kept() {
 
     let project = repository(&[(".github/workflows/ci.yaml", &theirs.replace("npm test", "npx pwlint"))]);
     init(&project, &[]);
-    assert!(!exists(&project, WORKFLOW));
+    assert!(!project.has(WORKFLOW));
 
     for step in ["npm install -g pwlint", "npx pwlint --version", "npx pwlint migrate --dry-run"] {
         let project = repository(&[(".github/workflows/ci.yaml", &theirs.replace("npm test", step))]);
         init(&project, &[]);
-        assert!(exists(&project, WORKFLOW), "`{step}` is no gate");
+        assert!(project.has(WORKFLOW), "`{step}` is no gate");
     }
 
     let project = repository(&[(".gitlab-ci.yml", "")]);
-    assert!(init(&project, &[]).contains("--format gitlab") && !exists(&project, ".github"));
+    assert!(init(&project, &[]).contains("--format gitlab") && !project.has(".github"));
 }
 
 #[test]
@@ -200,7 +201,7 @@ fn a_workflow_is_read_whatever_its_line_ends() {
             ("tickets/LIB-1.md", "# LIB-1 Shelves\n\n## Acceptance criteria\n\n1. It shows \"Three books\".\n");
         let project = repository(&[(".github/workflows/ci.yml", &theirs), ticket]);
         init(&project, &[]);
-        assert!(!exists(&project, WORKFLOW), "{end:?}");
+        assert!(!project.has(WORKFLOW), "{end:?}");
         assert_eq!(
             project.read(".github/workflows/ci.yml"),
             theirs.replace("npx pwlint check", "npx pwlint check --trace")

@@ -8,15 +8,14 @@ use pwlint::finding::Severity;
 use pwlint::rules;
 use pwlint::source::Disk;
 
-use crate::project::{Project, Run};
+use crate::project::{Project, Run, succeeds};
 
 const SPEC: &str =
     "import { test } from '@playwright/test';\ntest('a', async ({ page }) => { await page.waitForTimeout(1); });\n";
 
 fn migrate(files: &[(&str, &str)]) -> (Project, Run) {
     let project = Project::new(files);
-    let run = project.run(&["migrate"]);
-    assert_eq!(run.status, 0, "{}", run.stderr);
+    let run = succeeds(project.run(&["migrate"]));
     (project, run)
 }
 

@@ -1,7 +1,7 @@
 //! What happens to `pwlint.json`.
 
 use super::{SPEC, expect, migrate};
-use crate::project::Project;
+use crate::project::{Project, succeeds};
 
 const ESLINT: &str = r#"{
   "rules": { "playwright/no-nth-methods": "warn", "playwright/no-wait-for-timeout": "warn" },
@@ -33,7 +33,7 @@ fn an_existing_file_keeps_all_it_has_and_a_second_run_changes_nothing() {
 fn a_dry_run_shows_what_a_run_then_writes_and_check_obeys() {
     let project = Project::new(&[("lint/old.json", ESLINT), ("a.spec.ts", SPEC)]);
     let shown = project.run(&["migrate", "--from", "lint/old.json", "--dry-run"]).stdout;
-    assert!(!project.root().join("pwlint.json").exists());
+    assert!(!project.has("pwlint.json"));
     project.run(&["migrate", "--from", "lint/old.json"]);
     assert!(project.read("pwlint.json").lines().all(|line| shown.contains(&format!("+{line}\n"))), "{shown}");
     let report = project.run(&["--only", "no-fixed-wait", "--format", "json"]).json();
@@ -43,7 +43,7 @@ fn a_dry_run_shows_what_a_run_then_writes_and_check_obeys() {
 #[test]
 fn a_configuration_above_is_seen_from_the_suite() {
     let project = Project::new(&[(".eslintrc.json", ESLINT), ("e2e/a.spec.ts", SPEC)]);
-    assert!(project.command(&["migrate"]).current_dir(project.root().join("e2e")).output().unwrap().status.success());
+    succeeds(project.run_in("e2e", &["migrate"]));
     let written: serde_json::Value = serde_json::from_str(&project.read("e2e/pwlint.json")).unwrap();
     assert_eq!(written["rules"]["no-nth"], "off");
 }

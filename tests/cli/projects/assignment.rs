@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use crate::node;
-use crate::project::Project;
+use crate::project::{Project, run};
 
 const SPEC: &str = "import { test } from '@playwright/test';
 test('plain', () => {});
@@ -71,7 +71,7 @@ fn projects_get_the_tests_that_playwright_lists() {
 
         let mut playwright = node::node();
         playwright.arg(node::modules().join("@playwright/test/cli.js")).args(["test", "--list", "--reporter=json"]);
-        let listed = crate::project::Run::from(playwright.current_dir(project.root()).output().unwrap()).json();
+        let listed = run(playwright.current_dir(project.root())).json();
         assert_eq!(listed["errors"], Value::Array(Vec::new()), "{configuration}");
         let places = FILES.iter().flat_map(|path| [2, 3, 4, 6, 8].map(|line| (format!("{path}:{line}"), 0)));
         let mut counts = places.collect();

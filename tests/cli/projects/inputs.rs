@@ -1,6 +1,7 @@
 //! The files that `api` and `testIds` name.
 
 use crate::project::{Project, Run};
+use crate::samples::utf16;
 
 const SPEC: &str = "import { test } from '@playwright/test';
 test('reads', async ({ request }) => {
@@ -27,8 +28,7 @@ fn with_openapi(name: &str, content: impl AsRef<[u8]>) -> Run {
 #[test]
 fn the_nearest_name_is_offered_whatever_the_encoding() {
     let text = document("{ properties: { page: { properties: { size: {}, totalCount: {} } } } }").replace('\n', "\r\n");
-    let wide: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for content in [text.as_bytes(), &wide] {
+    for content in [text.as_bytes(), &utf16(&text)] {
         let run = with_openapi("é api.yaml", content);
         assert!(run.stdout.contains("`GET /loans` has no `page.total`"), "{}{}", run.stdout, run.stderr);
         assert!(run.stdout.contains("Did you mean `totalCount`?"), "{}", run.stdout);

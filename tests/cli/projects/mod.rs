@@ -1,5 +1,4 @@
-//! The rules that read the rest of the repository, and `--statistics`.
+//! The rules that read the rest of the repository.
 
 mod assignment;
 mod inputs;
-mod statistics;

@@ -3,9 +3,3 @@
 mod limits;
 mod properties;
 mod variations;
-
-const IMPORT: &str = "import { test, expect } from '@playwright/test';\n";
-
-fn spec(body: &str) -> String {
-    format!("{IMPORT}test('LIB-1 | is checked', async ({{ page }}) => {{\n{body}\n}});\n")
-}

@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 
-use super::IMPORT;
-use crate::project::Project;
+use crate::project::{Project, fixtures};
+use crate::samples::IMPORT;
 
 const SEEDS: std::ops::Range<u64> = 0..6;
 
@@ -141,7 +141,7 @@ fn findings_survive_renaming_and_reformatting() {
 #[test]
 fn mangled_code_never_crashes() {
     let mut random = Rng::with_seed(1);
-    let cases = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/cases");
+    let cases = fixtures().join("cases");
     let sources = pwlint::source::Files::walk(&pwlint::source::Disk, &cases, &|_, _| true).unwrap();
     let project = Project::new(&[]);
     for (number, path) in sources.iter().filter(|path| path.to_string_lossy().ends_with(".spec.ts")).enumerate() {

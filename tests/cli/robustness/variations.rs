@@ -1,12 +1,12 @@
-use super::spec;
 use crate::project::Project;
+use crate::samples::{bare_spec, utf16, utf16_big_endian};
 
 const SELECTORS: &str = "export const ROW = `tr\n.prêt`;\n";
 const TSCONFIG: &str = "{\n  \"compilerOptions\": { \"paths\": { \"@/*\": [\"./*\"] } }\n}\n";
 const CONFIG: &str = "{\n  // Positions are allowed.\n  \"rules\": { \"no-nth\": \"off\" }\n}\n";
 
 fn report(save: impl Fn(&str) -> Vec<u8>) -> serde_json::Value {
-    let test = spec(
+    let test = bare_spec(
         "await page.getByText('😀').locator(ROW).first().click();\n// pwlint-disable-next-line no-xpath -- legacy\nawait page.click('//a');\nawait expect(page).toHaveTitle('A');",
     );
     let test = format!("import {{ ROW }} from '@/mes sélecteurs';\n{test}");
@@ -30,11 +30,10 @@ fn the_way_a_file_is_saved_changes_nothing() {
         (&finding["rule"], &finding["line"], &finding["column"]),
         (&"no-class-selector".into(), &4.into(), &36.into())
     );
-    let marked = |text: &str| format!("\u{feff}{text}");
-    assert_eq!(report(|text| marked(text).into()), clean);
+    assert_eq!(report(|text| format!("\u{feff}{text}").into()), clean);
     assert_eq!(report(|text| text.replace('\n', "\r\n").into()), clean);
-    assert_eq!(report(|text| marked(text).encode_utf16().flat_map(u16::to_le_bytes).collect()), clean);
-    assert_eq!(report(|text| marked(text).encode_utf16().flat_map(u16::to_be_bytes).collect()), clean);
+    assert_eq!(report(utf16), clean);
+    assert_eq!(report(utf16_big_endian), clean);
 }
 
 #[test]
@@ -42,7 +41,7 @@ fn invalid_bytes_are_replaced_and_the_file_is_checked() {
     let project = Project::new(&[]);
     project.write(
         "a.spec.ts",
-        spec("await page.click('//a[@title=\"pr#t\"]'); // pr#t")
+        bare_spec("await page.click('//a[@title=\"pr#t\"]'); // pr#t")
             .bytes()
             .map(|it| if it == b'#' { 0xea } else { it })
             .collect::<Vec<_>>(),
@@ -53,7 +52,7 @@ fn invalid_bytes_are_replaced_and_the_file_is_checked() {
 #[test]
 #[cfg(unix)]
 fn links_and_their_loops_add_nothing() {
-    let test = format!("import {{ ROW }} from './linked';\nimport './loop';\n{}", spec("await page.click(ROW);"));
+    let test = format!("import {{ ROW }} from './linked';\nimport './loop';\n{}", bare_spec("await page.click(ROW);"));
     let project = Project::new(&[("tests/a.spec.ts", &test), ("selectors.ts", SELECTORS)]);
     for (target, link) in
         [("..", "tests/up"), ("loop.ts", "tests/loop.ts"), ("../selectors.ts", "tests/linked.ts"), ("tests", "again")]
@@ -68,7 +67,7 @@ fn links_and_their_loops_add_nothing() {
 
 #[test]
 fn what_git_ignores_is_left_out_even_from_a_subfolder() {
-    let bad = spec("await page.click('//a');");
+    let bad = bare_spec("await page.click('//a');");
     let files = [
         (".git/HEAD", ""),
         (".gitignore", "old/\n*.draft.ts\n"),

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 
-use crate::commands::{NTH, PLAN, TICKET, spec};
 use crate::project::Project;
+use crate::samples::{NTH, PLAN, TICKET, spec};
 
 const KEYWORDS: &str = "pwlint-disable-next-line pwlint-disable-next-line pwlint-disable-file pwlint-disable-file \
     pwlint-disable-line pwlint-disable pwlint-enable pwlint-ignore pwlint- eslint-disable eslint-disable-next-line \

@@ -2,8 +2,8 @@
 
 mod fuzz;
 
-use crate::commands::{NONE, NTH, PLAN, TICKET, XPATH, check, spec};
-use crate::project::Project;
+use crate::project::{NONE, Project, check};
+use crate::samples::{NTH, PLAN, TICKET, XPATH, spec};
 
 /// The findings in a test with these lines, each as `line rule`. The first line is number 4.
 fn findings(only: &str, lines: &[&str]) -> Vec<String> {

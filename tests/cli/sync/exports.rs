@@ -7,8 +7,8 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::tickets::{ADF, TICKET, WIKI};
 use super::{body, fails, files, names, offline, run, succeeds};
-use crate::baseline::first_release;
 use crate::project::{Project, Run};
+use crate::samples::utf16;
 
 const CSV: &str = include_str!("../../../fixtures/sync/export.csv");
 
@@ -31,7 +31,7 @@ fn each_form_gives_the_file_that_the_server_would() {
     let forms = [
         csv(",").into_bytes(),
         format!("\u{feff}sep=;\n{};;;\n", csv(";")).replace('\n', "\r\n").into_bytes(),
-        format!("\u{feff}{}", csv("\t")).encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        utf16(&csv("\t")),
         issue(Value::from(WIKI)).to_string().into_bytes(),
         json!([issue(ADF.parse().unwrap())]).to_string().into_bytes(),
         format!("{}\n{}", json!({"issues": []}), json!({"issues": [issue(Value::from(WIKI))]})).into_bytes(),
@@ -160,7 +160,7 @@ fn a_ticket_whose_accents_an_editor_decomposed_is_not_edited() {
 
 #[test]
 fn what_the_first_release_synced_is_still_up_to_date() {
-    let project = first_release();
+    let project = Project::copy_of("released/0.1.0");
     let before = files(&project);
     let sync = || succeeds(run(&mut offline(&project, &["--from", "export.csv"])));
     assert!(sync().stderr.contains("3 tickets and 1 test key: up to date"));

@@ -1,5 +1,6 @@
 //! `pwlint sync` against servers on loopback. No test can reach another host.
 
+mod containment;
 mod exports;
 mod faults;
 mod schemas;
@@ -14,7 +15,7 @@ mod xray;
 use std::collections::BTreeMap;
 use std::process::Command;
 
-use crate::project::{Project, Run};
+use crate::project::{Project, Run, run, succeeds};
 use server::Server;
 use site::{Deployment, EMAIL, TOKEN, XRAY_ID, XRAY_SECRET};
 
@@ -42,18 +43,8 @@ fn command(project: &Project, server: &Server, args: &[&str]) -> Command {
     command
 }
 
-fn run(command: &mut Command) -> Run {
-    command.output().unwrap().into()
-}
-
 fn sync(project: &Project, server: &Server, args: &[&str]) -> Run {
     run(&mut command(project, server, args))
-}
-
-#[track_caller]
-fn succeeds(run: Run) -> Run {
-    assert_eq!(run.status, 0, "{}{}", run.stdout, run.stderr);
-    run
 }
 
 /// Exit status 2, with one message that holds these words.

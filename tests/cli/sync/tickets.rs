@@ -122,7 +122,7 @@ fn a_query_selects() {
 fn check_writes_nothing_and_fails_when_jira_has_moved_on() {
     let (project, server) = serve(Deployment::DataCenter, [described(Deployment::DataCenter)]);
     assert_eq!(sync(&project, &server, &["--check", "LIB-100"]).status, 1);
-    assert!(!project.root().join("tickets").exists());
+    assert!(!project.has("tickets"));
     project.write("tickets/LIB-100.md", TICKET);
     succeeds(sync(&project, &server, &["--check"]));
 

@@ -10,7 +10,7 @@ use crate::project::Project;
 /// Version 1 of the record. Every later release must read it.
 const RECORD: &str = include_str!("../../../fixtures/sync/xray.json");
 
-pub fn suite(keys: impl IntoIterator<Item = impl std::fmt::Display>) -> Project {
+fn suite(keys: impl IntoIterator<Item = impl std::fmt::Display>) -> Project {
     let tests: String = keys.into_iter().map(|key| format!("test('{key} | works', async () => {{}});\n")).collect();
     Project::new(&[("a.spec.ts", &format!("import {{ test }} from '@playwright/test';\n{tests}"))])
 }
@@ -148,9 +148,7 @@ fn requests_for_a_thousand_keys(deployment: Deployment, issue: impl Fn(usize) ->
     let project = suite((1..=1000).map(|number| format!("A-{number}")));
     let server = Server::start(Site { page_size: 100, ..Site::new(deployment, (1..=1000).filter_map(issue)) });
     succeeds(sync(&project, &server, &[]));
-    let requests = server.take_log().len();
-    println!("{deployment:?}: {requests} requests");
-    (entries(&project), requests)
+    (entries(&project), server.take_log().len())
 }
 
 #[test]
@@ -158,19 +156,19 @@ fn a_thousand_keys_take_tens_of_requests() {
     for deployment in DEPLOYMENTS {
         let test = |key: String, number: usize| Issue::test(&key, &format!("/Area/Part {}", number % 8), &["Done"]);
         let (entries, requests) = requests_for_a_thousand_keys(deployment, |it| Some(test(format!("A-{it}"), it)));
-        assert!(requests < 50);
+        assert!(requests < 50, "{deployment:?}: {requests}");
         assert!((1..=1000).all(|it| entries[format!("A-{it}")]["folder"] == format!("/Area/Part {}", it % 8)));
 
         let (entries, requests) = requests_for_a_thousand_keys(deployment, |number| match number {
             500 => Some(test("B-1".into(), number).moved_from("A-500")),
             _ => (number % 3 == 0).then(|| test(format!("A-{number}"), number)),
         });
-        assert!(requests < 70);
+        assert!(requests < 70, "{deployment:?}: {requests}");
         assert_eq!((&entries["A-499"]["is"], &entries["A-500"]["to"]), (&json!("missing"), &json!("B-1")));
 
         let renamed = |number| Some(test(format!("B-{number}"), number).moved_from(&format!("A-{number}")));
         let (entries, requests) = requests_for_a_thousand_keys(deployment, renamed);
-        assert!(requests < 70);
+        assert!(requests < 70, "{deployment:?}: {requests}");
         assert_eq!(entries["A-777"]["to"], "B-777");
     }
 }

@@ -1,6 +1,9 @@
+//! `--statistics`.
+
 use serde_json::json;
 
 use crate::project::Project;
+use crate::samples::{ONE_OF_EACH, PLAN, TICKET, XPATH, spec};
 
 fn suite() -> Project {
     let support = "export const SELECTORS = { table: { row: '.row' } };
@@ -50,4 +53,11 @@ fn people_get_the_counts_and_the_same_exit_status() {
         assert!(run.stdout.lines().any(|it| it == line), "{line}\n{}", run.stdout);
     }
     assert_eq!(suite().run(&["--statistics", "--format", "sarif"]).status, 2);
+}
+
+#[test]
+fn statistics_cover_both_passes() {
+    let project = Project::new(&[TICKET, PLAN, ("a.spec.ts", &spec(1, &[XPATH]))]);
+    let report = project.run(&["check", "--trace", "--statistics", ONE_OF_EACH, "--format", "json"]).json();
+    assert_eq!(report["statistics"]["rules"].as_array().map(Vec::len), Some(2), "{report}");
 }

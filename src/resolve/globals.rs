@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::seeding::gives_test_data;
 use super::{ApiCall, Expr, Origin, Reads, Resolver, Value};
 use crate::facts::Kind;
 use crate::playwright::{Method, PackageKind};
@@ -10,17 +11,6 @@ use crate::source::normalize;
 /// The objects among JavaScript's and Node's globals whose names do not start with a capital.
 const LOWER_CASE_GLOBALS: [&str; 7] =
     ["console", "crypto", "document", "navigator", "performance", "process", "window"];
-
-/// How many callers of a call are searched for one that seeds.
-const MAX_CALLERS: usize = 8;
-
-/// Whether the call is that of a function such as `seedUser`, or runs for one. It gives back the test's own data.
-fn is_seeding(call: Expr) -> bool {
-    let mut callers =
-        std::iter::successors(Some(call.trimmed()), |it| it.caller_of(it.node.function()?)).take(MAX_CALLERS);
-    callers
-        .any(|it| it.node.first().name().strip_prefix("seed").is_some_and(|rest| !rest.starts_with(char::is_lowercase)))
-}
 
 impl<'a> Resolver<'a> {
     pub(super) fn external_member(&self, reads: Reads, origin: &'a Origin<'a>, name: &'a str) -> Value<'a> {
@@ -39,6 +29,9 @@ impl<'a> Resolver<'a> {
                 let is_own = !is_builtin && matches!(origin, Origin::Global("globalThis" | "global"));
                 let reads = if is_own { reads - Reads::LIBRARY } else { reads };
                 return Value::Unknown(reads, Some(self.keep(Origin::Global(name))));
+            }
+            Origin::Fetched(sent) if name == "data" => {
+                return Value::Unknown(reads, Some(self.keep(Origin::FetchedBody(sent))));
             }
             _ => {}
         }
@@ -65,13 +58,17 @@ impl<'a> Resolver<'a> {
         // What a test awaits from code that cannot be read is, as a rule, an answer of the system under test.
         let is_awaited = call.node.parent_of_kind(Kind::Await).is_some();
         let is_body = matches!(call.node.first().name(), "json" | "text" | "body") && !reads.inherited().is_empty();
-        if is_network || is_awaited && !is_body && !is_local && !is_seeding(call) {
+        if is_network || is_awaited && !is_body && !is_local && !gives_test_data(call) {
             reads |= Reads::APPLICATION;
         }
         let origin = callee.origin().and_then(|callee| match (*callee, callee.qualified()) {
             (_, Some(("fetch" | "node-fetch", "") | ("undici", "fetch"))) => Some(Origin::Fetched(call)),
             (Origin::Member { of: &Origin::Fetched(sent), name: "json" }, _) => Some(Origin::FetchedBody(sent)),
-            _ => None,
+            _ => match callee.in_axios()? {
+                "create" => Some(Origin::Client(call)),
+                "" | "request" | "get" | "delete" | "post" | "put" | "patch" => Some(Origin::Fetched(call)),
+                _ => None,
+            },
         });
         Value::Unknown(reads, origin.map(|it| self.keep(it)))
     }

@@ -16,6 +16,7 @@ mod imports;
 mod members;
 mod operators;
 mod runner;
+mod seeding;
 mod text;
 mod types;
 mod usage;

@@ -69,6 +69,7 @@ fn type_name(value: Value) -> Option<&'static str> {
         Value::Function(_) | Value::Class(_) | Value::Method(_) | Value::Runner(_) | Value::Expect(_) => {
             Some("function")
         }
+        Value::OneOf(&(forms, _)) if forms.iter().all(|form| form.text().is_some()) => Some("string"),
         Value::OneOf(_) | Value::Merged(_) => None,
         _ => value.truth().map(|_| "object"),
     }

@@ -68,9 +68,11 @@ pub enum Origin<'a> {
     Package(&'a str),
     /// The result of a call such as `response.json()` or `locator.count()`.
     Answer(ApiCall<'a>),
-    /// The response to this call of the standard `fetch`.
+    /// What this call of `axios.create` gives.
+    Client(Expr<'a>),
+    /// The response to this call of the standard `fetch`, or of axios.
     Fetched(Expr<'a>),
-    /// The `json()` of such a response.
+    /// The `json()` or the `data` of such a response.
     FetchedBody(Expr<'a>),
     /// `name` is [`Origin::ITEM`] for an element, and for a key that is not known.
     Member {
@@ -94,7 +96,8 @@ impl<'a> Origin<'a> {
     fn is_same_answer(&self, other: &Origin<'a>) -> bool {
         match (self, other) {
             (Origin::Answer(left), Origin::Answer(right)) => left.expr == right.expr,
-            (Origin::Fetched(left), Origin::Fetched(right))
+            (Origin::Client(left), Origin::Client(right))
+            | (Origin::Fetched(left), Origin::Fetched(right))
             | (Origin::FetchedBody(left), Origin::FetchedBody(right)) => left == right,
             (Origin::Member { of: left, name: a }, Origin::Member { of: right, name: b }) => {
                 a == b && left.is_same_answer(right)
@@ -103,12 +106,21 @@ impl<'a> Origin<'a> {
         }
     }
 
+    /// For axios, a client made by it, or a member of either: the member's name. A lone one has an empty name.
+    pub fn in_axios(&self) -> Option<&'a str> {
+        match *self {
+            Origin::Package("axios") | Origin::Client(_) => Some(""),
+            Origin::Member { of: Origin::Package("axios") | Origin::Client(_), name } => Some(name),
+            _ => None,
+        }
+    }
+
     /// The global or package and the name in it, such as `("util", "format")`. A lone one has an empty name.
     pub fn qualified(&self) -> Option<(&'a str, &'a str)> {
         match *self {
             Origin::Global(name) | Origin::Package(name) => Some((name.strip_prefix("node:").unwrap_or(name), "")),
             Origin::Member { of, name } => of.qualified().filter(|(_, inner)| inner.is_empty()).map(|it| (it.0, name)),
-            Origin::Answer(_) | Origin::Fetched(_) | Origin::FetchedBody(_) => None,
+            Origin::Answer(_) | Origin::Client(_) | Origin::Fetched(_) | Origin::FetchedBody(_) => None,
         }
     }
 }

@@ -36,28 +36,10 @@ impl<'a> Model<'a> {
         }
         let mut functions = node.node.ancestors().filter(|it| it.is(Kind::Function));
         if let Some((helper, call)) = functions.find_map(|function| Some((function, node.caller_of(function)?))) {
-            self.add_from_caller(&mut claims, helper, call);
+            let proved = self.step(call.node, || self.claims_before(call)).unwrap_or_default();
+            claims.0.extend(proved.inside(helper, call.node).0);
         }
         claims
-    }
-
-    /// What the caller has proved of its arguments holds of the helper's parameters.
-    fn add_from_caller(&self, claims: &mut Claims, helper: Node<'a>, call: Expr<'a>) {
-        let Some(Claims(proved)) = self.step(call.node, || self.claims_before(call)) else { return };
-        for (parameter, mut argument) in helper.parameters().zip(call.node.arguments()) {
-            // `id ?? undefined`.
-            if argument.is(Kind::Binary) && matches!(argument.operator(), Operator::Nullish | Operator::Or) {
-                argument = argument.first();
-            }
-            let (inside, outside) = (spelling(parameter), spelling(argument));
-            for (subject, fact) in &proved {
-                if let Some(rest) =
-                    subject.strip_prefix(&outside).filter(|rest| rest.is_empty() || rest.starts_with('.'))
-                {
-                    claims.add(format!("{inside}{rest}"), fact.clone());
-                }
-            }
-        }
     }
 
     /// Whether a statement awaits something that can change the page.
@@ -135,6 +117,9 @@ impl<'a> Model<'a> {
             ("toBe" | "toEqual" | "toStrictEqual", Some((_, Value::Bool(truth)))) => {
                 self.add_condition(claims, subject, truth == holds)
             }
+            ("toEqual" | "toStrictEqual", Some((pattern, _))) if holds && asks_for_a_value(pattern) => {
+                claims.add(name, Fact::Defined)
+            }
             ("toBe" | "toEqual" | "toStrictEqual", Some((_, value))) => {
                 compare(name.clone(), Operator::StrictEqual);
                 if let Some((response, status)) =
@@ -161,7 +146,15 @@ impl<'a> Model<'a> {
             ("toBeTruthy" | "toBeDefined", _) => self.add_condition(claims, subject, holds),
             ("toBeFalsy" | "toBeNull" | "toBeUndefined", _) => self.add_condition(claims, subject, !holds),
             ("toHaveProperty", Some((_, key))) if holds => {
-                claims.add(format!("{name}.{}", key.as_str().unwrap_or("")), Fact::Truthy(true))
+                let member = format!("{name}.{}", key.as_str().unwrap_or(""));
+                match assertion.call.argument(1) {
+                    // An empty list has a length too.
+                    None if member.ends_with(".length") => claims.add(member, Fact::Between(0.0, f64::INFINITY)),
+                    Some(size) if member.ends_with(".length") => {
+                        claims.add_comparison(member, Operator::StrictEqual, size.node, self.value(size))
+                    }
+                    _ => claims.add(member, Fact::Truthy(true)),
+                }
             }
             ("toContain" | "toContainEqual", Some((item, _))) => {
                 claims.add(format!("{name}.includes({})", spelling(item)), Fact::Truthy(holds));
@@ -219,6 +212,15 @@ impl<'a> Model<'a> {
         }
         claims.add(spelling(node), Fact::Truthy(holds));
     }
+}
+
+/// `expect.anything()` and its kin, which neither `null` nor `undefined` satisfies.
+fn asks_for_a_value(pattern: Node) -> bool {
+    pattern.receiver().is_some_and(|it| it.is(Kind::Ident))
+        && matches!(
+            pattern.first().name(),
+            "any" | "anything" | "objectContaining" | "stringContaining" | "stringMatching"
+        )
 }
 
 fn add_visible(claims: &mut Claims, locator: Node) {

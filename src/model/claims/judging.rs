@@ -21,6 +21,11 @@ impl<'a> Model<'a> {
                 claims.0.iter().any(|(subject, _)| *subject == member).then_some(true)
             }
             (Kind::Binary, operator) => self.comparison_holds(condition.at(node), operator, claims),
+            (Kind::Call, _) if node.first().code() == "Boolean" => side(node.argument(0)?),
+            // `items[0]`.
+            (Kind::Index, _) if node.second().number() == Some(0.0) => {
+                claims.is_positive(&(spelling(node.first()) + ".length")).then_some(true)
+            }
             (Kind::Ident, _) => {
                 let value = node
                     .binding()?
@@ -37,7 +42,10 @@ impl<'a> Model<'a> {
         if matches!(operator, Operator::NotEqual | Operator::StrictNotEqual) {
             return self.comparison_holds(comparison, Operator::StrictEqual, claims).map(|equal| !equal);
         }
-        let (subject, other) = (comparison.node.first(), comparison.node.second());
+        let (subject, operator, other) = match (comparison.node.first(), comparison.node.second()) {
+            (literal, subject) if literal.kind().is_literal() => (subject, mirrored(operator), literal),
+            (subject, other) => (subject, operator, other),
+        };
         let is_equality = matches!(operator, Operator::Equal | Operator::StrictEqual);
         match self.value(comparison.at(other)) {
             Value::Null | Value::Undefined if is_equality => claims.truth(subject).map(|truth| !truth),
@@ -57,5 +65,16 @@ impl<'a> Model<'a> {
                 if from <= low && high <= to { Some(true) } else { (high < from || to < low).then_some(false) }
             }),
         }
+    }
+}
+
+/// The operator that says the same with its sides swapped.
+fn mirrored(operator: Operator) -> Operator {
+    match operator {
+        Operator::Less => Operator::Greater,
+        Operator::LessOrEqual => Operator::GreaterOrEqual,
+        Operator::Greater => Operator::Less,
+        Operator::GreaterOrEqual => Operator::LessOrEqual,
+        symmetric => symmetric,
     }
 }

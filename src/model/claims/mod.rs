@@ -2,11 +2,11 @@
 
 mod gathering;
 mod judging;
-
-use std::fmt::Write;
+mod spelling;
 
 use crate::facts::{Kind, Node, Operator};
 use crate::resolve::Value;
+use spelling::{spelling, spellings};
 
 #[derive(Clone, Debug, PartialEq)]
 enum Fact {
@@ -22,47 +22,6 @@ enum Fact {
 /// Facts by the spelling of their subject, such as `body.items.length` or `rows.count()`.
 #[derive(Default)]
 pub struct Claims(Vec<(String, Fact)>);
-
-/// The code without spaces, `await`, `?.`, casts and parentheses.
-fn spelling(node: Node) -> String {
-    fn spell(node: Node, out: &mut String) {
-        match (node.kind(), node.name()) {
-            (Kind::Await, _) => spell(node.first(), out),
-            (Kind::Member | Kind::Index, name) if !name.is_empty() => {
-                spell(node.first(), out);
-                out.extend([".", name]);
-            }
-            (Kind::Call, _) => {
-                spell(node.first(), out);
-                out.push('(');
-                for (index, argument) in node.arguments().enumerate() {
-                    out.push_str(if index > 0 { "," } else { "" });
-                    spell(argument, out);
-                }
-                out.push(')');
-            }
-            (Kind::Text, value) => out.extend(["'", value, "'"]),
-            // Two variables of one name are two subjects.
-            (Kind::Ident, name) => _ = write!(out, "{name}#{}", node.binding().map_or(0, |it| it.declaration().id())),
-            (Kind::Function, _) if node.code().len() > 200 => _ = write!(out, "#{}", node.id()),
-            _ => out.extend(node.code().split_ascii_whitespace()),
-        }
-    }
-    let mut out = String::with_capacity(64);
-    spell(node, &mut out);
-    out
-}
-
-/// Its own spelling, and for a variable that of its value.
-fn spellings(node: Node) -> impl Iterator<Item = String> {
-    let value = node.binding().and_then(|variable| variable.initializer());
-    let without_fallback = move |node: Node| {
-        node.unawaited().receiver().filter(|_| node.unawaited().first().name() == "catch").map(spelling)
-    };
-    [Some(spelling(node)), without_fallback(node), value.map(spelling), value.and_then(without_fallback)]
-        .into_iter()
-        .flatten()
-}
 
 /// The numbers for which `x OPERATOR bound` holds.
 fn bounds(operator: Operator, bound: f64) -> Option<(f64, f64)> {
@@ -90,7 +49,28 @@ fn opposite(operator: Operator) -> Operator {
 
 impl Claims {
     fn add(&mut self, subject: String, fact: Fact) {
+        if let Some(response) = subject.strip_suffix(".ok()").filter(|_| fact == Fact::Truthy(true)) {
+            self.0.push((format!("{response}.status()"), Fact::Between(200.0, 299.0)));
+        }
         self.0.push((subject, fact));
+    }
+
+    /// What holds of a call's arguments, said of the helper's parameters.
+    pub fn inside(&self, helper: Node, call: Node) -> Claims {
+        let mut claims = Claims::default();
+        for (parameter, mut argument) in helper.parameters().zip(call.arguments()) {
+            // `id ?? undefined`.
+            if argument.is(Kind::Binary) && matches!(argument.operator(), Operator::Nullish | Operator::Or) {
+                argument = argument.first();
+            }
+            let (inside, outside) = (spelling(parameter), spelling(argument));
+            for (subject, fact) in &self.0 {
+                if let Some(rest) = subject.strip_prefix(&outside).filter(|it| it.is_empty() || it.starts_with('.')) {
+                    claims.0.push((format!("{inside}{rest}"), fact.clone()));
+                }
+            }
+        }
+        claims
     }
 
     fn add_comparison(&mut self, subject: String, operator: Operator, other: Node, value: Value) {

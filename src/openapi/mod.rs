@@ -1,8 +1,9 @@
 //! What the application's API is documented to respond with, and where a file reads something else.
 //!
-//! `document` reads files, `load` turns them into `route`s and `schema`s, `request` says which of them a response
-//! belongs to, `parts` which schemas a value answers to, and `reads` holds a file's fields against that.
+//! `document` reads files, `load` turns them into `route`s and `schema`s, `request` and `axios` say which of them a
+//! response belongs to, `parts` which schemas a value answers to, and `reads` holds a file's fields against that.
 
+mod axios;
 pub mod document;
 mod load;
 mod parts;

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Api;
+use super::axios::{Sending, reshapes_responses};
 use super::request::{Request, Sent, asserted, status_of};
 use super::route::Route;
 use super::schema::SchemaId;
@@ -27,11 +28,19 @@ pub struct Parts<'m, 'a> {
     routes: FxHashMap<Request, Option<Vec<&'a Route>>>,
     /// By the function in which they are asserted.
     statuses: FxHashMap<Node<'a>, Statuses<'a>>,
+    /// By file.
+    reshapes: FxHashMap<Node<'a>, bool>,
 }
 
 impl<'m, 'a> Parts<'m, 'a> {
     pub fn new(model: &'m Model<'a>, api: &'a Api) -> Self {
-        Self { model, api, routes: FxHashMap::default(), statuses: FxHashMap::default() }
+        Self {
+            model,
+            api,
+            routes: FxHashMap::default(),
+            statuses: FxHashMap::default(),
+            reshapes: FxHashMap::default(),
+        }
     }
 
     /// What is documented of a value, if it is a part of a response. One with several forms may be any of them.
@@ -60,6 +69,12 @@ impl<'m, 'a> Parts<'m, 'a> {
     fn body(&mut self, sent: Sent<'a>, at: Expr<'a>, user: Node<'a>) -> Option<Part<'a>> {
         let (model, request) = (self.model, Request::of(self.model, sent)?);
         let routes = self.routes.entry(request.clone()).or_insert_with(|| request.routes(self.api)).clone()?;
+        if let Sent::ByFetch(call) = sent
+            && let Some(sending) = Sending::of(model, call)
+            && sending.files().any(|file| *self.reshapes.entry(file).or_insert_with(|| reshapes_responses(file)))
+        {
+            return None;
+        }
         // Code that chooses by the status may well handle one that is not documented.
         let tests = branches(at.node).filter_map(|branch| branch.test()).flat_map(Node::subtree);
         let mut asked = tests.filter(|it| matches!(it.kind(), Kind::Call | Kind::Ident | Kind::Member));

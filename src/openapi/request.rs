@@ -1,7 +1,7 @@
 //! Which request a response answers, and with which status.
 
-use super::Api;
 use super::route::{Address, Route};
+use super::{Api, axios};
 use crate::facts::{Kind, Node, Operator};
 use crate::model::{Assertion, Model};
 use crate::playwright::selector::HOLE;
@@ -13,6 +13,7 @@ use crate::resolve::{ApiCall, Branch, Expr, Origin, Value, branches};
 pub enum Sent<'a> {
     /// In a listener no call gave it, and this is its `json()`.
     ByPlaywright(ApiCall<'a>),
+    /// By the standard `fetch`, or by axios.
     ByFetch(Expr<'a>),
 }
 
@@ -48,7 +49,14 @@ impl Request {
     pub fn of<'a>(model: &Model<'a>, sent: Sent<'a>) -> Option<Self> {
         let call = match sent {
             Sent::ByPlaywright(call) => call,
-            Sent::ByFetch(call) => return Self::fetched(model, call),
+            Sent::ByFetch(call) => {
+                return match axios::Sending::of(model, call) {
+                    Some(sending) => {
+                        Some(Self { urls: sending.urls()?, method: Some(sending.method()?), status: None })
+                    }
+                    None => Self::fetched(model, call),
+                };
+            }
         };
         let target = model.argument(call.expr, 0);
         match (call.method.effect, call.method.name) {

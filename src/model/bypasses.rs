@@ -130,14 +130,18 @@ impl<'a> Model<'a> {
         candidates.peek()?;
         let is_lenient = self.guards_by_parameter(call.function()?.function.node);
         (is_lenient && candidates.any(|argument| self.holds_answer(self.value(argument), 2))).then_some(())?;
-        let given = self.guarded_in(self.called_body(call)?);
+        let body = self.called_body(call)?;
+        let given = self.guarded_in(body, Detail::Any);
         given.first()?;
         // What is guarded whatever the arguments is reported in the helper.
-        let anyway = self.guarded_in(self.body_of(call.function()?));
+        let anyway = self.guarded_in(self.body_of(call.function()?), Detail::Any);
         let is_new = |(assertion, guard): &(Node, Guard)| {
             !call.node().contains(*assertion) && !anyway.iter().any(|(_, known)| known.at == guard.at)
         };
-        given.into_iter().find(is_new)
+        let found = given.into_iter().find(is_new)?;
+        // Taken together, the rows of a table all seem to hold the answer that one of them does.
+        let by_turn = self.guarded_in(body, Detail::Every);
+        (by_turn.len() >= MAX_GUARDED || by_turn.iter().any(is_new)).then_some(found)
     }
 
     /// False for code that awaits nothing and names nothing that does, which spares evaluating most test data.
@@ -164,9 +168,9 @@ impl<'a> Model<'a> {
                 && in_members()
     }
 
-    fn guarded_in(&self, body: Expr<'a>) -> Vec<(Node<'a>, Guard<'a>)> {
+    fn guarded_in(&self, body: Expr<'a>, detail: Detail) -> Vec<(Node<'a>, Guard<'a>)> {
         let mut guarded = Vec::new();
-        self.reach(body, Detail::Any, |reached| {
+        self.reach(body, detail, |reached| {
             if reached.call.is_assertion() {
                 guarded.extend(
                     reached.path().filter_map(|call| self.guard(&call)).map(|guard| (reached.call.node(), guard)),

@@ -45,17 +45,23 @@ impl<'a> Model<'a> {
     pub(super) fn always_fails(&self, call: &Call<'a>, premise: Premise<'a>) -> bool {
         let node = call.node();
         if let Some(assertion) = call.assertion() {
-            let is_caught = |subject: Expr| {
-                subject.node.binding().is_some_and(|it| it.declaration().parent_of_kind(Kind::Catch).is_some())
+            let denies = match assertion.matcher {
+                "toBeNull" | "toBeUndefined" | "toBeFalsy" => !assertion.expect.is_negated,
+                "toBeDefined" | "toBeTruthy" => assertion.expect.is_negated,
+                _ => false,
             };
-            let denies_error = assertion.subject().is_some_and(is_caught)
-                && matches!(assertion.matcher, "toBeNull" | "toBeUndefined" | "toBeFalsy")
-                && !assertion.expect.is_negated;
+            let denies_error = denies && assertion.subject().is_some_and(|it| self.is_error_or_event(it));
             // One that retries may well pass, once the page has moved on from what the condition saw.
             let refutes = |(condition, is): (Expr<'a>, bool)| {
                 let retries =
                     assertion.expect.is_poll || assertion.kind() == Matcher::WebFirst && assertion.matcher != "toBeOK";
-                !retries && self.holds(condition, &self.claims_of(&assertion)) == Some(!is)
+                let claims = || match caller_of(condition) {
+                    Some((helper, caller)) if !helper.contains(node) => {
+                        self.claims_of(&assertion).inside(helper, caller.node)
+                    }
+                    _ => self.claims_of(&assertion),
+                };
+                !retries && self.holds(condition, &claims()) == Some(!is)
             };
             return denies_error || self.verdict(&assertion) == Some(false) || premise.is_some_and(refutes);
         }
@@ -83,6 +89,15 @@ impl<'a> Model<'a> {
             || rejects() == Some(true)
     }
 
+    /// Whether a name is that of what a `catch` or a listener is given, which is always there.
+    fn is_error_or_event(&self, name: Expr<'a>) -> bool {
+        let parameter = name.node.binding().map(|it| it.declaration()).filter(|it| it.is_first_child());
+        parameter.and_then(Node::parent).is_some_and(|handler| match handler.kind() {
+            Kind::Function => matches!(self.role(name.at(handler)), Role::Catch | Role::Listener),
+            kind => kind == Kind::Catch,
+        })
+    }
+
     /// Whether a helper's body ends in a `throw` or an assertion that cannot pass, with no way out before it.
     fn only_fails(&self, body: Node<'a>) -> bool {
         let last = if body.is(Kind::Block) { body.children().last() } else { Some(body) };
@@ -98,13 +113,17 @@ impl<'a> Model<'a> {
         matches!(self.ending(code, &mut premise), Ending::Fails)
     }
 
-    /// The same for `start`, if any, and then for whatever runs after `after` in its function.
+    /// The same for `start`, if any, and then for whatever runs after `after` in its function. What a helper's caller
+    /// asserts next may still refute the premise.
     pub(super) fn fails_from(&self, start: Option<Node<'a>>, after: Expr<'a>, mut premise: Premise<'a>) -> bool {
-        let outwards = after.node.climb().take_while(|(_, parent)| !parent.is(Kind::Function));
-        let later = outwards
-            .filter(|(_, parent)| matches!(parent.kind(), Kind::Block | Kind::Case))
-            .flat_map(|(child, _)| child.later_siblings());
-        matches!(self.ending_of_all(start.into_iter().chain(later), after, &mut premise), Ending::Fails)
+        let ending =
+            match self.ending_of_all(start.into_iter().chain(statements_after(after.node)), after, &mut premise) {
+                Ending::RunsOn if let Some((_, caller)) = premise.and(caller_of(after)) => {
+                    self.ending_of_all(statements_after(caller.node), caller, &mut premise)
+                }
+                ending => ending,
+            };
+        matches!(ending, Ending::Fails)
     }
 
     fn ending_of_all(
@@ -150,12 +169,32 @@ impl<'a> Model<'a> {
             _ if self.statement_call(code).is_some_and(|call| self.always_fails(&call, *premise)) => Ending::Fails,
             _ if always_leaves(node) => Ending::Leaves,
             _ => {
-                // After an action, the premise may no longer hold.
-                if premise.is_some() && self.may_act(code) {
+                // After an action or an assignment, the premise may no longer hold.
+                if premise.is_some_and(|(condition, _)| changes(node, condition.node) || self.may_act(code)) {
                     *premise = None;
                 }
                 Ending::RunsOn
             }
         }
     }
+}
+
+/// The function around the code, and the call that runs it in this context.
+fn caller_of(code: Expr<'_>) -> Option<(Node<'_>, Expr<'_>)> {
+    let function = code.node.function()?;
+    Some((function, code.caller_of(function)?))
+}
+
+fn statements_after(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let outwards = node.climb().take_while(|(_, parent)| !parent.is(Kind::Function));
+    outwards
+        .filter(|(_, parent)| matches!(parent.kind(), Kind::Block | Kind::Case))
+        .flat_map(|(child, _)| child.later_siblings())
+}
+
+/// Whether a statement assigns to a variable that the condition reads, or to a part of one.
+fn changes(statement: Node, condition: Node) -> bool {
+    let targets = statement.subtree().filter(|it| matches!(it.kind(), Kind::Assign | Kind::Update)).map(Node::first);
+    let mut assigned = targets.flat_map(Node::subtree).filter_map(Node::binding);
+    assigned.any(|variable| variable.reads_in(condition).len() > 0)
 }

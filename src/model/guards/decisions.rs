@@ -2,7 +2,10 @@
 
 use crate::facts::{Kind, Node, Operator};
 use crate::model::{Claims, Model};
-use crate::resolve::{Branch, Expr, Reads};
+use crate::resolve::{Branch, Expr, Reads, Role};
+
+/// The most rows of a table for which a fork is judged row by row.
+const MAX_TURNS: usize = 32;
 
 /// What settles a fork's test.
 #[derive(Clone, Copy)]
@@ -36,11 +39,28 @@ impl<'a> Model<'a> {
             return Decision::Proved(truth);
         }
         let claims = self.claims_before(context.at(branch.fork));
+        let is_open = |test: Expr<'a>| self.holds(test, &claims).is_none() && self.has_open_answer(test, &claims);
         match self.holds(test, &claims) {
             Some(truth) => Decision::Proved(truth),
-            None if self.has_open_answer(test, &claims) => Decision::Open,
+            None if is_open(test) && self.in_each_turn(test).is_none_or(|turns| turns.into_iter().any(is_open)) => {
+                Decision::Open
+            }
             None => Decision::NotByApplication,
         }
+    }
+
+    /// The code as each turn sees it, if the loop around it goes through a short table. One answer in a table does not
+    /// make its keys, or its other columns, the application's.
+    fn in_each_turn(&self, code: Expr<'a>) -> Option<Vec<Expr<'a>>> {
+        let each = code.node.ancestors().find(|it| matches!(it.kind(), Kind::ForOf | Kind::ForIn | Kind::Function))?;
+        let each = code.at(each);
+        let table = match each.node.kind() {
+            Kind::Function if self.role(each) == Role::Each => self.value(each.at(each.node.parent()?.receiver()?)),
+            Kind::Function => return None,
+            _ => self.iterated(each),
+        };
+        let rows = table.as_list().filter(|rows| (1..=MAX_TURNS).contains(&rows.len()))?;
+        Some(rows.iter().map(|&row| Expr { env: self.enter_turn(each, row), ..code }).collect())
     }
 
     /// Whether the application can make the branch be taken, or be missed.

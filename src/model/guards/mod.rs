@@ -93,7 +93,7 @@ impl<'a> Model<'a> {
             }
             _ => other_way_fails(fork.children().skip(1).find(|&other| other != arm)),
         };
-        // In an arm that fails anyway, the assertion is the way to fail. One that notes that it ran may be held to that.
-        !others_fail && !self.fails(code.at(arm), premise(true)) && !self.is_counted(code.at(arm))
+        // On a way that fails anyway, the assertion is the way to fail. One that notes that it ran may be held to that.
+        !others_fail && !self.fails_from(Some(arm), code.at(fork), premise(true)) && !self.is_counted(code.at(arm))
     }
 }

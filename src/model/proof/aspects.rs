@@ -2,7 +2,7 @@
 
 use super::collections::{Collection, answered_locator};
 use super::words::words;
-use super::{method_name, written_value};
+use super::{destructured_from, method_name, written_value};
 use crate::facts::Kind;
 use crate::model::{Claims, Model};
 use crate::playwright::{Effect, Type};
@@ -43,17 +43,15 @@ impl<'a> Model<'a> {
             || matches!(method_name(node), "at" | "find" | "some" | "includes" | "filter");
         let inner = match node.kind() {
             Kind::Member | Kind::Index => node.first(),
-            Kind::Call => node.receiver()?,
-            // `const [first] = items`.
-            Kind::Ident => {
-                let pattern = node.binding()?.declaration().parent_of_kind(Kind::ArrayPattern)?;
-                pattern.parent_of_kind(Kind::Declarator)?.child(1)?
+            Kind::Call if method_name(node) != "or" => node.receiver()?,
+            Kind::Ident if node.binding()?.declaration().parent_of_kind(Kind::ArrayPattern).is_some() => {
+                destructured_from(node)?
             }
             _ => return None,
         };
         match self.step(node, || self.aspect(subject.at(inner), collection))?? {
             Aspect::Whole if is_size => Some(Aspect::Size),
-            Aspect::Whole if method_name(node) == "filter" => Some(Aspect::Whole),
+            Aspect::Whole if matches!(method_name(node), "filter" | "join") => Some(Aspect::Whole),
             Aspect::Whole => picks.then_some(Aspect::Item),
             aspect => Some(aspect),
         }
@@ -89,7 +87,10 @@ impl<'a> Model<'a> {
                 && spelt(*other, 1).is_none_or(|options| Some(options) == spelt(*own, 1))
         };
         let [own, other] = [inner, outer].map(|locator| steps(locator).collect::<Vec<_>>());
-        (1..=own.len()).contains(&other.len()) && own.iter().rev().zip(other.iter().rev()).all(is_narrower)
+        (1..=own.len()).contains(&other.len())
+            && own.iter().rev().zip(other.iter().rev()).all(is_narrower)
+            // `rows.or(notice)` is there without any row.
+            && own[..own.len() - other.len()].iter().all(|added| method_name(added.node) != "or")
     }
 }
 

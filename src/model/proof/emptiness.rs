@@ -1,13 +1,10 @@
-//! Whether anything would fail if a collection were empty.
+//! The search for anything that would fail if a collection were empty.
 
 use super::aspects::Aspect;
 use super::collections::Collection;
-use super::{method_name, written_value};
-use crate::facts::{Flags, Kind, Node, Operator};
-use crate::model::promises::results;
-use crate::model::{Assertion, Call, Detail, Flow, Model, Summary};
-use crate::playwright::{Effect, Matcher};
-use crate::resolve::{Expr, Value, Verb, branches, compare};
+use crate::facts::{Flags, Kind, Node};
+use crate::model::{Assertion, Call, Detail, Flow, GuardKind, Model, Summary};
+use crate::resolve::{Expr, Value, Verb, branches};
 
 /// How many of the assertions on each side of a loop are tried first.
 const NEAR: usize = 8;
@@ -42,7 +39,7 @@ impl<'a> Model<'a> {
                 let counts = !is_stale && !only_holds_loop;
                 is_proved = counts
                     && self.needs_an_item(&reached.call, collection)
-                    && !reached.path().any(|call| self.is_per_item(call.expr))
+                    && !reached.path().any(|call| self.is_per_item(call.expr) || self.is_optional(&call, each))
                     && !(self.owns(reached.call.node()) && self.tautology(&reached.call).is_some());
                 match reached.call.callee {
                     _ if is_proved => Flow::Stop,
@@ -61,6 +58,13 @@ impl<'a> Model<'a> {
         near.filter(is_plain).any(|assertion| proves(place.at(assertion), false))
             || scope.calls().len() <= MAX_CALLS && (proves(place.at(scope), false) || proves(place.at(scope), true))
             || self.hooks_above(each).any(|hook| proves(hook, true))
+    }
+
+    /// Whether the loop can run although the call has failed, or was left out at the application's word.
+    fn is_optional(&self, call: &Call<'a>, each: Node<'a>) -> bool {
+        self.guard(call).is_some_and(|guard| {
+            guard.kind != GuardKind::EarlyExit && guard.at.parent().is_some_and(|fork| !fork.contains(each))
+        })
     }
 
     /// Whether the assertion before or after `each`, in the same function, says that the collection's size is 0.
@@ -105,20 +109,6 @@ impl<'a> Model<'a> {
         Some(write.span().start)
     }
 
-    /// Whether an assertion of a number fails, or may fail, if that is 0.
-    fn refuses_zero(&self, assertion: &Assertion<'a>) -> bool {
-        let operator = match assertion.matcher {
-            _ if assertion.affirms() => return true,
-            _ if assertion.node().argument(0).is_some_and(|it| it.is(Kind::False)) => return false,
-            "toBeGreaterThan" => Operator::Greater,
-            "toBeGreaterThanOrEqual" => Operator::GreaterOrEqual,
-            "toBe" | "toEqual" | "toStrictEqual" | "toHaveLength" | "toHaveCount" => Operator::StrictEqual,
-            _ => return false,
-        };
-        let bound = assertion.expected().map_or(Value::Undefined, |it| self.value(it));
-        compare(operator, Value::Number(0.0), bound) != Some(!assertion.expect.is_negated)
-    }
-
     /// The bodies of the hooks that are written in the functions around a node, or at the top of its file.
     fn hooks_above(&self, node: Node<'a>) -> impl Iterator<Item = Expr<'a>> {
         let is_hook = |call: &Node<'a>| self.call(*call).runner().is_some_and(|it| matches!(it.verb, Verb::Hook(_)));
@@ -129,78 +119,5 @@ impl<'a> Model<'a> {
             })
         });
         declared.filter_map(|hook| Some(self.body_of(self.value(hook.arguments().last()?).closure()?)))
-    }
-
-    fn needs_an_item(&self, call: &Call<'a>, collection: &Collection<'a>) -> bool {
-        let node = call.node();
-        if let Some(assertion) = call.assertion() {
-            return assertion.subject().is_some_and(|subject| self.refuses_empty(&assertion, subject, collection));
-        } else if let Some(api) = call.api() {
-            let state = || self.member(self.arguments(call.expr).last().copied().unwrap_or(Value::Undefined), "state");
-            let waits = api.method.effect == Effect::Wait && !matches!(state().as_str(), Some("hidden" | "detached"));
-            return match (api.method.name, collection.locator.and_then(|it| it.made_by)) {
-                ("waitForSelector", made_by) if waits => {
-                    let selector = self.argument(call.expr, 0).as_str();
-                    let is_made_of = |node: Node| selector.is_some_and(|it| node.code().contains(it));
-                    made_by.is_some_and(|it| self.argument(it.expr, 0).as_str() == selector || is_made_of(it.expr.node))
-                        || collection.names.iter().any(|name| selector.is_some_and(|it| name.contains(it)))
-                }
-                _ => (waits || api.method.effect == Effect::Act) && self.is_among(api.receiver, collection),
-            };
-        }
-        // A helper that is handed the collection, or Node's `assert`, may check anything of it.
-        let mentions = |argument: Node<'a>| self.aspect(call.expr.at(argument), collection).is_some();
-        let is_measured = |argument: Node<'a>| argument.is(Kind::Binary) && mentions(argument.first());
-        let may_check = || call.is_assertion() || self.first_assertion(call.expr).is_some();
-        node.arguments().any(|it| mentions(it) || is_measured(it)) && may_check()
-    }
-
-    fn refuses_empty(&self, assertion: &Assertion<'a>, mut subject: Expr<'a>, collection: &Collection<'a>) -> bool {
-        if subject.node.is(Kind::Function) {
-            let Some(result) = results(subject.node).last() else { return false };
-            subject = subject.at(result);
-        }
-        let holds = !assertion.expect.is_negated;
-        let expected = assertion.expected().map_or(Value::Undefined, |it| self.value(it));
-        let condition = written_value(subject.node);
-        if condition.is(Kind::Binary) && assertion.affirms() {
-            let is_size = self.aspect(subject.at(condition.first()), collection) == Some(Aspect::Size);
-            let bound = self.value(subject.at(condition.second()));
-            return is_size && compare(condition.operator(), Value::Number(0.0), bound) != Some(true);
-        }
-        let expects_size = || assertion.expected().and_then(|it| self.aspect(it, collection)) == Some(Aspect::Size);
-        // Rows that are counted have their cells.
-        if assertion.matcher == "toHaveCount"
-            && self.value(subject).handle().is_some_and(|it| self.is_around(it, collection))
-        {
-            return self.refuses_zero(assertion);
-        }
-        let Some(aspect) = self.aspect(subject, collection) else {
-            return holds
-                && matches!(assertion.matcher, "toBe" | "toEqual" | "toHaveCount" | "toHaveLength")
-                && expects_size();
-        };
-        // An empty list equals its own sorted copy, its own total and `expect.any(Array)`.
-        let fits_any = |expected: Expr<'a>| {
-            matches!(method_name(written_value(expected.node)), "any" | "anything")
-                || matches!(self.aspect(expected, collection), Some(Aspect::Whole | Aspect::Size))
-        };
-        match (aspect, assertion.matcher) {
-            (Aspect::Whole | Aspect::Size, _)
-                if holds && assertion.is_equality() && assertion.expected().is_some_and(fits_any) =>
-            {
-                false
-            }
-            (Aspect::Item, _) if matches!(method_name(condition), "some" | "includes") => assertion.affirms(),
-            (Aspect::Size, _) | (_, "toHaveCount") | (Aspect::Whole, "toHaveLength") => self.refuses_zero(assertion),
-            (Aspect::Whole, "toEqual" | "toStrictEqual" | "toMatchObject" | "toHaveText") => {
-                expected.as_list().is_some_and(<[_]>::is_empty) != holds
-            }
-            (Aspect::Whole, "toContain" | "toContainEqual" | "toHaveProperty") => holds,
-            (_, "toBeHidden" | "toBeUndefined" | "toBeFalsy") => !holds,
-            (_, "toBeEmpty") => true,
-            (Aspect::Whole, _) => holds && assertion.kind() != Matcher::Generic,
-            (Aspect::Item, _) => holds || !matches!(assertion.matcher, "toBeVisible" | "toBeAttached"),
-        }
     }
 }

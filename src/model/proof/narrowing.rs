@@ -1,7 +1,7 @@
 //! Tests that filter, search or sort, and whether they then look at the results.
 
 use super::words::{mentions, words};
-use super::{Proof, written_value};
+use super::{Proof, destructured_from, written_value};
 use crate::facts::{Kind, Node};
 use crate::model::{Assertion, Call, Detail, Flow, Model, Reached, Summary, Test};
 use crate::playwright::{Effect, Matcher, Type};
@@ -88,6 +88,8 @@ impl<'a> Model<'a> {
                 (_, Some(assertion), Some(state)) if self.is_about_url(&assertion) => {
                     state.is_certain |= self.shows_narrowing(&assertion, &title, state);
                     state.url_check = Some(site);
+                    // A predicate that it is given is about the URL too.
+                    return Flow::Pass;
                 }
                 (Some(api), _, Some(state)) if matches!(api.method.name, "waitFor" | "waitForSelector") => {
                     looks = state.is_certain;
@@ -194,6 +196,7 @@ impl<'a> Model<'a> {
             Kind::Member | Kind::Index => Some(node.first()),
             Kind::Call | Kind::New => node.receiver().or(node.argument(0)),
             Kind::Function => Some(node.body()),
+            Kind::Ident => destructured_from(node),
             _ => None,
         };
         source.is_some_and(|source| steps > 0 && self.is_from_url(expr.at(source), steps - 1))

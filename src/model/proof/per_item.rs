@@ -43,9 +43,14 @@ impl<'a> Model<'a> {
                     let is_said_empty = self.is_said_empty(&collection, node);
                     found.extend(checks.map(|call| PerItem { call, collection: items, is_said_empty }));
                 }
-            } else if let Some((call, items)) = self.affirmed_of_every(node)
+            } else if let Some((call, items)) =
+                self.affirmed_of_every(node).or_else(|| self.checked_by_name(code.at(node)))
                 && let Some(collection) = self.supplied(code.at(items))
                 && !collection.is_log
+                && !call
+                    .assertion()
+                    .and_then(|it| it.subject())
+                    .is_some_and(|it| self.is_false_of_empty(code.at(it.node), &collection))
                 && !self.is_proved_filled(&collection, code.at(call.node()))
             {
                 found.push(PerItem {
@@ -58,16 +63,27 @@ impl<'a> Model<'a> {
         found
     }
 
-    /// `expect(items.every(…)).toBe(true)` and its `items`, from the `every` call, which a variable may hold.
+    /// `expect(items.every(…)).toBe(true)` and its `items`, from the `every` call. A variable may hold that, and
+    /// `&&` may join it to other conditions.
     fn affirmed_of_every(&self, every: Node<'a>) -> Option<(Call<'a>, Node<'a>)> {
         (method_name(every) == "every").then_some(())?;
-        let variable = every
+        let joined = every.ancestors().take_while(|it| it.is(Kind::Binary) && it.operator() == Operator::And);
+        let condition = joined.last().unwrap_or(every);
+        let variable = condition
             .parent_of_kind(Kind::Declarator)
             .and_then(|it| it.first().binding())
             .filter(|it| it.writes().len() == 0);
-        let mut uses = std::iter::once(every).chain(variable.into_iter().flat_map(|it| it.reads()));
+        let mut uses = std::iter::once(condition).chain(variable.into_iter().flat_map(|it| it.reads()));
         let assertion = uses.find_map(|used| self.assertion_on(used).filter(Assertion::affirms))?;
         Some((self.call(assertion.call), every.receiver()?))
+    }
+
+    /// `items.forEach(check)` and its `items`, where `check` is a helper that does nothing else.
+    fn checked_by_name(&self, each: Expr<'a>) -> Option<(Call<'a>, Node<'a>)> {
+        matches!(method_name(each.node), "forEach" | "map").then_some(())?;
+        let body = self.body_of(self.argument(each, 0).closure()?);
+        (self.first_assertion(body).is_some() && !self.acts(body))
+            .then_some((self.call(each.node), each.node.receiver()?))
     }
 
     /// A call that hands an unproved collection to a helper which checks each item of its parameter.

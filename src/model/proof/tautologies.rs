@@ -6,7 +6,7 @@ use crate::model::assertion::Sort;
 use crate::model::promises::results;
 use crate::model::{Assertion, Call, Claims, Model};
 use crate::playwright::{Effect, Type};
-use crate::resolve::{ApiCall, Origin, Role, Value, compare};
+use crate::resolve::{Role, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tautology {
@@ -29,11 +29,11 @@ pub enum Tautology {
 }
 
 /// How deep a constant expression or a condition is followed.
-const MAX_DEPTH: usize = 8;
+pub(super) const MAX_DEPTH: usize = 8;
 
 /// By how it is written, not by its value: the resolver also computes the results of the functions that a test tests,
 /// and does not see every change to an object.
-fn is_constant(node: Node, depth: usize) -> bool {
+pub(super) fn is_constant(node: Node, depth: usize) -> bool {
     let node = written_value(node);
     match node.kind() {
         Kind::Unary | Kind::Binary | Kind::Template => {
@@ -44,8 +44,10 @@ fn is_constant(node: Node, depth: usize) -> bool {
     }
 }
 
-fn is_spelt_alike(left: Node, right: Node) -> bool {
-    Claims::names_of(left).next() == Claims::names_of(right).next()
+/// With the same variables, because two that are taken from one place may be taken at different times.
+fn is_spelt_alike<'a>(left: Node<'a>, right: Node<'a>) -> bool {
+    let variables = |node: Node<'a>| node.subtree().filter_map(Node::binding);
+    Claims::names_of(left).next() == Claims::names_of(right).next() && variables(left).eq(variables(right))
 }
 
 /// Whether `sorted` is `list.sort()`, which is `list` itself.
@@ -135,8 +137,12 @@ impl<'a> Model<'a> {
         match node.operator() {
             Operator::Or => {
                 let is_true = |side| self.always_true(side, depth - 1).is_some();
-                (is_true(left) || is_true(right) || denies(left, right) || denies(right, left))
-                    .then_some(Tautology::AdmitsAll)
+                (is_true(left)
+                    || is_true(right)
+                    || denies(left, right)
+                    || denies(right, left)
+                    || self.covers_every_answer(left, right))
+                .then_some(Tautology::AdmitsAll)
             }
             Operator::Equal | Operator::StrictEqual => self.is_same_value(left, right).then_some(Tautology::Itself),
             operator => self.is_below_any_size(left, operator, right).then_some(Tautology::NotNegative),
@@ -194,7 +200,13 @@ impl<'a> Model<'a> {
             ("toBeLessThan", true) => bound(Operator::GreaterOrEqual),
             (_, true) => None,
             ("toBe" | "toEqual" | "toStrictEqual", _) if subject.operator() == Operator::TypeOf => {
-                admits_all(expected.name() == "boolean" && self.is_yes_or_no(subject.first()))
+                admits_all(match expected.name() {
+                    "boolean" => self.is_yes_or_no(subject.first()),
+                    "number" => {
+                        self.call_made(written_value(subject.first())).is_some_and(|it| it.method.name == "count")
+                    }
+                    _ => false,
+                })
             }
             // Each literal is an object of its own.
             ("toBe", _) if matches!(subject.kind(), Kind::Array | Kind::Object) => None,
@@ -237,37 +249,9 @@ impl<'a> Model<'a> {
         test.is_some_and(|test| self.role(test) == Role::Test)
     }
 
-    /// The call of Playwright that is written at `node`.
-    fn call_made(&self, node: Node<'a>) -> Option<ApiCall<'a>> {
-        node.is(Kind::Call).then(|| self.call(node).api())?
-    }
-
-    fn is_yes_or_no(&self, node: Node<'a>) -> bool {
-        let node = written_value(node);
-        let read = if method_name(node) == "catch" { node.receiver() } else { Some(node) };
-        read.and_then(|it| self.call_made(it)).is_some_and(|call| call.method.name.starts_with("is"))
-    }
-
-    /// Whether `size OPERATOR bound` holds for a length or a count of 0, and so for any.
-    fn is_below_any_size(&self, size: Node<'a>, operator: Operator, bound: Node<'a>) -> bool {
-        let is_size = || {
-            let node = written_value(size);
-            let has_fallback =
-                matches!(node.operator(), Operator::Or | Operator::Nullish) && node.second().is(Kind::Number);
-            let node = if has_fallback { node.first() } else { node };
-            let is_count = |origin: &Origin| matches!(origin, Origin::Answer(call) if call.method.name == "count");
-            node.is(Kind::Member) && node.name() == "length" && (has_fallback || !node.has(Flags::OPTIONAL))
-                || self.value(size).origin().is_some_and(is_count)
-        };
-        matches!(operator, Operator::Greater | Operator::GreaterOrEqual)
-            && is_constant(bound, MAX_DEPTH)
-            && compare(operator, Value::Number(0.0), self.value(bound)) == Some(true)
-            && is_size()
-    }
-
     /// Whether two expressions are one value: written alike with no call that may answer differently, or two names
     /// for one constant.
-    fn is_same_value(&self, left: Node<'a>, right: Node<'a>) -> bool {
+    pub(super) fn is_same_value(&self, left: Node<'a>, right: Node<'a>) -> bool {
         let original = |node: Node<'a>| {
             let alias = node.binding().and_then(|it| it.initializer());
             alias.filter(|it| it.binding().is_some_and(|it| it.writes().len() == 0)).unwrap_or(node)

@@ -3,7 +3,7 @@
 use super::notes::sets_flag;
 use crate::facts::{Kind, Node, Operator};
 use crate::model::{Call, Model};
-use crate::resolve::Branch;
+use crate::resolve::{Branch, Expr};
 
 impl<'a> Model<'a> {
     pub(super) fn is_swallowed(&self, attempt: Node<'a>, call: &Call<'a>) -> bool {
@@ -18,6 +18,13 @@ impl<'a> Model<'a> {
             && !self.is_tried_again(attempt, call)
             && !repeats(handler, code.node)
             && !self.is_judged_later(code.at(handler))
+            && !self.notes_success(code, block)
+    }
+
+    /// Whether the block of a `try` ends by setting a flag, which is then judged.
+    fn notes_success(&self, code: Expr<'a>, block: Node<'a>) -> bool {
+        let last = block.children().last().filter(|last| last.is(Kind::Statement) && !last.contains(code.node));
+        last.is_some_and(|last| sets_flag(last) && self.is_judged_later(code.at(last)))
     }
 
     /// Whether the `try` is in a loop that ends once it succeeds, and something fails if it never does.

@@ -17,7 +17,7 @@ impl<'a> Model<'a> {
         (sets_flag(code.node) || code.node.subtree().any(counts)) && self.is_judged_later(code)
     }
 
-    /// Whether a handler or a branch changes a variable that a later assertion or `throw` depends on.
+    /// Whether a handler or a branch changes a variable that a later assertion, `throw` or verdict depends on.
     pub(super) fn is_judged_later(&self, handler: Expr<'a>) -> bool {
         let changed = handler.node.subtree().filter_map(|node| match node.kind() {
             Kind::Assign | Kind::Update => node.first().binding(),
@@ -27,6 +27,10 @@ impl<'a> Model<'a> {
         let judges = |used: Node<'a>| {
             used.ancestors().take_while(|it| !it.is(Kind::Block)).any(|node| match node.kind() {
                 Kind::Throw => true,
+                // A custom matcher's verdict.
+                Kind::Property => {
+                    node.name() == "pass" && node.parent().is_some_and(|it| it.parent_of_kind(Kind::Return).is_some())
+                }
                 Kind::If => node.children().skip(1).any(|arm| self.fails(handler.at(arm), None)),
                 Kind::Call => self.call(handler.at(node)).is_assertion(),
                 _ => false,

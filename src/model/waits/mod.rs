@@ -21,7 +21,7 @@ pub enum WaitKind<'a> {
 
 #[derive(Clone, Copy)]
 pub struct Wait<'a> {
-    /// The call, or the `new Promise`.
+    /// The call, or what makes the promise.
     pub node: Node<'a>,
     pub kind: WaitKind<'a>,
 }
@@ -45,6 +45,7 @@ impl<'a> Model<'a> {
                 WaitKind::Timer
             }
             (.., Some(("Promise", ""))) if self.resolves_by_timer(node) => WaitKind::Timer,
+            (.., Some(("Promise", "withResolvers"))) if self.is_awaited_timer(node) => WaitKind::Timer,
             (None, None, None) if let Some(callee) = self.forwarded_to(call.expr) => {
                 return self.wait(&Call { callee, ..*call });
             }
@@ -67,12 +68,26 @@ impl<'a> Model<'a> {
         let mut settlers = executor.parameters().map(Node::binding);
         let (Some(Some(resolve)), reject) = (settlers.next(), settlers.next().flatten()) else { return false };
         let timer = executor.calls().find(|&call| call.function() == Some(executor) && self.is_timer(call));
-        timer.is_some_and(|timer| {
-            let only_there = |settler: Binding<'a>| settler.reads().all(|used| timer.contains(used));
-            // With no delay it only lets other work run.
-            let waits = timer.argument(1).is_some_and(|delay| delay.number() != Some(0.0));
-            waits && resolve.reads().len() > 0 && only_there(resolve) && reject.is_none_or(only_there)
-        })
+        timer.is_some_and(|timer| alone_settles(timer, resolve, reject))
+    }
+
+    /// The same with `const { promise, resolve } = Promise.withResolvers()`, if `promise` is only awaited or returned.
+    fn is_awaited_timer(&self, making: Node<'a>) -> bool {
+        let part = |name| {
+            making
+                .parent_of_kind(Kind::Declarator)?
+                .first()
+                .children()
+                .find(|it| it.name() == name)?
+                .child(1)?
+                .binding()
+        };
+        let (Some(promise), Some(resolve)) = (part("promise"), part("resolve")) else { return false };
+        let is_waited_for =
+            |used: Node| used.parent().is_some_and(|it| matches!(it.kind(), Kind::Await | Kind::Return));
+        let mut around = resolve.reads().take(1).flat_map(Node::ancestors).filter(|it| it.is(Kind::Call));
+        let timer = around.find(|&call| call.function() == making.function() && self.is_timer(call));
+        promise.reads().all(is_waited_for) && timer.is_some_and(|timer| alone_settles(timer, resolve, part("reject")))
     }
 
     /// Whether a helper does nothing but wait, logging and arithmetic aside.
@@ -85,10 +100,12 @@ impl<'a> Model<'a> {
             |node: Node<'a>| matches!(node.kind(), Kind::Call | Kind::New) && self.wait(&self.call(node)).is_some();
         let is_idle = |node: Node<'a>| match node.kind() {
             Kind::Call | Kind::New => is_wait(node) || self.is_incidental(&self.call(node)),
-            Kind::Return => node
-                .child(0)
-                .map(Node::unawaited)
-                .is_none_or(|it| matches!(it.kind(), Kind::Call | Kind::New | Kind::This)),
+            Kind::Return => node.child(0).map(Node::unawaited).is_none_or(|result| {
+                let declarator =
+                    || result.binding()?.declaration().ancestors().take(3).find(|it| it.is(Kind::Declarator));
+                matches!(result.kind(), Kind::Call | Kind::New | Kind::This)
+                    || declarator().and_then(|it| it.child(1)).is_some_and(is_wait)
+            }),
             Kind::Assign | Kind::Update => node.first().binding().is_some_and(|it| function.contains(it.declaration())),
             kind => !kind.is_loop(),
         };
@@ -120,6 +137,13 @@ impl<'a> Model<'a> {
             || is_resolver()
             || is_logging()
     }
+}
+
+/// Whether nothing but a timer with a delay settles a promise. With no delay it only lets other work run.
+fn alone_settles<'a>(timer: Node<'a>, resolve: Binding<'a>, reject: Option<Binding<'a>>) -> bool {
+    let only_there = |settler: Binding<'a>| settler.reads().all(|used| timer.contains(used));
+    let waits = timer.argument(1).is_some_and(|delay| delay.number() != Some(0.0));
+    waits && resolve.reads().len() > 0 && only_there(resolve) && reject.is_none_or(only_there)
 }
 
 /// `console`, `log`, `logger`, `logStep` and `testLog` are. `login`, `logOut` and `dialog` are not.

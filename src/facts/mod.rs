@@ -4,8 +4,8 @@
 //! everything inside a node is one run of the array.
 
 mod binding;
-mod guard;
 mod kind;
+mod lexer;
 mod lower;
 mod node;
 mod notes;
@@ -26,7 +26,7 @@ use crate::source::{Source, Span};
 
 const NONE: u32 = u32::MAX;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct NodeData {
     kind: Kind,
     operator: Operator,
@@ -42,6 +42,7 @@ struct NodeData {
     detail: u32,
 }
 
+#[derive(PartialEq)]
 struct BindingData {
     declaration: u32,
     /// Ranges of `uses`: first the reads, then the assignments, each in source order.
@@ -58,6 +59,7 @@ struct MemberEntry {
     node: u32,
 }
 
+#[derive(PartialEq)]
 struct Export {
     /// The module or namespace that exports it.
     owner: u32,
@@ -65,14 +67,14 @@ struct Export {
     node: u32,
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub enum Unreadable {
     Syntax { span: Span, message: String },
     TooLarge,
     TooDeep(Span),
 }
 
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 struct Tables {
     nodes: Vec<NodeData>,
     bindings: Vec<BindingData>,
@@ -84,6 +86,8 @@ struct Tables {
     /// Nodes with parentheses or TypeScript casts around them, and the span that includes those.
     wrapped: Vec<(u32, Span)>,
     calls: Vec<u32>,
+    /// The arguments far into a call, with their positions. Counting up to each would be quadratic.
+    late_arguments: Vec<(u32, u32)>,
     classes: Vec<u32>,
     jumps: Vec<u32>,
     specifiers: Vec<u32>,

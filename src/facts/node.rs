@@ -6,8 +6,6 @@ use super::{Binding, File, Flags, Kind, MemberEntry, NONE, NodeData, Operator, n
 use crate::finding::Place;
 use crate::source::Span;
 
-const MAX_POSITION: usize = 64;
-
 /// A node of some file's tree. Two handles are equal when they are the same node.
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
@@ -278,12 +276,13 @@ impl<'a> Node<'a> {
         self.parent_of_kind(Kind::Member)?.called()
     }
 
-    /// The call that this node is an argument of, and its position there. Positions stop at
-    /// `MAX_POSITION`, so that asking for each argument of a huge call is not quadratic.
+    /// The call that this node is an argument of, and its position there.
     pub fn passed_to(self) -> Option<(Node<'a>, usize)> {
         let call = self.parent().filter(|call| matches!(call.kind(), Kind::Call | Kind::New))?;
-        let earlier = call.arguments().take(MAX_POSITION).take_while(|&argument| argument != self);
-        (!self.is_first_child() && !self.has(Flags::ANNOTATION)).then(|| (call, earlier.count()))
+        (!self.is_first_child() && !self.has(Flags::ANNOTATION)).then_some(())?;
+        let late = &self.file.tables.late_arguments;
+        let noted = || Some(late[late.binary_search_by_key(&self.id, |&(id, _)| id).ok()?].1 as usize);
+        Some((call, noted().or_else(|| call.arguments().position(|argument| argument == self))?))
     }
 
     /// The node without `await` before it.
@@ -362,5 +361,25 @@ impl std::fmt::Debug for Node<'_> {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         let line = self.file.source.line(self.span().start);
         write!(formatter, "{:?} at {}:{line}", self.kind(), self.file.path().display())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::source::Source;
+
+    #[test]
+    fn every_argument_knows_its_position() {
+        let list = |item: &str| vec![item; 100].join(", ");
+        let code = format!("f<T>({}, new G({}), ...rest)", list("(a as T)"), list("b"));
+        let file = File::parse(Source::decode("a.ts".into(), code.as_bytes()));
+        assert_eq!(Vec::from_iter(file.root().calls().map(|call| call.arguments().count())), [102, 100]);
+        for call in file.root().calls() {
+            assert_eq!(call.first().passed_to(), None);
+            for (position, argument) in call.arguments().enumerate() {
+                assert_eq!(argument.passed_to(), Some((call, position)));
+            }
+        }
     }
 }

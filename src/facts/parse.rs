@@ -8,9 +8,10 @@ use swc_common::comments::SingleThreadedComments;
 use swc_common::{BytePos, Spanned};
 use swc_ecma_ast::EsVersion;
 use swc_ecma_parser::error::{Error, SyntaxError};
+use swc_ecma_parser::input::Tokens;
 use swc_ecma_parser::{EsSyntax, Lexer, Parser, StringInput, Syntax, TsSyntax};
 
-use super::guard::{Exhausted, GuardedLexer};
+use super::lexer::{Exhausted, GuardedLexer, Words};
 use super::lower::{Lowering, span_of};
 use super::{Tables, Unreadable};
 use crate::source::{Source, Span};
@@ -72,14 +73,27 @@ pub fn parse(source: &Source) -> Result<Tables, Unreadable> {
 }
 
 fn parse_and_lower(source: &Source) -> Result<Tables, Unreadable> {
-    let text = source.text();
-    let comments = SingleThreadedComments::default();
+    thread_local!(static WORDS: Words = Words::default());
+    let (text, comments) = (source.text(), SingleThreadedComments::default());
     let tokens_left = Cell::new(10_000 + text.len() * TOKENS_PER_BYTE);
-    // swc keeps position 0 for generated code.
-    let input = StringInput::new(text, BytePos(1), BytePos(text.len() as u32 + 1));
-    let lexer = Lexer::new(syntax(source.path()), EsVersion::latest(), input, Some(&comments));
-    let mut parser = Parser::new_from(GuardedLexer::new(lexer, PARSER_STACK, &tokens_left));
+    WORDS.with(|words| {
+        lower(source, GuardedLexer::new(lexer(source, &comments), text, words, PARSER_STACK, &tokens_left), &comments)
+    })
+}
 
+pub(super) fn lexer<'a>(source: &'a Source, comments: &'a SingleThreadedComments) -> Lexer<'a> {
+    // swc keeps position 0 for generated code.
+    let input = StringInput::new(source.text(), BytePos(1), BytePos(source.text().len() as u32 + 1));
+    Lexer::new(syntax(source.path()), EsVersion::latest(), input, Some(comments))
+}
+
+/// `comments` are those that `tokens` collects.
+pub(super) fn lower(
+    source: &Source,
+    tokens: impl Tokens,
+    comments: &SingleThreadedComments,
+) -> Result<Tables, Unreadable> {
+    let (text, mut parser) = (source.text(), Parser::new_from(tokens));
     let mut lowering = Lowering::new(text);
     let parsed = if extension(source.path()) == "json" {
         parser.parse_expr().map(|value| lowering.json(&value))

@@ -6,6 +6,9 @@ use swc_ecma_visit::{Visit, VisitWith};
 use super::declarations::Target;
 use super::{Flags, Kind, Lowering, Meaning, MemberEntry, NONE, Operator, name_hash, span_of};
 
+/// The position of a later argument is written down.
+const COUNTED_ARGUMENTS: u32 = 16;
+
 /// For syntax that has no node of its own, swc's visitor finds the expressions inside.
 impl Visit for Lowering<'_> {
     fn visit_expr(&mut self, expression: &Expr) {
@@ -179,7 +182,12 @@ impl Lowering<'_> {
         self.node(kind, span, |this| {
             this.tables.calls.push(this.parent);
             callee(this);
-            arguments.iter().for_each(|argument| _ = this.element(argument));
+            for (position, argument) in (0..).zip(arguments) {
+                let id = this.element(argument);
+                if position >= COUNTED_ARGUMENTS {
+                    this.tables.late_arguments.push((id, position));
+                }
+            }
             if let Some(types) = types {
                 let id = this.node(Kind::TypeArguments, types.span, |this| this.types(&types.params));
                 this.flag(id, Flags::ANNOTATION, true);
@@ -215,7 +223,9 @@ impl Lowering<'_> {
     }
 
     pub(super) fn string(&mut self, text: &ast::Str) -> u32 {
-        self.text_node(text.span, Some(&text.value), true)
+        // The lexer's shortcut leaves the value of a string without escapes empty.
+        let is_as_written = text.value.is_empty() && self.text.as_bytes().get(text.span.lo.0 as usize) != Some(&b'\\');
+        self.text_node(text.span, (!is_as_written).then_some(&text.value), true)
     }
 
     fn text_node(&mut self, span: swc_common::Span, value: Option<&Wtf8Atom>, quoted: bool) -> u32 {

@@ -93,6 +93,7 @@ impl<'s> Lowering<'s> {
         }
         tables.members.sort_unstable();
         tables.specifiers.sort_unstable();
+        tables.late_arguments.sort_unstable();
         tables.exports.sort_by(|left, right| (left.owner, &left.name).cmp(&(right.owner, &right.name)));
         tables.wrapped.sort_unstable_by_key(|&(id, _)| id);
         Ok(tables)

@@ -1,13 +1,13 @@
 //! Finds a job's source files and builds the model of each one that is Playwright code, in parallel.
 
 use std::cell::Cell;
+use std::cmp::Reverse;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Context as _;
 use bumpalo::Bump;
-use rayon::prelude::*;
 
 use super::{Job, unreadable};
 use crate::facts::{File, is_source};
@@ -17,6 +17,7 @@ use crate::playwright::has_spec_name;
 use crate::resolve::{Resolver, STACK_BYTES};
 use crate::source::{EntryKind, Source, Span, relative};
 use crate::suite::{Preloaded, Suite};
+use crate::threads::map_ranked;
 
 /// What tools write: reports that bundle Playwright's own code, and specs generated from feature files.
 const GENERATED_FOLDERS: [&str; 7] =
@@ -94,9 +95,9 @@ impl<'a> Scan<'a> {
         };
         // Specs import the same few helpers, and a thread that needs one while another parses it could only wait.
         let preload = |path: &PathBuf| catch_unwind(AssertUnwindSafe(|| self.suite.preload(path))).ok();
-        let read: Vec<_> =
-            sources.par_iter().with_max_len(1).map(|path| (!has_spec_name(path)).then(|| preload(path))?).collect();
-        sources.par_iter().zip(read).with_max_len(1).filter_map(guarded).collect()
+        let read = map_ranked(sources, |path| has_spec_name(path), preload);
+        let largest_first = |(_, preloaded): &(_, Option<Preloaded>)| Reverse(preloaded.as_ref().map(Preloaded::bytes));
+        map_ranked(sources.iter().zip(read), largest_first, guarded).into_iter().flatten().collect()
     }
 
     fn analyse_one<T>(

@@ -22,11 +22,22 @@ use crate::source::{Files, Source};
 /// What is known of a file before it is checked.
 pub enum Preloaded {
     /// It is parsed and kept for its importers, or cannot be read.
-    Kept,
+    Kept { bytes: usize },
     /// It exports nothing, as most specs do, and so is of no use to others.
     Alone(Source),
     /// Its own text has no sign of Playwright.
     Plain,
+}
+
+impl Preloaded {
+    /// How much text there is to check.
+    pub fn bytes(&self) -> usize {
+        match self {
+            Self::Kept { bytes } => *bytes,
+            Self::Alone(source) => source.text().len(),
+            Self::Plain => 0,
+        }
+    }
 }
 
 pub struct Suite<'f> {
@@ -82,16 +93,18 @@ impl<'f> Suite<'f> {
     /// Reads a file, and parses it ahead of its importers if it can have any.
     pub fn preload(&self, path: &Path) -> Preloaded {
         if let Some(Ok(file)) = self.loaded.has(path.as_os_str()).then(|| self.file(path)) {
-            return if self.has_sign(&file.source) { Preloaded::Kept } else { Preloaded::Plain };
+            let bytes = file.source.text().len();
+            return if self.has_sign(&file.source) { Preloaded::Kept { bytes } } else { Preloaded::Plain };
         }
-        let Ok(source) = self.files.source(path) else { return Preloaded::Kept };
+        let Ok(source) = self.files.source(path) else { return Preloaded::Kept { bytes: 0 } };
         let continues =
             |at: usize| source.text().as_bytes().get(at + "export".len()).is_some_and(|it| b" s{*".contains(it));
         if !self.has_sign(&source) {
             Preloaded::Plain
         } else if memchr::memmem::find_iter(source.text().as_bytes(), "export").any(continues) {
+            let bytes = source.text().len();
             self.loaded.slot(path.as_os_str(), || Ok(Loaded::new(source)));
-            Preloaded::Kept
+            Preloaded::Kept { bytes }
         } else {
             Preloaded::Alone(source)
         }

@@ -1,5 +1,6 @@
+use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::{Listed, Source};
@@ -53,6 +54,16 @@ pub struct Disk;
 impl Files for Disk {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         std::fs::read(path)
+    }
+
+    fn source(&self, path: &Path) -> io::Result<Source> {
+        thread_local!(static BUFFER: RefCell<Vec<u8>> = RefCell::new(Vec::with_capacity(64 << 10)));
+        BUFFER.with_borrow_mut(|bytes| {
+            bytes.clear();
+            // A bare file would first be asked for its size, which costs about as much as reading it.
+            std::fs::File::open(path)?.take(u64::MAX).read_to_end(bytes)?;
+            Ok(Source::decode(path.to_owned(), bytes))
+        })
     }
 
     fn kind(&self, path: &Path) -> Option<EntryKind> {

@@ -11,6 +11,7 @@ use std::sync::{Arc, RwLock};
 
 use rustc_hash::FxHashMap;
 
+use super::Source;
 use super::files::{Disk, EntryKind, Files, Keep};
 
 pub(super) struct Entry {
@@ -59,14 +60,22 @@ impl Listed {
             Err(_) => Some(None),
         }
     }
+
+    fn rule_out_missing(&self, path: &Path) -> io::Result<()> {
+        match self.listed_kind(path) {
+            Some(None) => Err(io::Error::new(io::ErrorKind::NotFound, "No such file or directory")),
+            _ => Ok(()),
+        }
+    }
 }
 
 impl Files for Listed {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        match self.listed_kind(path) {
-            Some(None) => Err(io::Error::new(io::ErrorKind::NotFound, "No such file or directory")),
-            _ => Disk.read(path),
-        }
+        self.rule_out_missing(path).and_then(|()| Disk.read(path))
+    }
+
+    fn source(&self, path: &Path) -> io::Result<Source> {
+        self.rule_out_missing(path).and_then(|()| Disk.source(path))
     }
 
     fn kind(&self, path: &Path) -> Option<EntryKind> {

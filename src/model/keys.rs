@@ -130,7 +130,10 @@ impl<'a> Model<'a> {
                 let pushed = self.arguments(reached.call.expr).iter().flat_map(|it| it.forms());
                 annotations.extend(pushed.map(|it| self.annotation(it)));
             }
-            let leads_there = reached.call.function().is_none_or(|callee| self.annotates(callee.function.node));
+            let leads_there = match reached.call.callee {
+                Value::Class(&class) => self.lineage(class).any(|class| self.may_annotate(class.node.file())),
+                _ => reached.call.function().is_none_or(|callee| self.annotates(callee.function.node)),
+            };
             if leads_there { Flow::Enter } else { Flow::Pass }
         });
         let annotations = self.keep_all(&annotations);

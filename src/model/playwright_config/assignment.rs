@@ -1,6 +1,7 @@
 //! Which projects run a test.
 
-use std::cell::OnceCell;
+use std::cell::{LazyCell, OnceCell};
+use std::ops::Deref;
 use std::path::Path;
 
 use super::patterns::{Answer, Pattern};
@@ -29,8 +30,8 @@ pub struct Placed<'a, T> {
     pub verdict: T,
 }
 
-/// Gives a test's titles, which only a project with a `grep` asks for.
-type Titles<'t> = &'t dyn Fn() -> String;
+/// A test's titles, worked out on demand: only a project with a `grep` asks for them.
+type Titles<'t> = &'t dyn Deref<Target = String>;
 
 /// The answer, unless a setting certainly says no.
 type Taken = Result<Answer, Exclusion>;
@@ -56,11 +57,19 @@ pub(super) struct Offer<'a> {
     project: &'a Project,
     file: &'a Path,
     taken: OnceCell<Taken>,
+    /// What `grep` sees before the titles.
+    prefix: OnceCell<String>,
 }
 
 impl<'a> Offer<'a> {
     fn all(configuration: &'a Configuration, file: &'a Path) -> impl Iterator<Item = Self> {
-        configuration.projects.iter().map(move |project| Self { configuration, project, file, taken: OnceCell::new() })
+        configuration.projects.iter().map(move |project| Self {
+            configuration,
+            project,
+            file,
+            taken: OnceCell::new(),
+            prefix: OnceCell::new(),
+        })
     }
 
     fn runs(&self, titles: Titles) -> Taken {
@@ -69,8 +78,9 @@ impl<'a> Offer<'a> {
         let title = match (&project.grep, &project.grep_invert) {
             (Pattern::Always(_), Pattern::Always(_)) => String::new(),
             _ => {
-                let path = root.as_ref().map_or(HOLE.into(), |root| relative(self.file, root));
-                format!("{} {path} {tags}{}", project.name, titles())
+                let path = || root.as_ref().map_or(HOLE.into(), |root| relative(self.file, root));
+                let prefix = self.prefix.get_or_init(|| format!("{} {} {tags}", project.name, path()));
+                [prefix.as_str(), titles.as_str()].concat()
             }
         };
         let matched = require(project.grep.matches(&title), Exclusion::Grep)?;
@@ -121,7 +131,7 @@ impl<'a> Model<'a> {
     pub fn projects_running(&self, root: &Path) -> impl Fn(&Test<'a>) -> Vec<&'a Project> {
         let offers = self.offers(root);
         move |test| {
-            let titles = || self.titles(test);
+            let titles = LazyCell::new(|| self.titles(test));
             offers.iter().filter(|offer| offer.runs(&titles).is_ok()).map(|offer| offer.project).collect()
         }
     }
@@ -161,7 +171,7 @@ impl<'a> Model<'a> {
 
     fn place_tests<T>(&self, judge: impl Fn(Titles) -> Option<T>) -> Vec<Placed<'a, T>> {
         let place = |&test: &Test<'a>| {
-            let verdict = judge(&|| self.titles(&test))?;
+            let verdict = judge(&LazyCell::new(|| self.titles(&test)))?;
             let at = if self.owns(test.site) { test.anchor() } else { test.entry.first() };
             Some(Placed { test, at, verdict })
         };

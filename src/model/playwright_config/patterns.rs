@@ -47,8 +47,14 @@ pub enum Pattern {
         /// Whether text that is added can undo a match.
         looks_around: bool,
     },
-    /// A glob in lower case. The flag for that makes a regular expression slow to compile.
-    Lowercase(Box<Pattern>),
+    Glob {
+        /// In lower case. The flag for that makes a regular expression slow to compile.
+        regex: Box<Pattern>,
+        /// Texts that every match holds. Matching is slow, and these settle most paths.
+        pieces: Vec<String>,
+        /// How many of a path's last names it can reach over.
+        names: usize,
+    },
     /// An array.
     Any(Vec<Pattern>),
     /// The environment chooses.
@@ -79,10 +85,16 @@ impl Pattern {
 
     /// As Playwright hands it to minimatch: at any depth, in any case, and with dotfiles.
     fn glob(glob: &str) -> Self {
-        let source =
-            (glob.len() <= MAX_LENGTH).then(|| translate(glob.to_lowercase().trim_start_matches("**/"))).flatten();
-        let regex = |source| Self::Lowercase(Self::regex(&format!("(?:^|/){source}$"), "").into());
-        source.map_or(Self::Always(Answer::Maybe), regex)
+        let lowercase = glob.to_lowercase();
+        let glob = lowercase.trim_start_matches("**/");
+        let source = (lowercase.len() <= MAX_LENGTH).then(|| translate(glob)).flatten();
+        let Some(regex @ Self::Regex { .. }) = source.map(|it| Self::regex(&format!("(?:^|/){it}$"), "")) else {
+            return Self::Always(Answer::Maybe);
+        };
+        let plain = glob.split(['{', '[', '(']).next().unwrap_or_default();
+        let pieces = plain.split(['*', '?', '/', '@', '+']).filter(|it| !it.is_empty()).map(String::from).collect();
+        let names = if glob.contains("**") || glob.contains('(') { usize::MAX } else { glob.split('/').count() };
+        Self::Glob { regex: regex.into(), pieces, names }
     }
 
     fn regex(source: &str, flags: &str) -> Self {
@@ -102,7 +114,11 @@ impl Pattern {
                 is_found if !text.contains(HOLE) || is_found && !looks_around => is_found.into(),
                 _ => Answer::Maybe,
             },
-            Self::Lowercase(pattern) => pattern.matches(&text.to_lowercase()),
+            Self::Glob { regex, .. } if text.contains(HOLE) => regex.matches(&text.to_lowercase()),
+            Self::Glob { regex, pieces, names } => {
+                let end = text[text.rmatch_indices('/').nth(names - 1).map_or(0, |(at, _)| at)..].to_lowercase();
+                if pieces.iter().all(|piece| end.contains(piece)) { regex.matches(&end) } else { Answer::No }
+            }
             Self::Any(patterns) => patterns.iter().map(|it| it.matches(text)).max().unwrap_or(Answer::No),
             Self::Either(patterns) => Answer::agreed(patterns.iter().map(|it| it.matches(text))),
         }
@@ -181,6 +197,10 @@ mod tests {
             ("api", "/r/api/b.ts", No),
             ("./api/b.ts", "/r/api/b.ts", No),
             ("/r/a-b/(c).ts", "/r/a-b/(c).ts", Yes),
+            ("API/*.spec.ts", "/r/Api/b.spec.ts", Yes),
+            ("{a/b,c}/*.ts", "/r/a/b/d.ts", Yes),
+            ("+(a/)b.ts", "/r/a/a/b.ts", Yes),
+            ("b?(.e2e).ts", "/r/b.ts", Yes),
             ("!(a).ts", "/r/b.ts", Maybe),
         ] {
             assert_eq!(Pattern::glob(glob).matches(path), expected, "{glob} on {path}");

@@ -80,6 +80,8 @@ impl Finding {
     }
 
     pub fn relate(&mut self, place: impl Into<Place>, message: impl Into<Cow<'static, str>>) -> &mut Self {
+        // Most trails have one step, and a list would start with room for four.
+        self.related.reserve_exact(usize::from(self.related.is_empty()));
         self.related.push(Related { place: place.into(), message: message.into() });
         self
     }

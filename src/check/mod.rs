@@ -80,6 +80,7 @@ fn judge(model: &Model, config: &Config) -> (Arc<RuleSet>, Verdicts, usize) {
         }
     }
     compare::deduplicate(&mut verdicts.marks);
+    verdicts.findings.shrink_to_fit();
     (rules, verdicts, model.tests().count())
 }
 

@@ -32,6 +32,7 @@ use crate::source::{Source, Span};
 pub const EXTENSIONS: [&str; 4] = [".md", ".markdown", ".txt", ".feature"];
 /// The largest ticket or plan that is read, in bytes.
 const MAX_SIZE: usize = 4 << 20;
+const MAX_BODY_LINES: usize = 60;
 
 /// Why a document could not be read, and where.
 #[derive(Debug)]
@@ -80,6 +81,18 @@ impl Statement {
 
     fn demands(&self) -> bool {
         self.values.iter().any(|it| it.is_required() || it.stance == Stance::Absent && it.basis < Basis::Suggested)
+    }
+
+    /// Reads the last of these blocks, a line of code. It demands nothing, unless it is of a body that is announced.
+    fn read_code(blocks: &[Block], voice: Voice, source: &Arc<Source>) -> Self {
+        let prose = &blocks[blocks.len() - 1].prose;
+        let lead = || blocks.iter().rev().take(MAX_BODY_LINES).find(|it| it.shape != Shape::Code);
+        let fields = prose::fixed_fields(prose, 0..prose.text.len(), source);
+        let is_body = !fields.is_empty()
+            && matches!(voice, Voice::Requirement | Voice::Result)
+            && lead().is_some_and(|it| prose::announces_body(&it.prose.text));
+        let statement = Self::read(prose, Voice::Aside, source);
+        if is_body { Self { values: fields, ..statement } } else { statement }
     }
 
     /// Reads a block that the one before may have announced as the text of a message.

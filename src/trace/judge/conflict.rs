@@ -27,6 +27,7 @@ impl Hearing<'_> {
         match (wanted.kind, stated.kind) {
             (Kind::Number, Kind::Number | Kind::Text) => self.of_numbers(demand, stated),
             _ if wanted.stance == Stance::Implied => None,
+            _ if wanted.element == Element::Property => self.of_properties(demand, stated),
             (Kind::Text, Kind::Text) if stated.basis == Basis::Capitals => None,
             // The ticket may only describe the thing, and a locator need not spell out all of a field's label.
             (Kind::Text, Kind::Text) if wanted.basis == Basis::Capitals => {
@@ -72,6 +73,13 @@ impl Hearing<'_> {
         let is_inverse =
             is_direct && wanted.kind != Kind::Number && is_equal(wanted, stated) && fit(wanted, stated) != Fit::Clash;
         (is_inverse && !says_both() && !self.is_other_case(demand)).then_some((change, 0.2))
+    }
+
+    fn of_properties(&self, demand: &Demand, stated: &Value) -> Conflict {
+        let wanted = demand.value;
+        let is_same_field = wanted.kind == stated.kind && wanted.subject.is_within(&stated.subject);
+        let is_placed = demand.aim <= Aim::Inferred && stated.moment == Moment::Outcome;
+        (is_same_field && is_placed && !self.is_other_case(demand)).then(|| (Change::of(relate(wanted, stated)), 0.6))
     }
 
     fn of_texts(&self, demand: &Demand, stated: &Value, standing: Standing) -> Conflict {

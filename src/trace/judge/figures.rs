@@ -117,7 +117,7 @@ impl Hearing<'_> {
         }
         let is_bare = stated.element == Element::Unknown && !stated.shown.starts_with('"');
         let is_sure = match stated.kind {
-            _ if is_rate && stated.shown.contains('%') => same_thing(wanted, stated),
+            _ if is_rate && (stated.is_rate() || stated.shown.contains('%')) => same_thing(wanted, stated),
             Kind::Text if wanted.element == Element::Amount => {
                 stated.shown.contains(is_currency) && same_thing(wanted, stated)
             }

@@ -155,6 +155,10 @@ impl<'a> Hearing<'a> {
         {
             return Standing::Explained;
         }
+        if stated.kind == Kind::Flag {
+            let is_demanded = self.demands.iter().any(|it| it.aim <= Aim::Inferred && meets(it.value, stated));
+            return if is_demanded { Standing::Explained } else { Standing::Free };
+        }
         if stated.stance == Stance::Absent {
             return Standing::Free;
         }

@@ -40,6 +40,7 @@ impl<'a> Hearing<'a> {
                 && !is_nameless
                 && (!self.is_of_scenario || is_shown(demand.value))
                 && is_text(demand.value)
+                && demand.value.element != Element::Property
                 && !self.may_be_met(demand)
         };
         let wanted: Vec<usize> = open.iter().copied().filter(is_wanted).collect();

@@ -81,6 +81,9 @@ fn is_looked_up(wanted: &Value, stated: &Value) -> bool {
 }
 
 pub fn meets(wanted: &Value, stated: &Value) -> bool {
+    if wanted.kind == Kind::Flag {
+        return wanted.forms == stated.forms && wanted.subject.is_within(&stated.subject);
+    }
     // A number in a text counts only if the text is about the same thing, or is little else.
     let is_apart = wanted.kind != stated.kind
         && stated.kind == Kind::Text

@@ -23,7 +23,8 @@ pub enum Fit {
 pub fn fit(wanted: &Value, stated: &Value) -> Fit {
     use Element::{Heading, Message, Title, Unknown};
     match (wanted.element, stated.element) {
-        (Unknown, Unknown | Message) | (_, Unknown) => Fit::Unknown,
+        (Element::State, Unknown) if is_message(stated) => Fit::Clash,
+        (Unknown, Unknown | Message | Element::State | Element::Property) | (_, Unknown) => Fit::Unknown,
         (left, right) if left == right => Fit::Same,
         (Unknown, Element::Control | Element::Field) if is_message(wanted) => Fit::Clash,
         (Unknown, _) | (Message | Title, Heading) | (Heading, Message | Title) => Fit::Loose,

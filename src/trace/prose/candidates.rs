@@ -1,9 +1,10 @@
 //! Decides whether a token is a value, of which kind, and what its neighbours make of it.
 
 use super::cues::{self, Cue, cue};
+use super::fields::{Field, fields};
 use super::names;
 use super::reader::{Reader, Voice};
-use super::tokens::{Sort, Token, quotation, route};
+use super::tokens::{Sort, Token, route};
 use super::unquoted::with_gaps;
 use crate::trace::values::Topic;
 use crate::trace::values::words::{is_unspaced, leading_number};
@@ -20,6 +21,7 @@ impl Reader<'_> {
             Sort::Money(amount) => {
                 Value { element: Element::Amount, ..self.range(index, Kind::Number, amount, amount) }
             }
+            Sort::Word if matches!(token.word, "true" | "false") => self.flag(index, token.word)?,
             Sort::Word => self.spelled(index)?,
             Sort::Mark => return None,
         };
@@ -138,9 +140,15 @@ impl Reader<'_> {
             return status;
         }
         let place = self.place(token.range.clone());
-        if let Some((name, content)) = field(text) {
+        // Of a piece of JSON, the message is demanded if it has one, and otherwise the first text.
+        let is_message = |it: &Field| Element::named(it.name) == Some(Element::Message);
+        if let Some(Field { name, content, .. }) = fields(text).filter(|it| it.is_text).min_by_key(|it| !is_message(it)) {
+            let content = &text[content];
             let element = Element::named(&name.to_lowercase()).unwrap_or(Element::Unknown);
             return Value { element, subject: Topic::of(name), ..Value::text(&with_gaps(content), content, place) };
+        }
+        if matches!(text, "true" | "false") && let Some(flag) = self.flag(index, text) {
+            return flag;
         }
         let mut value = Value::text(&with_gaps(text), text, place);
         if value.kind == Kind::Text {
@@ -192,6 +200,14 @@ impl Reader<'_> {
             value.stance = Stance::Implied;
         }
         value
+    }
+
+    /// The truth that is given for a name in code: `` `paid` is true ``.
+    fn flag(&self, index: usize, truth: &str) -> Option<Value> {
+        let name = self.tokens[..index].iter().rev().take(4).find(|it| it.sort == Sort::Code)?;
+        let subject = Topic::of(Some(&self.prose.text[name.range.clone()]).filter(|it| !it.contains([' ', '-']))?);
+        let flag = Value::flag(truth == "true", self.place(self.tokens[index].range.clone()));
+        Some(Value { element: Element::Property, basis: Basis::Suggested, subject, ..flag })
     }
 
     /// The noun next to a quotation, or else the subject of its clause.
@@ -267,18 +283,4 @@ fn is_code(text: &str) -> bool {
         || text.starts_with(['[', '{', '<', '.', '#'])
         || text.split(' ').next().is_some_and(|it| cues::REQUEST_METHODS.contains(&it))
         || is_file && text.starts_with(char::is_alphabetic)
-}
-
-/// A text field of a piece of JSON, `{ "error": "Not found" }`: the message if it has one, and otherwise the first.
-fn field(text: &str) -> Option<(&str, &str)> {
-    let is_object = text.starts_with(['{', '"']) || text.starts_with(char::is_lowercase) && text.ends_with(['"', '\'']);
-    let fields = is_object.then_some(text)?.match_indices(':').filter_map(|(at, _)| {
-        let rest = text[at + 1..].trim_start();
-        let (content, _) = quotation(rest, false)?;
-        let mut before =
-            text[..at].trim_end_matches(['"', '\'']).rsplitn(2, |it: char| !it.is_ascii_alphanumeric() && it != '_');
-        let name = before.next().filter(|_| before.next().is_none() || text.starts_with(['{', '"']))?;
-        Some((name, &rest[content]))
-    });
-    fields.min_by_key(|(name, _)| Element::named(name) != Some(Element::Message))
 }

@@ -61,8 +61,11 @@ impl Reader<'_> {
             return None;
         }
         let value = self.range(index, Kind::Number, number, number);
-        let is_noun = |word: &&str| word.starts_with(|it: char| it.is_alphabetic() || it == '%') && !ends_noun(word);
-        let nouns: Vec<&str> = (1..4).map(|distance| self.word(index + distance)).take_while(is_noun).collect();
+        let is_noun = |&at: &usize| {
+            self.word(at).starts_with(|it: char| it.is_alphabetic() || it == '%')
+                && (!ends_noun(self.word(at)) || at == index + 1 && self.is_plural_noun(at))
+        };
+        let nouns: Vec<&str> = (index + 1..index + 4).take_while(is_noun).map(|at| self.word(at)).collect();
         let is_open = self.word(index + 1) == "or" && matches!(self.word(index + 2), "more" | "fewer" | "less")
             || self.word(index + 1) == "+";
         let is_stated = self.clause.is_display
@@ -87,7 +90,7 @@ impl Reader<'_> {
             None => (Element::Unknown, Stance::Mentioned),
         };
         let head = nouns.iter().find(|it| it.ends_with('s') || cues::is_unit(it)).or(nouns.last()).unwrap_or(&"");
-        let subject = if *head == "%" { Topic::of(&nouns.join(" ")) } else { Topic::of(head) };
+        let subject = if matches!(*head, "%" | "percent") { Topic::of(&nouns[1..].join(" ")) } else { Topic::of(head) };
         let shown = match nouns.len() {
             0 => value.shown.clone(),
             count => self.prose.text[self.tokens[index].range.start..self.tokens[index + count].range.end].to_owned(),
@@ -98,6 +101,14 @@ impl Reader<'_> {
             && matches!(previous, "the" | "first" | "last")
             && (self.clause.is_display || self.predicate_after(index + nouns.len()));
         Some(if is_extent { Value { stance: Stance::Expected, basis: Basis::Suggested, ..value } } else { value })
+    }
+
+    /// `3 reports are listed`, as against `3 reports an error`.
+    fn is_plural_noun(&self, index: usize) -> bool {
+        let is_last = index + 1 == self.tokens.len();
+        cue(self.word(index)) == Cue::Display
+            && self.word(index).ends_with('s')
+            && (is_last || matches!(self.word(index + 1), "." | "," | ";" | "are" | "per" | "in" | "on" | "remain"))
     }
 
     fn predicate_after(&self, index: usize) -> bool {

@@ -2,15 +2,18 @@
 
 mod candidates;
 mod cues;
+mod fields;
 mod figures;
 mod names;
 mod reader;
+mod states;
 mod tokens;
 mod unquoted;
 
 use std::ops::Range;
 
 pub use cues::REQUEST_METHODS;
+pub use fields::{announces_body, fixed_fields};
 pub use names::{announces_names, names};
 pub use reader::{Voice, values};
 pub use unquoted::{announces_message, whole_message};

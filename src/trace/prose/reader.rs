@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::cues::{self, Cue, cue};
 use super::tokens::{Sort, Token, split};
-use super::{Prose, names, unquoted};
+use super::{Prose, fields, names, unquoted};
 use crate::finding::Place;
 use crate::source::Source;
 use crate::trace::values::{Basis, Element, Form, Kind, Stance, Value};
@@ -55,7 +55,7 @@ pub(super) struct Reader<'a> {
     outer: Vec<Clause>,
     /// Each value, with the index of its last token.
     pub found: Vec<(Value, usize)>,
-    /// The names of pages and in lists, whose words are read as any others are, and the token after the last of them.
+    /// The values whose tokens are read as any others are, such as pages and states, and the token after the last list.
     names: Vec<Value>,
     named_until: usize,
 }
@@ -106,11 +106,13 @@ impl<'a> Reader<'a> {
             self.mark(index);
             return 1;
         }
-        if token.sort == Sort::Word && is_lower_case && cues::number_word(token.word).is_none() {
+        let may_be_value = || matches!(token.word, "true" | "false") || cues::number_word(token.word).is_some();
+        if token.sort == Sort::Word && is_lower_case && !may_be_value() {
             if self.clause.is_arrival && matches!(token.word, "to" | "on") && self.stance_so_far() == Stance::Expected {
                 self.names.extend(self.page(index));
             }
             self.follow(index);
+            self.names.extend(self.state_after(index));
             return 1;
         }
         if !is_lower_case
@@ -137,7 +139,13 @@ impl<'a> Reader<'a> {
             self.named_until = index + count;
         }
         match self.value(index) {
-            Some(value) => self.add(value, index, index),
+            Some(value) => {
+                if token.sort == Sort::Code && self.stance_so_far() == Stance::Expected {
+                    let fields = fields::fixed_fields(self.prose, token.range.clone(), self.source);
+                    self.names.extend(fields.into_iter().filter(|it| it.forms != value.forms));
+                }
+                self.add(value, index, index);
+            }
             None => self.follow(index),
         }
         1

@@ -62,6 +62,10 @@ pub fn of_assertion<'a>(model: &Model<'a>, assertion: &Assertion<'a>) -> Option<
                 );
             (subject.reading, subject.element) = ("", element_in(name));
             subject.words = format!("{name} {}", subject.words);
+            if let ("toHaveProperty", Some((Known::Bool(truth), at))) = (matcher, argument(1)) {
+                subject.texts.push(Value::flag(truth == is_positive, at.into()));
+                return Some(presence(subject, true));
+            }
             match assertion.call.argument(1).filter(|_| is_shown) {
                 Some(expected) => return Some(compared(model, subject, expected, matcher, is_positive)),
                 None => true,
@@ -172,6 +176,10 @@ fn of_condition<'a>(model: &Model<'a>, condition: Expr<'a>, holds: bool, depth: 
         }
         _ => match Subject::of(model, condition) {
             subject if subject.reading == "ok" => ok(subject, node, holds),
+            mut subject if subject.reading == "json" && matches!(node.kind(), Syntax::Member | Syntax::Ident) => {
+                subject.texts.push(Value::flag(holds, node.into()));
+                presence(subject, true)
+            }
             subject => {
                 let is_present = match subject.reading {
                     "isVisible" => holds,

@@ -53,6 +53,7 @@ pub fn values<'a>(model: &Model<'a>, given: Known<'a>, at: Node<'a>, sort: Sort)
                 continue;
             }
             Known::Number(number) => Some(of_number(number, sort, at.into())),
+            Known::Bool(truth) if !key.is_empty() => Some(Value::flag(truth, at.into())),
             Known::Text(text) if text.is_complete() => of_texts(&[text.value], text.value, sort, text.origin().into()),
             Known::Text(text) => of_texts(&[&with_holes(text.value)], &text.to_string(), sort, text.origin().into()),
             Known::Regex(&(source, _)) => of_pattern(source.value, sort, source.origin().into()),

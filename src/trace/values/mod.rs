@@ -23,6 +23,8 @@ pub enum Kind {
     Page,
     Status,
     Number,
+    /// `true` or `false`, in the field that its subject names.
+    Flag,
 }
 
 /// One thing that a value accepts.
@@ -63,6 +65,10 @@ pub enum Element {
     /// A button, link, tab or option.
     Control,
     Field,
+    /// What a record is marked as: `overdue`, `Approved`.
+    State,
+    /// A field of a JSON body, which the value's subject names.
+    Property,
     /// A number of things.
     Count,
     /// A sum of money.
@@ -156,6 +162,10 @@ impl Value {
         }
     }
 
+    pub fn flag(truth: bool, place: Place) -> Self {
+        Self::new(Kind::Flag, vec![Form::Words(truth.to_string())], truth.to_string(), place)
+    }
+
     /// Makes this value accept what `other` does too.
     pub fn or(&mut self, other: Value) {
         self.shown = format!("{} or {}", self.shown, other.shown);
@@ -180,7 +190,7 @@ impl Value {
     }
 
     pub fn is_rate(&self) -> bool {
-        self.kind == Kind::Number && self.shown.contains('%')
+        self.kind == Kind::Number && ["%", "percent", "per cent"].iter().any(|it| self.shown.contains(it))
     }
 
     pub fn texts(&self) -> impl Iterator<Item = &str> {

@@ -226,7 +226,7 @@ impl<'a> Reader<'a> {
         };
         let mut statement = match &block.shape {
             Shape::Row(row) => row.statement(&block.prose, voice, self.source),
-            Shape::Code => Statement::read(&block.prose, Voice::Aside, self.source),
+            Shape::Code => Statement::read_code(&self.blocks[..=index], voice, self.source),
             _ => Statement::read_after(self.blocks[..index].last(), block, &block.prose, voice, self.source),
         };
         if section == Some(Label::Today) {

@@ -68,6 +68,11 @@ impl Id {
         &self.parts[..self.parts.bytes().position(|it| it == b'.').unwrap_or(self.parts.len())]
     }
 
+    /// All but its numbers: `AC.SEND` for `AC-SEND-2`.
+    pub fn series(&self) -> &str {
+        self.parts.trim_end_matches(|it: char| it.is_ascii_digit() || it == '.')
+    }
+
     pub fn number(&self) -> Option<u32> {
         self.parts.rsplit('.').next()?.parse().ok()
     }
@@ -81,7 +86,7 @@ impl Id {
     pub fn is_key(&self) -> bool {
         self.written.split_once('-').is_some_and(|(project, number)| {
             project.len() >= 2
-                && number.parse::<u32>().is_ok()
+                && (number.parse::<u32>().is_ok() || number.split_once('-').is_some_and(|it| is_subdivided(it.0, it.1)))
                 && !CRITERION_FAMILIES.contains(&self.family())
                 && !LOCAL_FAMILIES.contains(&self.family())
         })
@@ -104,6 +109,12 @@ impl Id {
         let pairs = parts.windows(2).enumerate().filter(is_pair);
         pairs.map(|(_, pair)| Id::new(&pair.join("-"))).collect()
     }
+}
+
+/// `03` and `02` in `US-03-02`. Jira pads no number, so this is not one of its keys with something after it.
+fn is_subdivided(number: &str, part: &str) -> bool {
+    let is_number = |it: &str| it.len() == 2 && it.parse::<u8>().is_ok();
+    is_number(number) && is_number(part) && number.starts_with('0')
 }
 
 fn run_length(bytes: &[u8], from: usize, test: impl Fn(&u8) -> bool) -> usize {
@@ -171,8 +182,12 @@ pub fn keys(text: &str) -> impl Iterator<Item = Id> + use<> {
 /// The keys in the name of a file or folder, where they may be in lower case and run on: `lib-100-holds`.
 pub fn keys_in_name(name: &str) -> impl Iterator<Item = Id> + use<> {
     let words: Vec<&str> = name.split(['-', '_', ' ', '.']).collect();
-    let is_key = |pair: &&[&str]| pair[0].starts_with(|it: char| it.is_ascii_alphabetic()) && pair[0].is_ascii();
-    let keys = words.windows(2).filter(is_key).map(|pair| Id::new(&pair.join("-").to_ascii_uppercase()));
+    let is_project = |&at: &usize| words[at].starts_with(|it: char| it.is_ascii_alphabetic()) && words[at].is_ascii();
+    let key = |at: usize| {
+        let length = if words.get(at + 2).is_some_and(|it| is_subdivided(words[at + 1], it)) { 3 } else { 2 };
+        Id::new(&words[at..at + length].join("-").to_ascii_uppercase())
+    };
+    let keys = (0..words.len() - 1).filter(is_project).map(key);
     keys.filter(Id::is_key).collect::<Vec<_>>().into_iter()
 }
 
@@ -267,7 +282,7 @@ pub fn listed(prose: &Prose, source: &Arc<Source>) -> Vec<Mention> {
                 .trim_start()
                 .split(' ')
                 .next()
-                .is_some_and(|it| it.starts_with(char::is_alphabetic) && !is_joiner(it));
+                .is_some_and(|it| it.starts_with(|it: char| it.is_alphabetic() || it == '%') && !is_joiner(it));
             if is_counting
                 || joiner.contains(['(', ':', '—', '"'])
                 || !joiner.split(|it: char| !it.is_alphabetic()).all(is_joiner)
@@ -278,6 +293,11 @@ pub fn listed(prose: &Prose, source: &Arc<Source>) -> Vec<Mention> {
             end = stop;
         }
         let Some((id, range)) = found else { break };
+        // `h2` is a heading, and `#000` a colour.
+        if id.written.starts_with("#0") || !id.is_criterion() && !id.is_key() && !prose.text.contains(&id.written) {
+            end = range.end;
+            continue;
+        }
         let id = if id.written.starts_with('#') { Id::new(&format!("AC-{}", &id.written[1..])) } else { id };
         if id.is_criterion() {
             id.family().clone_into(&mut family);
@@ -306,7 +326,9 @@ mod tests {
         assert_eq!(covers("AC-01, ac2 and 4"), "AC-1 AC-2 AC-4");
         assert_eq!(covers("AC1-AC3, BR-2–3"), "AC-1 AC-2 AC-3 BR-2 BR-3");
         assert_eq!(covers("LIB-100-AC2, LIB-7/AC 1 (3 loans)"), "LIB-100 AC-2 LIB-7 AC-1");
-        assert_eq!(covers("all 12 criteria"), "");
+        for prose in ["all 12 criteria", "100% pass rate", "h2 is in #000"] {
+            assert_eq!(covers(prose), "");
+        }
     }
 
     #[test]

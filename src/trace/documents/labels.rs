@@ -47,7 +47,8 @@ pub fn exact(name: &str) -> Option<Label> {
         | "definition of done" | "dependencies" | "references" | "attachments" | "design" | "history" | "risks"
         | "priority" | "seed" | "tags" | "type" | "layer" | "browser" | "device" | "environment"
         | "failure conditions" | "failure criteria" | "postconditions" | "cleanup" | "locators" | "selectors"
-        | "test credentials" | "credentials" | "changelog" | "rationale" | "備 考" => Label::Aside,
+        | "test credentials" | "credentials" | "changelog" | "rationale" | "linked issues" | "issue links"
+        | "related issues" | "related stories" | "related tickets" | "備 考" => Label::Aside,
         "description" | "summary" | "user story" | "story description" | "overview" | "details" | "scope"
         | "in scope" | "objective" | "goal" | "purpose" => Label::Description,
         "scenarios" | "test scenarios" | "test cases" | "tests" | "cases" => Label::Scenarios,
@@ -56,7 +57,7 @@ pub fn exact(name: &str) -> Option<Label> {
         | "手 順" | "前 提 条 件" | "操 作" | "步 骤" => Label::Steps,
         "expect" | "expects" | "expected" | "expectations" | "assertions" | "assert" | "verify" | "verification"
         | "verifications" | "success criteria" | "pass criteria" | "result" | "results" | "outcome" | "checks"
-        | "response" | "期 待 結 果" | "期 待 値" | "预 期 结 果" => Label::Expected,
+        | "response" | "期 待 結 果" | "期 待 値" | "確 認 内 容" | "確 認 事 項" | "预 期 结 果" => Label::Expected,
         "covers" | "covered" | "cover" | "ac mapping" | "ac ref" | "ac reference" | "ac covered" | "acs covered"
         | "criterion" | "criteria covered" | "requirement" | "traces to" | "traceability" | "maps to" | "verifies"
         | "validates" | "related ac" | "linked ac" | "satisfies" => Label::Covers,

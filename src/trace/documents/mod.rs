@@ -13,6 +13,7 @@ mod plan;
 mod scenarios;
 mod tables;
 mod ticket;
+mod triggers;
 mod wiki;
 
 use std::path::Path;
@@ -75,6 +76,10 @@ impl Statement {
         verbs.iter().any(|it| first.eq_ignore_ascii_case(it))
     }
 
+    pub fn holds(&self, value: &Value) -> bool {
+        self.values.as_ptr_range().contains(&std::ptr::from_ref(value))
+    }
+
     fn has_values(&self) -> bool {
         self.values.iter().any(|it| it.basis < Basis::Capitals)
     }
@@ -87,7 +92,7 @@ impl Statement {
     fn read_code(blocks: &[Block], voice: Voice, source: &Arc<Source>) -> Self {
         let prose = &blocks[blocks.len() - 1].prose;
         let lead = || blocks.iter().rev().take(MAX_BODY_LINES).find(|it| it.shape != Shape::Code);
-        let fields = prose::fixed_fields(prose, 0..prose.text.len(), source);
+        let fields = prose::of_body(prose, 0..prose.text.len(), source);
         let is_body = !fields.is_empty()
             && matches!(voice, Voice::Requirement | Voice::Result)
             && lead().is_some_and(|it| prose::announces_body(&it.prose.text));

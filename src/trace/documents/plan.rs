@@ -3,7 +3,9 @@
 use std::sync::{Arc, OnceLock};
 
 use super::ids::{self, Id, Mention};
-use super::{Criterion, Document, Passage, Statement, Unreadable, checked, gherkin, markdown, scenarios, topic};
+use super::{
+    Criterion, Document, Passage, Statement, Unreadable, checked, gherkin, markdown, scenarios, topic, triggers,
+};
 use crate::finding::Place;
 use crate::source::{Source, Span};
 use crate::trace::prose::Voice;
@@ -120,8 +122,9 @@ impl Scenario {
         self.has_results() && (is_named || self.has(Voice::Step) && self.has(Voice::Result))
     }
 
-    /// Marks the results that a further step follows.
+    /// Marks what leads to each page, and the results that a further step follows.
     pub(super) fn finish(&mut self) {
+        triggers::mark(&mut self.statements);
         if self.runs.len() > 1 {
             return;
         }

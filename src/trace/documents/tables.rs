@@ -97,6 +97,8 @@ impl Row {
             let mut found = match column {
                 Column::Id if !cell.text.contains(' ') => continue,
                 Column::File => continue,
+                // How the test fares today is not what it expects.
+                Column::Expected if cell.text.starts_with("RED ") || cell.text.starts_with("FAIL") => continue,
                 Column::Message | Column::Caption => {
                     prose::whole_message(cell, source).map_or_else(|| read(Voice::Result), |it| vec![it])
                 }

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use super::hearing::Hearing;
+use super::shape::tells_outcome;
 use super::{Aim, Demand};
 use crate::trace::values::{Form, Kind, REFUSAL, Topic, Value};
 
@@ -28,7 +29,9 @@ impl Hearing<'_> {
             return false;
         }
         let (topic, wording) = (demand.passage.topic(), demand.value.wording());
-        let is_failure = topic.meets(&FAILURE)
+        // Nearly every form can be cancelled, and that does not make its criterion one about failing.
+        let is_failure = topic.shared(&FAILURE) > usize::from(topic.has_any("cancel"))
+            || !title.causes_in(wording).is_empty()
             || matches!(demand.value.forms[0], Form::Range(code, _) if demand.value.kind == Kind::Status && code >= 400.0);
         let added = title.without(topic);
         // "Not yet locked" is the other side of "Your account is locked".
@@ -51,9 +54,13 @@ impl Hearing<'_> {
         match demand.aim {
             Aim::Named => {
                 let is_twin = stated.wording().len() == 1 || wanted.likeness(stated.wording()) >= 0.5;
-                is_twin && is_about(&added, &self.circumstances) && added.is_within(topic)
+                // "Plate added" is a changed "Plate saved" where the criterion knows of nothing but adding.
+                let is_sole_action = stated.texts().any(tells_outcome) && !dropped.meets(&prose_of(demand));
+                is_twin && is_about(&added, &self.circumstances) && added.is_within(topic) && !is_sole_action
             }
             _ if self.is_foreign(demand, &added) => true,
+            // "No books found" is of the ticket's own subject, where "No authors found" is of one of its parts.
+            Aim::Whole if is_about(&added, &Topic::of(demand.document.stem())) && !added.meets(topic) => true,
             _ if wanted.meets(stated.wording()) => is_about(&added.without(&added.causes_in(wanted)), &self.title),
             // A word that the criterion has too does not point away from it.
             _ => is_about(&added.without(topic), &self.title),
@@ -71,4 +78,10 @@ impl Hearing<'_> {
     pub(super) fn adds(&self, demand: &Demand, words: &Topic) -> bool {
         self.circumstances.meets(words) && self.circumstances.without(demand.passage.topic()).meets(words)
     }
+}
+
+/// The words of a criterion, without the demanded value's own.
+fn prose_of(demand: &Demand) -> Topic {
+    let texts = demand.passage.statements().iter().map(|it| it.text.replace(demand.value.shown.trim_matches('"'), ""));
+    Topic::of(&texts.collect::<Vec<_>>().join(" "))
 }

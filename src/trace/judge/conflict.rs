@@ -3,7 +3,7 @@
 use super::cases::ABSENCE;
 use super::hearing::{Hearing, Standing};
 use super::meeting::is_equal;
-use super::shape::{Fit, ITEMS, fit, letters, same_thing, tells_outcome};
+use super::shape::{Fit, ITEMS, fit, is_message, is_name, letters, same_thing, tells_outcome};
 use super::{Aim, Change, Claim, Demand};
 use crate::trace::values::words::{GAP, fixed_parts, is_unspaced};
 use crate::trace::values::{Basis, Element, Form, Kind, Moment, Relation, Stance, Topic, Value, relate};
@@ -25,13 +25,17 @@ impl Hearing<'_> {
             return self.inversion(demand, claim);
         }
         match (wanted.kind, stated.kind) {
+            _ if wanted.element == Element::Property => self.of_properties(demand, stated),
             (Kind::Number, Kind::Number | Kind::Text) => self.of_numbers(demand, stated),
             _ if wanted.stance == Stance::Implied => None,
-            _ if wanted.element == Element::Property => self.of_properties(demand, stated),
             (Kind::Text, Kind::Text) if stated.basis == Basis::Capitals => None,
             // The ticket may only describe the thing, and a locator need not spell out all of a field's label.
-            (Kind::Text, Kind::Text) if wanted.basis == Basis::Capitals => {
-                let is_named = stated.forms.contains(&wanted.forms[0]);
+            (Kind::Text, Kind::Text) if wanted.basis >= Basis::Capitals => {
+                let is_its_name = |text: &str| wanted.texts().eq(fixed_parts(text));
+                let is_other =
+                    |text: &str| claim.assertion.is_some() && !Topic::of_normal(text).meets(wanted.wording());
+                let is_named = stated.texts().any(is_its_name)
+                    && (wanted.basis == Basis::Capitals || stated.texts().any(is_other));
                 self.of_texts(demand, stated, standing).filter(|it| is_named && it.0 == Change::Widened)
             }
             (Kind::Text, Kind::Text) => self.of_texts(demand, stated, standing),
@@ -78,7 +82,8 @@ impl Hearing<'_> {
     fn of_properties(&self, demand: &Demand, stated: &Value) -> Conflict {
         let wanted = demand.value;
         let is_same_field = wanted.kind == stated.kind && wanted.subject.is_within(&stated.subject);
-        let is_placed = demand.aim <= Aim::Inferred && stated.moment == Moment::Outcome;
+        let is_placed =
+            wanted.stance == Stance::Expected && demand.aim <= Aim::Inferred && stated.moment == Moment::Outcome;
         (is_same_field && is_placed && !self.is_other_case(demand)).then(|| (Change::of(relate(wanted, stated)), 0.6))
     }
 
@@ -115,6 +120,9 @@ impl Hearing<'_> {
                     Fit::Unknown => (is_telling || is_aimed) && !is_prose(demand, stated),
                     _ => is_telling && likeness >= 0.6 && !is_prose(demand, stated),
                 };
+                // A message starts with the name of its field, which is a label in its own right.
+                let is_label = !is_aimed && stated.element != Element::Message && is_message(wanted) && is_name(stated);
+                let is_sure = is_sure && !is_label;
                 (Change::Truncated, is_sure && !stated.wording().is_empty())
             }
             Relation::Different if is_aimed && extension(wanted).is_some() => {

@@ -110,7 +110,11 @@ impl Hearing<'_> {
         // A rate is the same at every step, where a count or a sum is not.
         let is_rate = wanted.is_rate();
         // "Group discount" beside a rate says which rate it is, in any test of the ticket.
-        let is_aimed = demand.aim <= Aim::Inferred || is_rate && wanted.subject.shared(stated.wording()) >= 2;
+        let is_aimed = demand.aim <= Aim::Inferred
+            || is_rate && wanted.subject.shared(stated.wording()) >= 2
+            || wanted.basis == Basis::Described
+                && self.title.meets(&wanted.subject)
+                && self.title.has_any("cleared emptied");
         if !is_aimed || meets(wanted, stated) || self.is_other_case(demand) || stated.moment < wanted.moment && !is_rate
         {
             return None;

@@ -1,11 +1,12 @@
 //! Sets the values that are demanded of one scenario or test against those that it states.
 
+use super::atlas::Atlas;
 use super::meeting::{is_equal, meets};
-use super::{Aim, Claim, Demand, Fate, IsPage, Verdicts};
+use super::{Aim, Claim, Demand, Fate, Verdicts};
 use crate::trace::documents::{Scenario, Statement, ids};
 use crate::trace::suite::Assertion;
 use crate::trace::values::Topic;
-use crate::trace::values::{Element, Form, Kind, Moment, Stance, Value};
+use crate::trace::values::{Basis, Element, Form, Kind, Moment, Stance, Value};
 
 pub struct Hearing<'a> {
     pub demands: Vec<Demand<'a>>,
@@ -82,7 +83,7 @@ impl<'a> Hearing<'a> {
         }
     }
 
-    pub fn decide(mut self, is_page: IsPage) -> Verdicts<'a> {
+    pub fn decide(mut self, atlas: &Atlas) -> Verdicts<'a> {
         if self.demands.is_empty() {
             return Vec::new();
         }
@@ -119,16 +120,19 @@ impl<'a> Hearing<'a> {
                 fates[at] = fates[at].or_else(|| self.doubt(&self.demands[at]));
             }
         }
-        if self.demands.iter().any(|it| it.value.kind == Kind::Page && it.aim <= Aim::Inferred) {
+        if self.has_pages() {
             self.read_title();
-            self.pair_pages(is_page, &mut fates);
+            self.pair_pages(atlas, &mut fates);
+        }
+        if !self.is_of_scenario {
+            self.pair_constants(&mut fates);
         }
         let mut verdicts = Vec::with_capacity(fates.iter().flatten().count());
         verdicts.extend(self.demands.iter().zip(fates).filter_map(|(demand, fate)| Some((*demand, fate?))));
         verdicts
     }
 
-    fn read_title(&mut self) {
+    pub(super) fn read_title(&mut self) {
         let title = ids::rest_of_title(self.written_title);
         self.title = Topic::of(title);
         let unquoted: Vec<&str> = title.split(['"', '“', '”', '`', '「', '」']).step_by(2).collect();
@@ -147,8 +151,11 @@ impl<'a> Hearing<'a> {
         };
         let is_claim = matches!(stated.stance, Stance::Expected | Stance::Absent)
             || claim.assertion.is_none() && (stated.stance == Stance::Implied || is_open_ended(stated));
+        // `"Lend" / "Return"` in a plan lists two things as often as it allows either.
+        let is_slashed = |it: &Statement| it.holds(stated) && it.text.contains('/') && !it.text.contains(" or ");
         if !is_claim
-            || stated.kind == Kind::Page
+            || stated.kind == Kind::Text && stated.forms.len() > 1 && self.statements.iter().any(is_slashed)
+            || stated.basis == Basis::Described
             || stated.moment == Moment::SetUp
             || stated.is_damaged()
             || stated.kind == Kind::Text && self.claims.iter().any(is_typed)
@@ -163,6 +170,12 @@ impl<'a> Hearing<'a> {
             return Standing::Free;
         }
         let is_aimed = self.demands.iter().any(|it| it.aim <= Aim::Inferred);
+        // A page on the way is accounted for once, and can still be the wrong one to end on.
+        let is_passed = |page: &Value| {
+            self.claims
+                .iter()
+                .any(|it| it.assertion.is_some() && it.value.moment < stated.moment && meets(page, it.value))
+        };
         let mut standing = Standing::Free;
         let others = self.asides.iter().map(|&it| (it, Aim::Elsewhere));
         for (known, aim) in self.demands.iter().map(|it| (it.value, it.aim)).chain(others) {
@@ -174,6 +187,16 @@ impl<'a> Hearing<'a> {
                 continue;
             }
             let is_demanded = matches!(known.stance, Stance::Expected | Stance::Implied);
+            // A bare name does not account for each text that has it, nor a state for each record.
+            let is_bare = known.basis >= Basis::Capitals && known.kind == Kind::Text;
+            if is_bare
+                && (known.basis == Basis::Described || self.is_of_scenario)
+                && known.wording() != stated.wording()
+                || known.element == Element::State && aim == Aim::Elsewhere
+                || self.is_of_scenario && known.is_place() && known.moment < stated.moment && is_passed(known)
+            {
+                continue;
+            }
             if !(known.kind == stated.kind
                 && if is_demanded && known.kind != Kind::Text { meets(known, stated) } else { is_equal(known, stated) }
                 || is_demanded
@@ -187,8 +210,9 @@ impl<'a> Hearing<'a> {
                 Stance::Outdated => standing = Standing::Outdated,
                 Stance::Absent => {}
                 // The page that a step opens can still be the wrong one to end on.
-                Stance::Input | Stance::Mentioned
+                Stance::Input | Stance::Mentioned | Stance::Limit
                     if stated.kind != Kind::Text
+                        && (!self.is_of_scenario || known.stance != Stance::Mentioned)
                         && stated.moment == Moment::Outcome
                         && (stated.kind == Kind::Url || aim > Aim::Inferred) => {}
                 _ if aim > Aim::Inferred && is_aimed && (is_demanded || stated.kind != Kind::Text) => {
@@ -230,5 +254,5 @@ fn is_demand(value: &Value) -> bool {
 
 /// `at least 3`
 fn is_open_ended(value: &Value) -> bool {
-    value.stance == Stance::Mentioned && matches!(value.forms[..], [Form::Range(_, f64::INFINITY)])
+    value.stance == Stance::Limit && matches!(value.forms[..], [Form::Range(_, f64::INFINITY)])
 }

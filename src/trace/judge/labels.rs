@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use super::hearing::{Hearing, Standing};
 use super::meeting::{is_equal, meets};
-use super::shape::{Fit, are_of_one_shape, fit, is_other_control, is_shown, letters};
+use super::shape::{Fit, are_of_one_shape, fit, is_message, is_other_control, is_shown, letters};
 use super::{Aim, Change, Claim, Demand, Fate};
-use crate::trace::documents::Passage;
+use crate::trace::documents::{Passage, Statement};
 use crate::trace::prose::Voice;
 use crate::trace::suite::Assertion;
 use crate::trace::values::Topic;
@@ -85,7 +85,15 @@ impl<'a> Hearing<'a> {
     fn may_be_met(&self, demand: &Demand) -> bool {
         let is_about = |it: &Assertion| it.values.is_empty() && it.subject.meets(demand.value.wording());
         let is_named = |it: &Claim| it.value.stance == Stance::Absent && is_equal(demand.value, it.value);
-        self.doubt(demand).is_some() || self.claims.iter().any(is_named) || self.assertions.iter().any(is_about)
+        let is_clicked = |it: &Statement| {
+            let is_written = |name| has_phrase(&normal(&it.text), name);
+            it.voice == Voice::Step && it.text.starts_with("Click ") && demand.value.texts().any(is_written)
+        };
+        let is_control = demand.value.element == Element::Control;
+        is_control && self.statements.iter().any(is_clicked)
+            || self.doubt(demand).is_some()
+            || self.claims.iter().any(is_named)
+            || self.assertions.iter().any(is_about)
     }
 
     /// Whether all the other names of the demand's list are stated, and the claim is stated just as they are.
@@ -93,7 +101,9 @@ impl<'a> Hearing<'a> {
         let (wanted, stated) = (demand.value, claim.value);
         let is_fellow = |it: &&Demand| {
             let sort = |it: &Value| (it.kind, it.element, it.stance, it.basis);
-            it.owner == demand.owner && sort(it.value) == sort(wanted) && it.value.forms != wanted.forms
+            let is_in_list =
+                it.owner == demand.owner && (wanted.basis != Basis::Described || it.value.subject == wanted.subject);
+            is_in_list && sort(it.value) == sort(wanted) && it.value.forms != wanted.forms
         };
         let is_alike = |other: &Claim| {
             let sort = |it: &Value| (it.element, it.stance, it.moment, it.basis);
@@ -101,7 +111,9 @@ impl<'a> Hearing<'a> {
             let code = |it: &Claim| it.assertion.map(|it| it.code.span).filter(|_| wanted.element == Element::Field);
             sort(other.value) == sort(stated)
                 && code(other) == code(claim)
-                && (stated.element != Element::Unknown || other.value.subject == stated.subject)
+                && (stated.element != Element::Unknown
+                    || other.value.subject == stated.subject
+                    || self.statements.iter().any(|it| it.holds(stated) && it.holds(other.value)))
         };
         let is_quoted_field = claim.assertion.is_none()
             && (wanted.element, stated.element, stated.basis) == (Element::Field, Element::Field, Basis::Marked);
@@ -113,15 +125,30 @@ impl<'a> Hearing<'a> {
             |name: &Value| self.claims.iter().any(|it| is_alike(it) && meets(name, it.value)) || is_in_results(name);
         let fellows = || self.demands.iter().filter(is_fellow);
         is_listable(wanted)
+            && (!is_message(stated) || is_message(wanted))
             && fellows().count() > usize::from(demand.aim != Aim::Named)
             && fellows().all(|it| is_stated(it.value))
             && !is_in_results(wanted)
             && !letters(stated).contains(&letters(wanted))
             && !self.is_addition(demand, claim)
+            && (wanted.basis != Basis::Described || self.stands_among(claim, wanted))
             && match relate(wanted, stated) {
                 Relation::Fragment => is_quoted_field && stated.wording().len() * 2 < wanted.wording().len(),
                 relation => relation == Relation::Different && !is_written_in(demand, stated),
             }
+    }
+
+    /// Whether a bare name stands next to one of a list that is only described, and is no other word for what it lacks.
+    fn stands_among(&self, claim: &Claim, wanted: &Value) -> bool {
+        let stated = claim.value;
+        let is_listed = |it: &Claim| !it.value.wording().is_empty() && it.value.wording().is_within(&wanted.subject);
+        let is_beside =
+            |pair: &[Claim]| pair.iter().any(|it| std::ptr::eq(it.value, stated)) && pair.iter().any(is_listed);
+        stated.wording().len() <= 2
+            && !stated.shown.contains(|it: char| it.is_ascii_digit())
+            && (!stated.wording().meets(&wanted.subject) || claim.assertion.is_some_and(|it| it.values.len() > 2))
+            && !wanted.wording().meets(&stated.subject)
+            && self.claims.windows(2).any(is_beside)
     }
 
     fn closeness(&self, demand: &Demand, claim: &Claim, thing: &Topic) -> Option<Closeness> {
@@ -143,15 +170,24 @@ impl<'a> Hearing<'a> {
         };
         // Without spaces, the words around a value are its whole clause.
         let is_same_thing = thing.meets(&stated.subject) && !wanted.shown.contains(is_unspaced);
+        let is_other_value = |it: &Claim| {
+            (it.value.stance, it.value.moment) == (Stance::Expected, Moment::Outcome)
+                && !std::ptr::eq(it.value, stated)
+                && it.value.subject.meets(thing)
+                && !it.value.wording().is_empty()
+                && it.value.wording().is_within(demand.passage.topic())
+        };
         // A status is one thing, which has one value in the end, whatever else that word is used for.
         let is_sole_value = is_same_thing
             && demand.aim == Aim::Named
             && stated.moment == Moment::Outcome
             && thing.without(stated.wording()).meets(&stated.subject)
-            && fit != Fit::Loose;
+            && fit != Fit::Loose
+            && !self.claims.iter().any(is_other_value);
         if fit == Fit::Clash
             || [wanted, stated].iter().any(|it| it.stance == Stance::Implied)
             || stated.basis == Basis::Capitals
+            || wanted.basis == Basis::Described
             || wanted.basis == Basis::Capitals && !is_titled
             || is_other_control(wanted, stated)
             || has_accents(wanted) != has_accents(stated)
@@ -191,7 +227,7 @@ impl<'a> Hearing<'a> {
 }
 
 fn is_listable(value: &Value) -> bool {
-    value.basis == Basis::Capitals || value.element == Element::Field
+    value.basis >= Basis::Capitals || value.element == Element::Field
 }
 
 fn is_written_in(demand: &Demand, stated: &Value) -> bool {

@@ -3,7 +3,7 @@
 use super::hearing::Hearing;
 use super::shape::{is_shortened, same_thing};
 use super::{Aim, Claim, Demand, Fate};
-use crate::trace::values::words::normal;
+use crate::trace::values::words::{has_gaps, normal};
 use crate::trace::values::{Element, Form, Kind, Relation, Stance, Topic, Value, is_same, relate};
 
 impl<'a> Hearing<'a> {
@@ -24,7 +24,9 @@ impl<'a> Hearing<'a> {
             (Stance::Expected, Stance::Input) => {
                 wanted.element == Element::Control && claim.value.element != Element::Field
             }
-            (Stance::Expected, Stance::Mentioned) => claim.assertion.is_none() && is_equal(wanted, claim.value),
+            (Stance::Expected, Stance::Mentioned | Stance::Limit) => {
+                claim.assertion.is_none() && is_equal(wanted, claim.value)
+            }
             (Stance::Expected, Stance::Absent) => {
                 wanted.forms == [Form::Range(0.0, 0.0)] && same_thing(wanted, claim.value)
             }
@@ -44,18 +46,35 @@ impl<'a> Hearing<'a> {
         {
             Some(claim) if is_guarded(&claim) => Some(Fate::Guarded(*claim)),
             Some(claim) => Some(Fate::Met(*claim)),
-            None => self.met_in_parts(wanted).map(Fate::Met),
+            None => self.met_in_parts(wanted).or_else(|| self.met_as_one_of(demand)).map(Fate::Met),
         }
+    }
+
+    /// Where a criterion lists all the values that a thing can have, a test may allow each of them.
+    fn met_as_one_of(&self, demand: &Demand) -> Option<Claim<'a>> {
+        let listed =
+            || demand.passage.statements().iter().filter(|it| it.holds(demand.value)).flat_map(|it| &it.values);
+        let is_listed = |form: &Form| listed().any(|it| it.stance == Stance::Expected && it.forms.contains(form));
+        let is_choice = |it: &&Claim| {
+            it.value.forms.len() > 2
+                && it.value.forms.contains(&demand.value.forms[0])
+                && it.value.forms.iter().all(is_listed)
+        };
+        self.claims.iter().find(is_choice).copied().filter(|_| demand.value.kind == Kind::Text)
     }
 
     /// A message may be asserted a piece at a time.
     fn met_in_parts(&self, wanted: &Value) -> Option<Claim<'a>> {
+        let is_template = wanted.texts().any(has_gaps);
         let is_piece = |it: &&Claim| {
             wanted.kind == Kind::Text
                 && it.value.stance == wanted.stance
                 && !it.value.wording().is_empty()
-                && it.value.wording().is_within(wanted.wording())
-                && relate(wanted, it.value) == Relation::Fragment
+                && if is_template {
+                    it.value.wording().meets(wanted.wording())
+                } else {
+                    it.value.wording().is_within(wanted.wording()) && relate(wanted, it.value) == Relation::Fragment
+                }
         };
         let pieces: Vec<&Claim> = self.claims.iter().filter(is_piece).collect();
         pieces.get(1)?;
@@ -83,6 +102,10 @@ fn is_looked_up(wanted: &Value, stated: &Value) -> bool {
 pub fn meets(wanted: &Value, stated: &Value) -> bool {
     if wanted.kind == Kind::Flag {
         return wanted.forms == stated.forms && wanted.subject.is_within(&stated.subject);
+    }
+    // A sentence bends a state to its grammar: "needing review" for "Needs review".
+    if wanted.element == Element::State && stated.forms.len() == 1 && wanted.wording() == stated.wording() {
+        return true;
     }
     // A number in a text counts only if the text is about the same thing, or is little else.
     let is_apart = wanted.kind != stated.kind

@@ -1,7 +1,9 @@
 //! Works from the ticket down: takes each value that is demanded, and asks what became of it.
 
+mod atlas;
 mod cases;
 mod conflict;
+mod constants;
 mod figures;
 mod hearing;
 mod labels;
@@ -13,8 +15,6 @@ mod pairing;
 mod passing;
 mod shape;
 
-use std::sync::LazyLock;
-
 use rayon::prelude::*;
 
 pub use origins::{Origin, Origins};
@@ -24,8 +24,9 @@ use super::library::Library;
 use super::links::{By, Cover, Links, Part, TestLinks};
 use super::prose::Voice;
 use super::suite::{Assertion, Suite, Test};
-use super::values::{Relation, Value};
+use super::values::{Basis, Kind, Relation, Value};
 
+use atlas::Atlas;
 use hearing::Hearing;
 
 /// How surely a scenario or a test is about a criterion, from surest down.
@@ -97,9 +98,6 @@ impl<'a> Fate<'a> {
     }
 }
 
-/// Whether the project has a URL of this name.
-type IsPage<'a> = &'a (dyn Fn(&str) -> bool + Sync);
-
 /// Demands of which nothing became are left out.
 pub type Verdicts<'a> = Vec<(Demand<'a>, Fate<'a>)>;
 
@@ -120,25 +118,31 @@ pub struct Judgement<'a> {
 
 impl<'a> Judgement<'a> {
     pub fn new(library: &'a Library, suite: &'a Suite, links: &Links) -> Self {
-        let pages = LazyLock::new(|| pages::known(library, suite));
-        let is_page = &|name: &str| pages.contains(name);
+        let atlas = &Atlas::new(library, suite, links);
         let on_plan = |(plan, linked): (&'a super::documents::Plan, &super::links::PlanLinks)| {
             // The sections of a design document are no scenarios, though it lists criteria.
-            let is_design = linked.tickets.iter().all(|it| library.tickets[it.0].is_plan) && !plan.is_about_tests();
+            let is_guessed = |it: &(usize, By)| matches!(it.1, By::OwnCriteria | By::OnlyTicket | By::SharedValues);
+            let is_design = linked.tickets.iter().all(is_guessed) && !plan.is_about_tests();
             let scenarios =
                 plan.scenarios.par_iter().with_min_len(16).zip(&linked.scenarios).map(|(scenario, cover)| {
                     let mut hearing = hearing(library, cover, &scenario.title, stated(scenario.values()));
                     hearing.statements = &scenario.statements;
-                    let mut verdicts = hearing.decide(is_page);
+                    // A title is no sign of what a section expects, if it has neither steps nor results.
+                    let is_remark = !scenario.is_case() && !scenario.has(Voice::Result) && !scenario.has(Voice::Step);
+                    let inferred = hearing.demands.iter_mut().filter(|it| is_remark && it.aim == Aim::Inferred);
+                    inferred.for_each(|it| it.aim = Aim::Whole);
+                    let mut verdicts = hearing.decide(atlas);
                     let is_judged =
-                        !is_design || scenario.is_case() || scenario.has(Voice::Result) && !scenario.lists_messages;
+                        !is_design || scenario.has(Voice::Result) && (scenario.is_case() || !scenario.lists_messages);
                     verdicts.retain(|it| is_judged || !matches!(it.1, Fate::Changed(..)));
                     verdicts
                 });
             let copies = plan.criteria.iter().zip(&linked.originals).filter_map(|(copy, original)| {
                 let (part, _) = (*original)?;
                 let cover = Cover { tickets: vec![(part.0, By::Plan)], criteria: vec![(part, By::Covers)] };
-                let verdicts = hearing(library, &cover, "", stated(copy.values())).decide(is_page);
+                let mut hearing = hearing(library, &cover, "", stated(copy.values()));
+                hearing.statements = &copy.statements;
+                let verdicts = hearing.decide(atlas);
                 Some(verdicts.into_iter().filter(move |it| it.0.owner == part))
             });
             OnPlan { scenarios: scenarios.collect(), copies: copies.flatten().collect() }
@@ -148,7 +152,7 @@ impl<'a> Judgement<'a> {
             .tests
             .par_iter()
             .zip(&links.tests)
-            .map(|(test, linked)| on_test(library, &plans, test, linked, is_page))
+            .map(|(test, linked)| on_test(library, &plans, test, linked, atlas))
             .collect();
         Self { plans, tests }
     }
@@ -159,12 +163,10 @@ fn on_test<'a>(
     plans: &[OnPlan<'a>],
     test: &'a Test,
     links: &TestLinks,
-    is_page: IsPage,
+    atlas: &Atlas,
 ) -> OnTest<'a> {
-    let of_assertion = |it: &'a Assertion| it.values.iter().map(move |value| Claim { value, assertion: Some(it) });
-    let claims = || test.assertions.iter().flat_map(of_assertion).chain(stated(test.inputs.iter())).collect();
     let scenario = |(plan, at): Part| &library.plans[plan].scenarios[at];
-    let mut against_tickets = hearing(library, &links.cover, &test.title, claims());
+    let mut against_tickets = hearing(library, &links.cover, &test.title, claims(test));
     against_tickets.assertions = &test.assertions;
     for &((plan, at), _) in links.scenarios.iter().filter(|it| !it.1.is_weak()) {
         against_tickets.follow(scenario((plan, at)), &plans[plan].scenarios[at]);
@@ -173,16 +175,23 @@ fn on_test<'a>(
         let aim = if by.is_weak() { Aim::Whole } else { Aim::Named };
         let passage = scenario(part);
         let document = &library.plans[part.0].document;
-        let demands = scenario(part).values().map(|value| Demand { value, owner: part, aim, passage, document });
+        let is_given = |it: &&Value| it.kind != Kind::Text || it.basis != Basis::Described;
+        let demands =
+            scenario(part).values().filter(is_given).map(|value| Demand { value, owner: part, aim, passage, document });
         let asides = against_tickets.demands.iter().map(|it| it.value).chain(against_tickets.asides.iter().copied());
-        let mut against_scenario = Hearing::new(demands.collect(), asides.collect(), claims(), &test.title);
+        let mut against_scenario = Hearing::new(demands.collect(), asides.collect(), claims(test), &test.title);
         against_scenario.assertions = &test.assertions;
         against_scenario.is_of_scenario = true;
-        against_scenario.decide(is_page)
+        against_scenario.decide(atlas)
     });
     let of_scenarios = of_scenarios.reduce(|all, next| [all, next].concat()).unwrap_or_default();
     against_tickets.departures = of_scenarios.iter().filter(|it| matches!(it.1, Fate::Changed(..))).copied().collect();
-    OnTest { of_scenarios, of_tickets: against_tickets.decide(is_page) }
+    OnTest { of_scenarios, of_tickets: against_tickets.decide(atlas) }
+}
+
+fn claims<'a>(test: &'a Test) -> Vec<Claim<'a>> {
+    let of_assertion = |it: &'a Assertion| it.values.iter().map(move |value| Claim { value, assertion: Some(it) });
+    test.assertions.iter().flat_map(of_assertion).chain(stated(test.inputs.iter())).collect()
 }
 
 fn stated<'a>(values: impl Iterator<Item = &'a Value>) -> Vec<Claim<'a>> {

@@ -115,10 +115,13 @@ impl<'a> Hearing<'a> {
         })
     }
 
-    /// The change that a test makes to a text that its scenario has from the ticket.
+    /// The change that a test makes to a value that its scenario has from the ticket.
     fn departure(&self, demand: &Demand, claim: &Claim) -> Option<Change> {
-        let kept = self.planned.iter().find(|it| std::ptr::eq(it.0, demand.value) && matches!(it.1, Fate::Met(_)))?;
-        let kept = kept.1.claim().filter(|_| demand.value.kind == Kind::Text && demand.value.is_required())?;
+        let wanted = demand.value;
+        let kept = self.planned.iter().find(|it| std::ptr::eq(it.0, wanted) && matches!(it.1, Fate::Met(_)))?;
+        let is_telling =
+            wanted.element == Element::Property || wanted.kind == Kind::Text && wanted.stance == Stance::Expected;
+        let kept = kept.1.claim().filter(|_| is_telling)?;
         self.departures.iter().find_map(|(planned, fate)| match *fate {
             Fate::Changed(own, change @ Change::Replaced) if is_equal(planned.value, kept.value) => {
                 std::ptr::eq(own.value, claim.value).then_some(change)

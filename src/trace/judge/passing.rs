@@ -16,7 +16,7 @@ impl<'a> Hearing<'a> {
     pub(super) fn is_in_passing(&self, demand: &Demand, claim: &Claim) -> bool {
         let (wanted, stated) = (demand.value, claim.value);
         match (wanted.kind, claim.assertion) {
-            (Kind::Text, None) => stated.basis != Basis::Marked || self.steps().any(|it| holds(it.1, stated)),
+            (Kind::Text, None) => stated.basis != Basis::Marked || self.steps().any(|it| it.1.holds(stated)),
             _ if demand.aim != Aim::Named => false,
             (Kind::Url, Some(_)) if self.is_of_scenario => stated.moment < wanted.moment,
             // That a hook's `goto` went where it was sent says nothing of where the application leads.
@@ -80,7 +80,7 @@ impl<'a> Hearing<'a> {
                 _ => false,
             };
             let is_result = |it: &Value| {
-                it.kind == Kind::Text && results().any(|result| holds(result, it) && !is_of_neighbour(result))
+                it.kind == Kind::Text && results().any(|result| result.holds(it) && !is_of_neighbour(result))
             };
             let is_kept = results().flat_map(|it| &it.values).any(|it| is_equal(demand.value, it));
             let only = only(left.iter().filter(|it| !is_kept && is_result(it.value) && is_same_thing(it.value)))?;
@@ -118,10 +118,6 @@ fn is_of_neighbour(result: &Statement) -> bool {
     let unquoted =
         result.values.iter().fold(result.text.clone(), |text, it| text.replace(it.shown.trim_matches('"'), ""));
     has_any(&normal(&unquoted), "it|its|next to|beside|left|right|below|above|after|before|also|other|too|and")
-}
-
-fn holds(statement: &Statement, value: &Value) -> bool {
-    statement.values.as_ptr_range().contains(&std::ptr::from_ref(value))
 }
 
 fn only<'a: 'b, 'b>(mut claims: impl Iterator<Item = &'b Claim<'a>>) -> Option<Claim<'a>> {

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::trace::values::words::{GAP, has_any};
+use crate::trace::values::words::{GAP, fixed_parts, has_any};
 use crate::trace::values::{Element, Kind, Topic, Value};
 
 /// Nouns for whatever a list holds.
@@ -22,8 +22,9 @@ pub enum Fit {
 
 pub fn fit(wanted: &Value, stated: &Value) -> Fit {
     use Element::{Heading, Message, Title, Unknown};
+    let is_long = |text: &str| fixed_parts(text).flat_map(|it| it.split(' ')).count() > 3;
     match (wanted.element, stated.element) {
-        (Element::State, Unknown) if is_message(stated) => Fit::Clash,
+        (Element::State, Unknown) if stated.texts().any(is_long) => Fit::Clash,
         (Unknown, Unknown | Message | Element::State | Element::Property) | (_, Unknown) => Fit::Unknown,
         (left, right) if left == right => Fit::Same,
         (Unknown, Element::Control | Element::Field) if is_message(wanted) => Fit::Clash,
@@ -55,6 +56,10 @@ pub fn is_sentence_case(shown: &str) -> bool {
     shown.split(' ').skip(1).all(|word| !word.starts_with(char::is_uppercase))
 }
 
+pub fn is_name(value: &Value) -> bool {
+    !is_message(value) && (!value.shown.contains(' ') || !is_sentence_case(&value.shown))
+}
+
 pub fn same_thing(wanted: &Value, stated: &Value) -> bool {
     let is_about = |topic: &Topic| wanted.subject.meets(topic);
     is_about(&stated.subject)
@@ -72,16 +77,17 @@ pub fn is_shortened(part: &Value, whole: &Value) -> bool {
 /// Whether two texts of which little else is known could fill the same place: a book's name is not a notice.
 pub fn are_of_one_shape(wanted: &Value, stated: &Value) -> bool {
     let length = |it: &Value| it.shown.split(' ').count();
-    let is_name = |it: &Value| !is_message(it) && (length(it) == 1 || !is_sentence_case(&it.shown));
+    let is_code = length(wanted) == 1 && !wanted.shown.contains(|it: char| it.is_uppercase() || !it.is_ascii());
     length(wanted).max(length(stated)) <= 2 * length(wanted).min(length(stated))
         && wanted.element != Element::Control
+        && !(is_code && length(stated) > 1)
         && !(is_message(wanted) && is_name(stated))
 }
 
 /// Plans quote selectors, icons and the states of attributes too.
 pub fn is_shown(value: &Value) -> bool {
     let text = value.shown.trim_matches('"');
-    !text.starts_with(['#', '.', '[']) && !matches!(text, "true" | "false") && !value.subject.has_any("icon")
+    !text.starts_with(['#', '.', '[']) && !matches!(text, "true" | "false") && !value.subject.has_any("icon class")
 }
 
 /// A link does not stand in for a button.

@@ -1,5 +1,6 @@
 //! Links scenarios, and a plan's copies of criteria, to the criteria of their tickets.
 
+use std::cell::LazyCell;
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -77,7 +78,7 @@ pub fn by_list(
             broken.push((Missing::Ticket(id.clone()), place.clone()));
             tickets.clear();
         } else if let Some(&ticket) = tickets.first().filter(|&&it| !index.tickets[it].criteria.is_empty()) {
-            let is_numbered = |it: &Criterion| it.id.as_ref().is_some_and(|own| own.family() == id.family());
+            let is_numbered = |it: &Criterion| it.id.as_ref().is_some_and(|own| own.series() == id.series());
             if id.is_criterion() || index.tickets[ticket].criteria.iter().any(is_numbered) {
                 broken.push((Missing::Criterion(id.clone(), ticket), place.clone()));
             }
@@ -92,6 +93,17 @@ pub fn by_ids<'a>(cover: &mut Cover, ids: impl Iterator<Item = &'a Id>, tickets:
             cover.add_criterion(criterion, By::CriterionId);
         }
     }
+}
+
+/// Where each section of a document numbers its criteria afresh, keeps of each id the one that the title speaks of.
+pub fn tell_apart(cover: &mut Cover, title: &str, index: &Index) {
+    let criterion = |(ticket, at): Part| &index.tickets[ticket].criteria[at];
+    let (named, title) = (cover.criteria.clone(), LazyCell::new(|| Topic::of_normal(&plain_title(title))));
+    let score = |part: Part| criterion(part).topic().shared(&title);
+    cover.criteria.retain(|&(part, _)| {
+        let is_namesake = |it: &Part| *it != part && it.0 == part.0 && criterion(*it).id == criterion(part).id;
+        named.iter().map(|it| it.0).filter(is_namesake).all(|other| score(other) < score(part))
+    });
 }
 
 /// Where no criterion is named, takes the one that the title clearly speaks of.
@@ -127,12 +139,13 @@ fn original(copy: &Criterion, tickets: &[(usize, By)], index: &Index) -> Option<
     let criterion = |(ticket, at): Part| &index.tickets[ticket].criteria[at];
     let likeness = |part: Part| criterion(part).topic().likeness(copy.topic());
     let by_likeness = |left: &Part, right: &Part| likeness(*left).total_cmp(&likeness(*right));
+    let is_alike = |&part: &Part| likeness(part) >= 0.25;
     let is_written = |id: &&Id| copy.statements[0].text.contains(&id.written);
     let numbered = |id| tickets.iter().flat_map(|it| index.criteria(it.0, id)).max_by(by_likeness);
-    if let Some(part) = copy.id.as_ref().filter(is_written).and_then(numbered) {
+    if let Some(part) = copy.id.as_ref().filter(is_written).and_then(numbered).filter(is_alike) {
         return Some((part, By::CriterionId));
     }
     let all = tickets.iter().flat_map(|it| (0..index.tickets[it.0].criteria.len()).map(|at| (it.0, at)));
-    let by_position = || copy.id.as_ref().and_then(numbered).filter(|&it| likeness(it) >= 0.25);
+    let by_position = || copy.id.as_ref().and_then(numbered).filter(is_alike);
     all.max_by(by_likeness).filter(|&it| likeness(it) >= 0.5).or_else(by_position).map(|it| (it, By::Wording))
 }

@@ -1,6 +1,7 @@
 //! Finds the scenario that a test was written from.
 
 use std::cell::LazyCell;
+use std::ffi::OsStr;
 use std::hash::Hash;
 use std::path::Path;
 use std::sync::OnceLock;
@@ -161,7 +162,9 @@ impl<'a> Index<'a> {
                 match self.scenario(part).covers.is_empty().then(|| self.renumbered(part, &topic)).flatten() {
                     Some(neighbour) => (neighbour, By::SimilarTitle),
                     None => {
-                        (part, if is_telling && self.likeness(part, &topic) < 0.25 { By::IdAlone } else { By::Key })
+                        let is_doubtful =
+                            is_telling && self.likeness(part, &topic) < 0.25 || self.is_elsewhere(part, clues);
+                        (part, if is_doubtful { By::IdAlone } else { By::Key })
                     }
                 }
             };
@@ -188,6 +191,14 @@ impl<'a> Index<'a> {
             (at.saturating_sub(MAX_DRIFT)..self.titles(plan).len().min(at + MAX_DRIFT + 1)).map(|it| (plan, it));
         let least = (self.likeness((plan, at), topic) + 0.15).max(0.4);
         self.most_alike(neighbours, topic, least).filter(|&it| self.likeness(it, topic) < 1.0)
+    }
+
+    /// Whether one of several plans puts a scenario in a folder that the test is not in, and nothing else ties the two.
+    fn is_elsewhere(&self, part: Part, clues: &Clues) -> bool {
+        let folder = |path: &Path| path.parent()?.file_name().map(OsStr::to_owned);
+        let is_tied = self.plans.len() == 1 || clues.named.contains(&part.0) || clues.likely.contains(&part.0);
+        let file = self.scenario(part).file.as_ref().filter(|_| !is_tied);
+        file.is_some_and(|it| folder(Path::new(it)) != folder(clues.test.place.source.path()))
     }
 
     fn manual(&self, id: &Id) -> Vec<Part> {

@@ -9,6 +9,7 @@ use super::scenarios::{self, Clues};
 use super::{Broken, By, Cover, Links, Missing, PlanLinks, TestLinks, criteria, tickets};
 use crate::source::Files;
 use crate::trace::documents::ids::{self, Id};
+use crate::trace::documents::stem;
 use crate::trace::library::{Library, Located};
 use crate::trace::suite::{Spec, Suite, Test, document_path};
 use crate::trace::values::words::{has_any, normal};
@@ -150,6 +151,9 @@ impl Linker<'_> {
         let labelled = test.labels.iter().flat_map(|it| ids::all(&it.to_ascii_uppercase()));
         let mut own: Vec<Id> = ids::of_title(ids::outline_number(&test.title).1);
         own.extend(labelled.chain(commented));
+        if own.is_empty() && is_alone_in_file {
+            own = ids::of_title(&stem(test.place.source.path()).to_ascii_uppercase());
+        }
         let in_title = ids::all(&test.title);
         let mut cover = self.tickets_of(test, &in_title, &own, header, broken);
         // With several `// spec:` comments in a file, the last one above the test is its own.
@@ -243,6 +247,7 @@ impl Linker<'_> {
         let mut by_id = Cover::default();
         let tickets: Vec<usize> = cover.tickets.iter().map(|it| it.0).collect();
         criteria::by_ids(&mut by_id, named.iter(), &tickets, self.tickets);
+        criteria::tell_apart(&mut by_id, &test.title, self.tickets);
         cover.criteria.retain(|it| it.1 != By::Wording || by_id.criteria.is_empty());
         by_id.criteria.into_iter().for_each(|it| cover.add_criterion(it.0, it.1));
         criteria::by_wording(cover, &test.title, self.tickets);

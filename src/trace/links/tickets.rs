@@ -143,7 +143,7 @@ pub fn plain_name(path: &Path) -> String {
         |word: &&str| matches!(*word, "plan" | "test" | "tests" | "spec" | "story" | "ticket" | "brief" | "e2e");
     let plain = name.split(' ').filter(|it| !is_sort(it)).collect::<Vec<_>>().join(" ");
     // `loans/plan.md` and `loans/index.md` go by their folder.
-    match path.parent().filter(|_| matches!(&*plain, "" | "index")) {
+    match path.parent().filter(|_| matches!(&*plain, "" | "index" | "acceptance criteria")) {
         Some(folder) => normal(stem(folder)),
         None => plain,
     }

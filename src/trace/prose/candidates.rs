@@ -7,7 +7,7 @@ use super::reader::{Reader, Voice};
 use super::tokens::{Sort, Token, route};
 use super::unquoted::with_gaps;
 use crate::trace::values::Topic;
-use crate::trace::values::words::{is_unspaced, leading_number};
+use crate::trace::values::words::{is_unspaced, leading_number, split_names};
 use crate::trace::values::{Basis, Element, Form, Kind, Route, Stance, Value};
 
 impl Reader<'_> {
@@ -16,6 +16,7 @@ impl Reader<'_> {
         let text = self.prose.text[token.range.clone()].trim();
         let mut value = match token.sort {
             Sort::Route => self.route(index, text),
+            Sort::Word if is_page_file(token.word) => Value { basis: Basis::Suggested, ..self.route(index, text) },
             Sort::Quoted | Sort::Code | Sort::Bold => self.quotation(index, text),
             Sort::Number(number) => self.status(index, number, number).or_else(|| self.number(index, number))?,
             Sort::Money(amount) => {
@@ -28,6 +29,7 @@ impl Reader<'_> {
         value.stance = match (self.stance(index, &value), value.stance) {
             (Stance::Expected, own) => own,
             (Stance::Absent, Stance::Mentioned) => Stance::Mentioned,
+            (Stance::Absent | Stance::Input, Stance::Limit) => Stance::Limit,
             (Stance::Input, _) if value.element == Element::Amount && self.is_price(index) => {
                 value.basis = Basis::Suggested;
                 Stance::Expected
@@ -47,14 +49,15 @@ impl Reader<'_> {
             let word =
                 |at: usize| if is_name(at) { &self.prose.text[self.tokens[at].range.clone()] } else { self.word(at) };
             value.subject = Topic::of_each((from..index + 2).map(word));
+            let holder = index.checked_sub(1).and_then(|at| self.holder_of_state(at));
+            value.subject = holder.into_iter().fold(value.subject, |all, holder| all.with(&holder));
         }
         Some(value)
     }
 
     /// The name of a button that stands without quotation marks.
     pub(super) fn control(&self, first: usize, last: usize) -> Value {
-        let range = self.tokens[first].range.start..self.tokens[last].range.end;
-        let name = &self.prose.text[range.clone()];
+        let (name, range) = self.stretch(first..last + 1);
         // Only a sentence that says that the button is there demands its name.
         let stance = match (self.stance_so_far(), self.predicate(last)) {
             (Stance::Expected, Some(Stance::Expected)) => Stance::Expected,
@@ -85,6 +88,8 @@ impl Reader<'_> {
             }
             (_, "from") => Stance::Mentioned,
             _ if is_hedged => Stance::Mentioned,
+            ("no" | "never" | "without", _) if value.kind == Kind::Status && previous.ends_with("ed") => Stance::Absent,
+            _ if value.element == Element::Amount && self.is_operand(index) => Stance::Mentioned,
             ("at", "least" | "most")
             | ("up", "to")
             | (_, "than" | "within" | "over" | "under" | "above" | "below")
@@ -94,7 +99,7 @@ impl Reader<'_> {
             | (">" | "<", "=")
                 if matches!(value.kind, Kind::Number | Kind::Status) =>
             {
-                Stance::Mentioned
+                Stance::Limit
             }
             _ if self.clause.is_condition && !self.word(index + 1).starts_with(is_unspaced) => so_far,
             _ => match (self.predicate(index), so_far) {
@@ -142,12 +147,16 @@ impl Reader<'_> {
         let place = self.place(token.range.clone());
         // Of a piece of JSON, the message is demanded if it has one, and otherwise the first text.
         let is_message = |it: &Field| Element::named(it.name) == Some(Element::Message);
-        if let Some(Field { name, content, .. }) = fields(text).filter(|it| it.is_text).min_by_key(|it| !is_message(it)) {
+        if let Some(Field { name, content, .. }) =
+            fields(text).filter(|it| it.kind == Kind::Text).min_by_key(|it| !is_message(it))
+        {
             let content = &text[content];
             let element = Element::named(&name.to_lowercase()).unwrap_or(Element::Unknown);
             return Value { element, subject: Topic::of(name), ..Value::text(&with_gaps(content), content, place) };
         }
-        if matches!(text, "true" | "false") && let Some(flag) = self.flag(index, text) {
+        if matches!(text, "true" | "false")
+            && let Some(flag) = self.flag(index, text)
+        {
             return flag;
         }
         let mut value = Value::text(&with_gaps(text), text, place);
@@ -170,6 +179,7 @@ impl Reader<'_> {
             }
             Sort::Bold => !is_announced,
             // `a "no results" message` describes the message without giving it.
+            _ if is_one_word && !is_announced && !is_assigned(previous) && split_names(text).contains(' ') => true,
             _ => text.starts_with(char::is_lowercase) && Element::named(next).is_some() && previous != "the",
         };
         // In `"Total" shows "3"` the first only says where the second is.
@@ -184,7 +194,7 @@ impl Reader<'_> {
                 .take_while(|it| it.word != "and")
                 .any(|it| !matches!(it.sort, Sort::Word | Sort::Mark));
         let preposition = self.word_before(index, 1 + usize::from(matches!(previous, "the" | "a" | "an" | "each")));
-        let is_where = matches!(preposition, "in" | "under" | "on" | "beside" | "for")
+        let is_where = matches!(preposition, "in" | "under" | "on" | "beside" | "for" | "below" | "above" | "beneath")
             && !self.word_before(index, 2).starts_with("result")
             && matches!(value.element, Element::Field | Element::Control | Element::Unknown);
         let is_key = next == ":" && previous == "{" || previous == "=" || next == "=";
@@ -216,7 +226,8 @@ impl Reader<'_> {
         let is_listed = |word: &&str| matches!(*word, "" | "or" | "and" | "/");
         let next = self.tokens[index + 1..].iter().take(5).map(|it| it.word).find(|it| !is_listed(it));
         let from = self.clause.start.max(index.saturating_sub(7)).min(index);
-        let before = self.tokens[from..index].iter().rev().take_while(|it| !it.is_quotation() && it.word != "and");
+        let is_near = |it: &&Token| !it.is_quotation() && it.word != "and" && !cues::is_click(it.word);
+        let before = self.tokens[from..index].iter().rev().take_while(is_near);
         let found = before.zip(1..).find_map(|(token, distance)| Some((named(token.word)?, distance)));
         let element = match (next.and_then(named), found) {
             _ if matches!(next, Some("icon" | "logo" | "image")) => Element::Unknown,
@@ -256,7 +267,12 @@ impl Reader<'_> {
             && (1..8).any(|it| matches!(self.word_before(index, it), "link" | "links" | "href" | "points"));
         let is_numeric =
             self.tokens[index].sort == Sort::Route && text[1..].starts_with(|it: char| it.is_ascii_digit());
+        let is_field = [self.word_before(index, 2), previous] == ["url", ":"] && self.voice == Voice::Requirement;
         let (stance, basis) = match () {
+            // `Application URL: https://…` says where to start.
+            () if is_field && text.starts_with("http") && self.word_before(index, 3) != "expected" => {
+                (Stance::Mentioned, Basis::Marked)
+            }
             () if cues::REQUEST_METHODS.contains(&previous) || text.contains("/api/") => (Stance::Input, Basis::Marked),
             () if is_destination && !is_numeric => (Stance::Expected, Basis::Marked),
             () if is_destination || is_target => (Stance::Expected, Basis::Suggested),
@@ -264,6 +280,11 @@ impl Reader<'_> {
         };
         Value { stance, basis, ..value }
     }
+}
+
+/// `cart.html`
+pub fn is_page_file(word: &str) -> bool {
+    word.len() > 5 && [".html", ".php", ".aspx"].iter().any(|it| word.ends_with(it))
 }
 
 fn is_assigned(previous: &str) -> bool {
@@ -276,9 +297,13 @@ fn first_word(text: &str) -> String {
 
 /// Selectors, calls, requests and file names.
 fn is_code(text: &str) -> bool {
+    let is_identifier = |it: &str| it.starts_with(char::is_alphabetic) && !it.contains(' ');
     let is_file = !text.contains(' ') && text.trim_end_matches('.').contains(['.', '/']) && !text.contains('@');
     text.contains(['=', '\\'])
-        || text.contains("()")
+        || text
+            .split_once('(')
+            .is_some_and(|it| it.1.starts_with(')') || is_identifier(it.0) && !it.1.starts_with("s)"))
+        || text.split_once(':').is_some_and(|it| is_identifier(it.0) && it.1.starts_with(char::is_numeric))
         || text.starts_with(char::is_lowercase) && text.split_once(": ").is_some_and(|it| !it.0.contains(' '))
         || text.starts_with(['[', '{', '<', '.', '#'])
         || text.split(' ').next().is_some_and(|it| cues::REQUEST_METHODS.contains(&it))

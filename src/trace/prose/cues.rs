@@ -8,6 +8,8 @@ pub const REQUEST_METHODS: [&str; 6] = ["GET", "POST", "PUT", "PATCH", "DELETE",
 pub enum Cue {
     /// Opens a clause that states the circumstances.
     Condition,
+    /// What follows is needed of the caller, not of the application.
+    Requisite,
     /// Something that the user does.
     Action,
     /// Either something that the user does or where the application goes: "opens".
@@ -52,7 +54,7 @@ pub fn cue(word: &str) -> Cue {
         | b"contains" | b"containing" | b"matching" | b"labelled" | b"labeled" | b"include" | b"includes" | b"lists"
         | b"gets" | b"receive" | b"receives" | b"gives" | b"yields" | b"becomes" | b"equals" | b"told" | b"renders"
         | b"reports" | b"produces" | b"rejected" | b"refused" | b"fails" | b"changes" | b"updates" | b"defaults"
-        | b"triggers" | b"raises" | b"offers" | b"finds" | b"leaves" => Cue::Display,
+        | b"triggers" | b"raises" | b"offers" | b"finds" | b"leaves" | b"suggests" | b"recommends" => Cue::Display,
         b"then" | b"should" | b"must" | b"shall" | b"expect" | b"expected" | b"verify" | b"assert" | b"ensure"
         | b"dann" | b"alors" | b"entonces" => Cue::Demand,
         b"e.g" | b"eg" | b"example" | b"examples" | b"like" | b"such" | b"instance" | b"similar" | b"perhaps"
@@ -76,6 +78,10 @@ pub fn cue(word: &str) -> Cue {
     }
 }
 
+pub fn is_click(word: &str) -> bool {
+    matches!(word, "click" | "clicks" | "clicking" | "press" | "presses" | "tap" | "taps")
+}
+
 #[rustfmt::skip]
 pub fn is_actor(word: &str) -> bool {
     matches!(
@@ -88,7 +94,7 @@ pub fn is_actor(word: &str) -> bool {
 /// A part of the application that a quotation only names, as in `the "Loans" page`.
 #[rustfmt::skip]
 pub fn is_place(word: &str) -> bool {
-    matches!(
+    matches!(word, "roles" | "object" | "objects" | "scope" | "permission") || matches!(
         word,
         "page" | "screen" | "section" | "view" | "form" | "panel" | "menu" | "flow" | "step" | "role" | "user"
             | "account" | "list" | "table" | "area" | "feature" | "mode" | "filter" | "dialog" | "modal" | "property"
@@ -107,11 +113,20 @@ pub fn is_unit(word: &str) -> bool {
     )
 }
 
+#[rustfmt::skip]
 pub fn number_word(word: &str) -> Option<f64> {
-    let words = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
-    let may_be =
-        matches!(word.as_bytes(), [b'z' | b'o' | b't' | b'f' | b's' | b'e' | b'n', _, _, ..]) && word.len() <= 5;
-    may_be.then(|| words.iter().position(|it| *it == word))?.map(|it| it as f64)
+    Some(match word.as_bytes() {
+        b"zero" => 0., b"one" => 1., b"two" => 2., b"three" => 3., b"four" => 4., b"five" => 5., b"six" => 6.,
+        b"seven" => 7., b"eight" => 8., b"nine" => 9., b"ten" => 10., b"eleven" => 11., b"twelve" => 12.,
+        b"thirteen" => 13., b"fourteen" => 14., b"fifteen" => 15., b"sixteen" => 16., b"seventeen" => 17.,
+        b"eighteen" => 18., b"nineteen" => 19., b"twenty" => 20., b"thirty" => 30., b"forty" => 40., b"fifty" => 50.,
+        b"sixty" => 60., b"seventy" => 70., b"eighty" => 80., b"ninety" => 90.,
+        [.., b't', b'y', b'-', _, _, _] | [.., b't', b'y', b'-', _, _, _, _] | [.., b't', b'y', b'-', _, _, _, _, _] => {
+            let (tens, ones) = word.rsplit_once('-').filter(|it| !it.0.contains('-'))?;
+            number_word(tens)? + number_word(ones)?
+        }
+        _ => return None,
+    })
 }
 
 pub fn is_http_status(number: f64) -> bool {
@@ -183,6 +198,8 @@ pub fn japanese_predicate(rest: &str) -> Option<Stance> {
         ("の行", Stance::Mentioned),
         ("欄", Stance::Mentioned),
         ("表示されな", Stance::Absent),
+        ("表示されていな", Stance::Absent),
+        ("含まれていな", Stance::Absent),
         ("表示されず", Stance::Absent),
         ("表示しな", Stance::Absent),
         ("非表示", Stance::Absent),

@@ -9,28 +9,31 @@ use super::unquoted::with_gaps;
 use crate::finding::Place;
 use crate::source::Source;
 use crate::trace::values::words::{has_any, normal, split_names};
-use crate::trace::values::{Basis, Element, Topic, Value};
+use crate::trace::values::{Basis, Element, Kind, Stance, Topic, Value};
 
-/// A field that holds a text or a flag.
+/// A field that holds a text, a number or a flag.
 pub struct Field<'t> {
     pub name: &'t str,
     pub content: Range<usize>,
-    pub is_text: bool,
+    pub kind: Kind,
 }
 
 /// Those of `{ "error": "Not found" }`, of one line of such an object, or of `paid: true`.
 pub fn fields(text: &str) -> impl Iterator<Item = Field<'_>> {
     let is_object = text.starts_with(['{', '"']);
-    let is_pair = text.starts_with(char::is_lowercase) && ["\"", "'", "true", "false"].iter().any(|it| text.ends_with(it));
+    let is_pair =
+        text.starts_with(char::is_lowercase) && ["\"", "'", "true", "false"].iter().any(|it| text.ends_with(it));
     text.match_indices(':').filter(move |_| is_object || is_pair).filter_map(move |(at, _)| {
         let rest = text[at + 1..].trim_start();
-        let quoted = quotation(rest, false).map(|it| it.0);
-        let flag = || ["true", "false"].iter().find(|it| rest.starts_with(**it)).map(|it| 0..it.len());
-        let (is_text, content, start) = (quoted.is_some(), quoted.or_else(flag)?, text.len() - rest.len());
+        let quoted = quotation(rest, false).map(|it| (Kind::Text, it.0));
+        let flag = || ["true", "false"].iter().find(|it| rest.starts_with(**it)).map(|it| (Kind::Flag, 0..it.len()));
+        let digits = rest.bytes().take_while(|it| it.is_ascii_digit() || *it == b'.').count();
+        let number = || (digits > 0).then_some((Kind::Number, 0..digits));
+        let ((kind, content), start) = (quoted.or_else(flag).or_else(number)?, text.len() - rest.len());
         let mut before =
             text[..at].trim_end_matches(['"', '\'']).rsplitn(2, |it: char| !it.is_ascii_alphanumeric() && it != '_');
         let name = before.next().filter(|_| before.next().is_none() || is_object)?;
-        Some(Field { name, content: start + content.start..start + content.end, is_text })
+        Some(Field { name, content: start + content.start..start + content.end, kind })
     })
 }
 
@@ -41,23 +44,26 @@ pub fn announces_body(line: &str) -> bool {
         && !has_any(&words, "example|e g|like|such as|sample|shape|schema|today|currently|request body")
 }
 
-/// The fields in a part of the prose that are the same in every answer. Ids, names and dates are only samples.
-pub fn fixed_fields(prose: &Prose, part: Range<usize>, source: &Arc<Source>) -> Vec<Value> {
+/// The fields in a part of the prose. Only some are the same in every answer: ids, names and sums may be samples.
+pub fn of_body(prose: &Prose, part: Range<usize>, source: &Arc<Source>) -> Vec<Value> {
     let text = &prose.text[part.clone()];
-    let value = |Field { name, content, is_text }: Field| {
+    // A sentence gives the few fields that matter, where a block gives them all.
+    let is_chosen = part.len() < prose.text.len() && fields(text).count() <= 3;
+    let value = |Field { name, content, kind }: Field| {
         let place = Place::new(source, prose.span_of(part.start + content.start..part.start + content.end));
         let content = &text[content];
-        let is_fixed = || {
-            has_any(&normal(&split_names(name)), "status|state|code|error|message|reason|result|currency")
-                && !matches!(content, "string" | "")
-                && !content.contains('|')
+        let is_named = |words| has_any(&normal(&split_names(name)), words);
+        let is_fixed = kind == Kind::Flag
+            || kind == Kind::Text && is_named("status|state|code|error|message|reason|result|currency|mode")
+            || is_chosen && !is_named("id|name|title|date|time|at|token|url|email|total|count");
+        let value = match kind {
+            _ if content == "string" || content.contains('|') => return None,
+            Kind::Flag => Value::flag(content == "true", place),
+            Kind::Number => Value { shown: content.to_owned(), ..Value::text(content, content, place) },
+            _ => Some(Value::text(&with_gaps(content), content, place)).filter(|it| !it.is_blank())?,
         };
-        let value = if is_text {
-            is_fixed().then(|| Value::text(&with_gaps(content), content, place)).filter(|it| !it.is_blank())?
-        } else {
-            Value::flag(content == "true", place)
-        };
-        Some(Value { element: Element::Property, basis: Basis::Suggested, subject: Topic::of(name), ..value })
+        let (stance, subject) = (if is_fixed { Stance::Expected } else { Stance::Implied }, Topic::of(name));
+        Some(Value { element: Element::Property, basis: Basis::Suggested, stance, subject, ..value })
     };
     fields(text).filter_map(value).collect()
 }

@@ -44,6 +44,17 @@ impl Reader<'_> {
         self.voice != Voice::Step && before.any(|it| matches!(it, "charges" | "charged" | "costs" | "incurs"))
     }
 
+    /// Whether a sum is a term of a calculation, or one end of a range.
+    pub(super) fn is_operand(&self, index: usize) -> bool {
+        let is_figure =
+            |at: usize| self.tokens.get(at).is_some_and(|it| matches!(it.sort, Sort::Money(_) | Sort::Number(_)));
+        let is_sign = |at: usize| {
+            matches!(self.word(at), "+" | "×" | "*" | "x" | "–" | "/")
+                || self.word(at) == "to" && self.word_before(at, 2) != "from"
+        };
+        is_sign(index + 1) && is_figure(index + 2) || index >= 2 && is_sign(index - 1) && is_figure(index - 2)
+    }
+
     pub(super) fn status(&self, index: usize, low: f64, high: f64) -> Option<Value> {
         let next = self.word(index + 1);
         let is_counted =
@@ -74,8 +85,13 @@ impl Reader<'_> {
             || self.predicate_after(index + nouns.len());
         let is_spelled_one = self.tokens[index].sort == Sort::Word && number == 1.0 && previous != "exactly";
         let (element, stance) = match nouns.first() {
-            _ if is_open || is_spelled_one || previous == "by" => (Element::Unknown, Stance::Mentioned),
-            Some(unit) if cues::is_unit(unit) => (Element::Unknown, Stance::Implied),
+            _ if is_open => (Element::Unknown, Stance::Limit),
+            // `5, 10 or 25 rows`
+            _ if previous == "," && index >= 2 && matches!(self.tokens[index - 2].sort, Sort::Number(_)) => {
+                (Element::Unknown, Stance::Mentioned)
+            }
+            _ if is_spelled_one || previous == "by" => (Element::Unknown, Stance::Mentioned),
+            Some(unit) if cues::is_unit(unit) || number.fract() != 0.0 => (Element::Unknown, Stance::Implied),
             Some(_) if previous == "at" => (Element::Count, Stance::Mentioned),
             Some(_) if is_stated && !matches!(previous, "with" | "for" | "of" | "to" | "the" | "first" | "last") => {
                 (Element::Count, Stance::Expected)
@@ -91,6 +107,10 @@ impl Reader<'_> {
         };
         let head = nouns.iter().find(|it| it.ends_with('s') || cues::is_unit(it)).or(nouns.last()).unwrap_or(&"");
         let subject = if matches!(*head, "%" | "percent") { Topic::of(&nouns[1..].join(" ")) } else { Topic::of(head) };
+        // In `the stock limit is 10 units`, what has that size says more than the unit does.
+        let owner =
+            (2..5).map(|distance| self.word_before(index, distance)).filter(|_| matches!(previous, "is" | "be"));
+        let subject = if subject.is_empty() { subject } else { subject.with(&Topic::of_each(owner)) };
         let shown = match nouns.len() {
             0 => value.shown.clone(),
             count => self.prose.text[self.tokens[index].range.start..self.tokens[index + count].range.end].to_owned(),

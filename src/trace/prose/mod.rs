@@ -2,6 +2,7 @@
 
 mod candidates;
 mod cues;
+mod described;
 mod fields;
 mod figures;
 mod names;
@@ -12,8 +13,8 @@ mod unquoted;
 
 use std::ops::Range;
 
-pub use cues::REQUEST_METHODS;
-pub use fields::{announces_body, fixed_fields};
+pub use cues::{REQUEST_METHODS, is_click};
+pub use fields::{announces_body, of_body};
 pub use names::{announces_names, names};
 pub use reader::{Voice, values};
 pub use unquoted::{announces_message, whole_message};

@@ -1,4 +1,4 @@
-//! Names without quotation marks: `the columns Name, Date and Total`, `is taken to the cart page`.
+//! Names without quotation marks: `the columns Name, Date and Total`.
 
 use std::ops::Range;
 
@@ -46,25 +46,6 @@ pub fn listed(text: &str, tokens: &[Token], first: usize) -> Option<(Vec<Range<u
     // In `Save and Cancel buttons` and `Save, Print button`, the noun has its own say.
     let is_whole = Element::named(word(end)).is_none();
     (names.len() > usize::from(element == Element::Unknown) + 1 && is_whole).then_some((names, element, end - first))
-}
-
-/// The tokens that name a page after the `to` or the `on` at this one.
-pub fn page(tokens: &[Token], index: usize) -> Option<Range<usize>> {
-    let word = |at: usize| tokens.get(at).map_or("", |it| it.word);
-    let start = index + 1 + usize::from(matches!(word(index + 1), "the" | "their" | "my" | "your"));
-    let is_end = |at: usize| {
-        at >= tokens.len()
-            || matches!(word(at), "page" | "screen" | "." | "," | ";" | "and" | "first" | "with" | "again")
-    };
-    let end = (start + 1..start + 3).find(|&at| is_end(at)).filter(|_| start < tokens.len())?;
-    let is_plain = tokens[start..end].iter().all(|it| it.sort == Sort::Word && it.word.is_ascii());
-    // Mail is "sent to the admin", and money "returned to the account".
-    let is_led = word(index) == "to"
-        && matches!(
-            word(index.checked_sub(1)?),
-            "redirected" | "redirects" | "navigated" | "taken" | "return" | "returns"
-        );
-    (is_plain && (is_led || matches!(word(end), "page" | "screen"))).then_some(start..end)
 }
 
 /// A value for each item, or none if one of them is no name. Brackets hold a remark, unless they tell two names apart.

@@ -3,12 +3,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::candidates::is_page_file;
 use super::cues::{self, Cue, cue};
 use super::tokens::{Sort, Token, split};
 use super::{Prose, fields, names, unquoted};
 use crate::finding::Place;
 use crate::source::Source;
-use crate::trace::values::{Basis, Element, Form, Kind, Stance, Value};
+use crate::trace::values::{Element, Stance, Value};
 
 /// What a statement is for, going by its place in the document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,8 +57,8 @@ pub(super) struct Reader<'a> {
     /// Each value, with the index of its last token.
     pub found: Vec<(Value, usize)>,
     /// The values whose tokens are read as any others are, such as pages and states, and the token after the last list.
-    names: Vec<Value>,
-    named_until: usize,
+    pub names: Vec<Value>,
+    pub named_until: usize,
 }
 
 pub fn values(prose: &Prose, voice: Voice, source: &Arc<Source>) -> Vec<Value> {
@@ -103,14 +104,17 @@ impl<'a> Reader<'a> {
         let token = &self.tokens[index];
         let is_lower_case = self.prose.text.as_bytes().get(token.range.start).is_some_and(u8::is_ascii_lowercase);
         if token.sort == Sort::Mark && cue(token.word) == Cue::Other {
+            self.describe(index);
             self.mark(index);
             return 1;
         }
-        let may_be_value = || matches!(token.word, "true" | "false") || cues::number_word(token.word).is_some();
+        let may_be_value = || {
+            matches!(token.word, "true" | "false")
+                || cues::number_word(token.word).is_some()
+                || is_page_file(token.word)
+        };
         if token.sort == Sort::Word && is_lower_case && !may_be_value() {
-            if self.clause.is_arrival && matches!(token.word, "to" | "on") && self.stance_so_far() == Stance::Expected {
-                self.names.extend(self.page(index));
-            }
+            self.describe(index);
             self.follow(index);
             self.names.extend(self.state_after(index));
             return 1;
@@ -141,7 +145,7 @@ impl<'a> Reader<'a> {
         match self.value(index) {
             Some(value) => {
                 if token.sort == Sort::Code && self.stance_so_far() == Stance::Expected {
-                    let fields = fields::fixed_fields(self.prose, token.range.clone(), self.source);
+                    let fields = fields::of_body(self.prose, token.range.clone(), self.source);
                     self.names.extend(fields.into_iter().filter(|it| it.forms != value.forms));
                 }
                 self.add(value, index, index);
@@ -151,21 +155,14 @@ impl<'a> Reader<'a> {
         1
     }
 
-    fn page(&self, index: usize) -> Option<Value> {
-        let words = &self.tokens[names::page(self.tokens, index)?];
-        let range = words[0].range.start..words[words.len() - 1].range.end;
-        let name = words.iter().flat_map(|it| it.word.chars()).filter(char::is_ascii_alphabetic).collect();
-        let shown = format!("the {} page", &self.prose.text[range.clone()]);
-        Some(Value {
-            basis: Basis::Described,
-            ..Value::new(Kind::Page, vec![Form::Words(name)], shown, self.place(range))
-        })
-    }
-
     fn mark(&mut self, index: usize) {
         let clause = &mut self.clause;
         match self.tokens[index].word {
             "." if index > 0 && matches!(self.tokens[index - 1].word, "e.g" | "i.e" | "etc" | "z.b" | "vs") => {}
+            "?" if self.voice == Voice::Requirement && is_question(&self.tokens[..index]) => {
+                let asked = self.found.iter_mut().map(|it| &mut it.0).chain(&mut self.names);
+                asked.for_each(|it| it.stance = Stance::Mentioned);
+            }
             "." | "!" | "?" | ";" | "。" => *clause = Clause::opening(self.voice, index + 1),
             "(" | "（" => self.outer.push(*clause),
             ")" | "）" => *clause = self.outer.pop().unwrap_or(*clause),
@@ -191,13 +188,15 @@ impl<'a> Reader<'a> {
     /// Lets a word change what the clause is for.
     fn follow(&mut self, index: usize) {
         let (word, previous, next) = (self.word(index), self.word_before(index, 1), self.word(index + 1));
-        let is_step = self.voice == Voice::Step;
+        let (earlier, is_step) = (self.word_before(index, 2), self.voice == Voice::Step);
         let cue = match (cue(word), previous, word, next) {
             (_, "at", "present", _) | (_, "right", "now", _) | (_, _, "used", "to") | (_, "the", "moment", _) => {
                 Cue::Today
             }
             (_, "", "zero", "elements") => Cue::Negation,
+            (_, "is" | "are" | "be", "given", _) => Cue::Display,
             (_, _, "current", _) if Element::named(next).is_some() || matches!(next, "text" | "wording") => Cue::Today,
+            (Cue::Today, "(" | "—" | "but", ..) => Cue::Today,
             (Cue::Today, ..) if self.clause.is_display || word == "currently" && next.ends_with("ed") => Cue::Other,
             (Cue::Demand, _, "then", _)
                 if is_step && index > 0 && self.word(0) != "when" && self.word(0) != "given" =>
@@ -211,6 +210,13 @@ impl<'a> Reader<'a> {
             {
                 Cue::Other
             }
+            // What a request must have is put in by the test.
+            (Cue::Demand, "request" | "requests" | "caller" | "callers", "must" | "should" | "shall", next)
+                if next != "be" || self.word(index + 2) == "authenticated" =>
+            {
+                let is_answered = matches!(next, "return" | "fail" | "succeed" | "get" | "receive" | "respond" | "not");
+                if is_answered { Cue::Demand } else { Cue::Requisite }
+            }
             (Cue::Display, _, "return" | "returns", _) if (2..5).any(|it| self.word(index + it) == "to") => {
                 Cue::Arrival
             }
@@ -219,6 +225,8 @@ impl<'a> Reader<'a> {
             (Cue::Movement, ..) | (Cue::Display, _, "return" | "returns" | "changes", "to") => Cue::Arrival,
             (cue, ..) => cue,
         };
+        let is_negated_verb = previous == "not" && matches!(earlier, "do" | "does" | "must" | "should" | "will")
+            || word.ends_with("ing") && (previous == "without" || [earlier, previous] == ["without", "ever"]);
         let clause = &mut self.clause;
         let is_aside = matches!(clause.stance, Stance::Mentioned | Stance::Outdated);
         match cue {
@@ -228,6 +236,7 @@ impl<'a> Reader<'a> {
                 *clause = Clause { is_condition, ..Clause::opening(Voice::Step, index) };
                 clause.is_condition |= matches!(word, "when" | "if" | "while") && has_comma(&self.tokens[index..]);
             }
+            Cue::Requisite if !is_aside => *clause = Clause::opening(Voice::Step, index),
             Cue::Action if !is_aside => (clause.stance, clause.is_display) = (Stance::Input, false),
             Cue::Demand if clause.stance != Stance::Mentioned => {
                 let start = clause.start;
@@ -243,11 +252,13 @@ impl<'a> Reader<'a> {
             }
             Cue::Example => clause.stance = Stance::Mentioned,
             Cue::Today => clause.stance = Stance::Outdated,
+            Cue::Negation if [previous, word] == ["(", "not"] => clause.negation = Some(Negation::OfVerb),
             Cue::Negation => clause.negation = Some(Negation::Near),
             Cue::Other if matches!(word, "but" | "instead") && next != "of" => {
                 clause.negation = None;
                 clause.stance = if clause.stance == Stance::Outdated { Stance::Expected } else { clause.stance };
             }
+            Cue::Other if is_negated_verb => clause.negation = Some(Negation::OfVerb),
             Cue::Other if word == "and" => clause.negation = None,
             Cue::Other if clause.negation.is_some() && Element::named(word).is_none() && word != "or" => {
                 clause.negation = clause.negation.filter(|&it| it == Negation::OfVerb);
@@ -298,9 +309,22 @@ impl<'a> Reader<'a> {
         index.checked_sub(distance).map_or("", |at| self.word(at))
     }
 
+    /// The text of some tokens, and where it is in the prose.
+    pub fn stretch(&self, tokens: Range<usize>) -> (&'a str, Range<usize>) {
+        let range = self.tokens[tokens.start].range.start..self.tokens[tokens.end - 1].range.end;
+        (&self.prose.text[range.clone()], range)
+    }
+
     pub fn place(&self, range: Range<usize>) -> Place {
         Place::new(self.source, self.prose.span_of(range))
     }
+}
+
+/// Whether these tokens are one sentence, which opens as a question does.
+fn is_question(tokens: &[Token]) -> bool {
+    let asks = |word| matches!(word, "is" | "are" | "does" | "do" | "should" | "can" | "what" | "which" | "shall");
+    let opens = |at: usize| at == 0 || matches!(tokens[at - 1].word, ":" | "," | "—");
+    tokens.iter().all(|it| it.word != ".") && (0..tokens.len()).any(|at| opens(at) && asks(tokens[at].word))
 }
 
 /// Whether a comma or a "then" closes the condition that starts these tokens.

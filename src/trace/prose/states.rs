@@ -9,40 +9,70 @@ use crate::trace::values::{Basis, Element, Stance, Topic, Value};
 
 const MAX_WORDS: usize = 3;
 /// What tests and plans call the place where a state is shown.
-const HOLDERS: &str = "status state badge chip pill tag";
+const HOLDERS: &str = "status state badge chip pill tag flag";
 
 impl Reader<'_> {
     /// The state or the name that follows the word at `index`.
     pub(super) fn state_after(&self, index: usize) -> Option<Value> {
-        let (element, subject) = self.announced_by(index)?;
-        let words = self.plain_words(index + 1)?;
-        let range = self.tokens[words.start].range.start..self.tokens[words.end - 1].range.end;
-        let text = &self.prose.text[range.clone()];
-        let stance = Some(self.stance_so_far()).filter(|&it| it != Stance::Absent).unwrap_or(Stance::Mentioned);
+        let (element, subject) = match self.word(index) {
+            "called" | "named" | "labelled" | "labeled" | "titled"
+                if let Some(element @ (Element::Control | Element::Heading)) =
+                    Element::named(self.word_before(index, 1)) =>
+            {
+                (element, Topic::of(self.word_before(index, 1)))
+            }
+            _ => (Element::State, self.holder_of_state(index)?),
+        };
+        let (text, range) = self.stretch(self.plain_words(index + 1)?);
+        let is_circumstance = self.clause.is_condition || cue(self.word(self.clause.start)) == Cue::Condition;
+        let stance = match self.stance_so_far() {
+            Stance::Absent => Stance::Mentioned,
+            Stance::Input if element == Element::State && !is_circumstance && self.is_outcome(index) => {
+                Stance::Expected
+            }
+            stance => stance,
+        };
         Some(Value { element, stance, subject, basis: Basis::Suggested, ..Value::text(text, text, self.place(range)) })
     }
 
-    fn announced_by(&self, index: usize) -> Option<(Element, Topic)> {
+    /// What shows the state that follows the word at `index`, if a state does.
+    pub(super) fn holder_of_state(&self, index: usize) -> Option<Topic> {
+        let name = |at: usize| match &self.tokens[at] {
+            token if token.sort == Sort::Code => &self.prose.text[token.range.clone()],
+            token => token.word,
+        };
+        let before = || (index.saturating_sub(5).max(self.clause.start).min(index)..index).rev().map(name);
+        let is_change = |word| matches!(word, "set" | "sets" | "change" | "changes" | "changed" | "updates" | "moves");
         let is_link = |word: &&str| {
-            matches!(*word, "is" | "be" | "set" | "changes" | "change" | "changed" | "updates" | "updated" | "moves")
-                || matches!(*word, "should" | "must" | "shall" | "will" | "now" | "then" | "still" | "shown" | "shows")
+            matches!(*word, "is" | "be" | "field" | "should" | "must" | "shall" | "will" | "now" | "then" | "still")
         };
-        let holder = || (1..5).map(|distance| self.word_before(index, distance)).find(|it| !is_link(it));
-        let is_state = match self.word(index) {
-            "called" | "named" | "labelled" | "labeled" | "titled" => {
-                let noun = self.word_before(index, 1);
-                let element = Element::named(noun).filter(|it| matches!(it, Element::Control | Element::Heading))?;
-                return Some((element, Topic::of(noun)));
-            }
-            "as" if (1..4).any(|it| matches!(self.word_before(index, it), "marked" | "marks" | "flagged")) => true,
-            "to" | "as" if !is_link(&self.word_before(index, 1)) => false,
-            "is" | "be" | "to" | "as" | "becomes" | "become" | "remains" | "stays" | "now" => {
-                matches!(holder()?, "status" | "state")
-            }
-            "says" | "reads" | "shows" => matches!(holder()?, "status" | "badge" | "chip"),
-            _ => false,
+        let is_capitalised = || {
+            self.tokens
+                .get(index + 1)
+                .is_some_and(|it| self.prose.text[it.range.clone()].starts_with(char::is_uppercase))
         };
-        is_state.then(|| (Element::State, Topic::of_words(HOLDERS)))
+        let holder = match self.word(index) {
+            "as" => before().take(3).any(is_marking).then_some("status")?,
+            "labelled" | "labeled" => is_link(&before().next()?).then_some("status")?,
+            "to" if self.word_before(index, 1) == "moves" && is_capitalised() => "status",
+            "to" => before()
+                .find(|it| is_attribute(it))
+                .filter(|_| (1..9).any(|it| is_change(self.word_before(index, it))))?,
+            "is" | "be" | "becomes" | "become" | "remains" | "stays" | "now" => {
+                before().find(|it| !is_link(it)).filter(|it| is_attribute(it))?
+            }
+            "says" | "reads" | "shows" => {
+                before().next().filter(|it| is_attribute(it) || matches!(*it, "badge" | "chip"))?
+            }
+            word if is_attribute(word) && self.word_before(index, 1) == "the" && is_capitalised() => word,
+            _ => return None,
+        };
+        Some(Topic::of_words(if matches!(holder, "status" | "state" | "badge" | "chip") { HOLDERS } else { holder }))
+    }
+
+    /// `is marked as` and `sets the status to` say what comes of an action, where `set the status to` is one.
+    fn is_outcome(&self, index: usize) -> bool {
+        (0..5).any(|it| matches!(self.word_before(index, it), "marked" | "flagged" | "sets" | "changes" | "becomes"))
     }
 
     /// The few words from `first` to the end of their phrase, unless they say something about the thing instead.
@@ -52,10 +82,22 @@ impl Reader<'_> {
                 || at > first && (cue(self.word(at)) == Cue::Condition || ends_phrase(self.word(at)))
         };
         let words = first..(first..=first + MAX_WORDS).find(is_end)?;
-        let is_plain = |at: usize| self.tokens[at].sort == Sort::Word && !is_about_it(self.word(at));
+        let is_plain = |at: usize| {
+            let is_name = self.stretch(at..at + 1).0.starts_with(char::is_uppercase);
+            self.tokens[at].sort == Sort::Word && (is_name && at == first || !is_about_it(self.word(at)))
+        };
         let is_choice = self.word(words.end) == "/" || self.word(words.end) == "," && self.word(words.end + 2) == "or";
         (!words.is_empty() && words.clone().all(is_plain) && !is_choice && self.is_ascii).then_some(words)
     }
+}
+
+/// What a record has one of, out of a few.
+fn is_attribute(word: &str) -> bool {
+    matches!(word, "status" | "state" | "stage" | "priority" | "severity" | "tier" | "visibility" | "category")
+}
+
+fn is_marking(word: &str) -> bool {
+    matches!(word, "marked" | "marks" | "flagged" | "flags" | "shown" | "listed" | "displayed")
 }
 
 #[rustfmt::skip]

@@ -9,7 +9,10 @@ use crate::finding::{Finding, Severity};
 use crate::rules::{Check, Level, Rule, rule};
 use crate::trace::Evidence;
 use crate::trace::coverage::Proof;
+use crate::trace::documents::Ticket;
 use crate::trace::judge::{Aim, Change, Claim, Demand, Fate};
+use crate::trace::project::Project;
+use crate::trace::values::words::has_phrase;
 use crate::trace::values::{Basis, Element, Form, Kind, Relation, Stance, Value, relate};
 
 pub static TEST_CONTRADICTS_TICKET: Rule = rule! {
@@ -35,6 +38,8 @@ pub static TEST_DEPARTS_FROM_PLAN: Rule = rule! {
 
 /// The longest that a value is quoted, in characters.
 const MAX_QUOTED: usize = 300;
+/// Among more tickets than this, none describes the whole application.
+const MAX_GENERAL: usize = 16;
 
 pub(super) fn check(evidence: &Evidence, findings: &mut Findings) {
     let judgement = &evidence.judgement;
@@ -121,17 +126,24 @@ fn against_plan(evidence: &Evidence, findings: &mut Findings, test: usize) {
     let verdicts = &evidence.judgement.tests[test];
     for (demand, fate) in &verdicts.of_scenarios {
         let Fate::Changed(claim @ Claim { assertion: Some(assertion), .. }, change) = *fate else { continue };
-        let is_about = |claimed: &Value, fate: &Fate| fate.claim().is_some_and(|it| std::ptr::eq(it.value, claimed));
+        // A message is not the ticket's for holding the name of one of its fields.
+        let is_about = |claimed: &Value, (wanted, fate): &(Demand, Fate)| {
+            let is_part =
+                wanted.value.basis >= Basis::Capitals && wanted.value.wording().len() < claimed.wording().len();
+            fate.claim().is_some_and(|it| std::ptr::eq(it.value, claimed)) && !(is_part && matches!(fate, Fate::Met(_)))
+        };
         let of_scenario = &evidence.judgement.plans[demand.owner.0].scenarios[demand.owner.1];
         let is_ticket_matter = of_scenario.iter().any(|it| {
             it.0.aim != Aim::Elsewhere
-                && is_about(demand.value, &it.1)
+                && is_about(demand.value, it)
                 && !evidence.project.library.tickets[it.0.owner.0].is_plan
-        }) || verdicts.of_tickets.iter().any(|it| {
-            is_about(claim.value, &it.1) && (matches!(it.1, Fate::Changed(..)) || it.0.aim != Aim::Elsewhere)
-        });
-        // To assert less of a plan's text is not to replace it.
-        let is_less = change == Change::Truncated && !is_gutted(demand.value, claim.value)
+        }) || verdicts
+            .of_tickets
+            .iter()
+            .any(|it| is_about(claim.value, it) && (matches!(it.1, Fate::Changed(..)) || it.0.aim != Aim::Elsewhere));
+        // To assert less of a plan's text is not to replace it, unless the plan has it from a ticket.
+        let is_quoted = change == Change::Truncated && is_from_ticket(evidence, test, demand.value);
+        let is_less = change == Change::Truncated && !is_quoted && !is_gutted(demand.value, claim.value)
             || change == Change::Widened
                 && (claim.value.kind != Kind::Status
                     && demand.value.kind != Kind::Page
@@ -140,8 +152,9 @@ fn against_plan(evidence: &Evidence, findings: &mut Findings, test: usize) {
             continue;
         }
         let verb = if demand.value.stance == Stance::Absent { "rules out" } else { "expects" };
+        let reason = if is_quoted { "A ticket has these words too" } else { "No ticket settles it" };
         let message = format!(
-            "The scenario {verb} {}, but this test {}. No ticket settles it: follow the plan, or have the plan changed.",
+            "The scenario {verb} {}, but this test {}. {reason}: follow the plan, or have the plan changed.",
             quoted(demand.value),
             stated("asserts", claim.value, change),
         );
@@ -159,6 +172,16 @@ fn point_at_ticket(finding: &mut Finding, demand: &Demand) {
         finding.severity = Severity::Warning;
     }
     finding.relate(wanted.place.clone(), "the ticket's value");
+}
+
+/// Whether a text of several words stands in the test's ticket, or in a document about the whole application.
+fn is_from_ticket(evidence: &Evidence, test: usize, value: &Value) -> bool {
+    let Project { library, links, .. } = evidence.project;
+    let linked = links.tests[test].cover.tickets.iter().map(|it| &library.tickets[it.0]);
+    let general =
+        library.tickets.iter().take_while(|_| library.tickets.len() <= MAX_GENERAL).filter(|it| it.key.is_none());
+    let has_it = |it: &Ticket| !it.is_plan && value.texts().any(|text| has_phrase(it.document.words(), text));
+    value.wording().len() > 1 && linked.chain(general).any(has_it)
 }
 
 /// Whether so little of a message is left that it no longer says which message it is.

@@ -77,9 +77,21 @@ fn uncovered(evidence: &Evidence, findings: &mut Findings, part: Part) -> bool {
                     .filter(|it| family(it.0) == family(criterion))
                     .any(|it| it.1.scenarios.iter().any(|it| it.1 == By::Covers))
     };
+    // Where plans go by the ticket's own ids, what has none is the text between them.
+    let is_uncited = || {
+        let has_own_id = |it: &Criterion| it.id.as_ref().is_some_and(|id| it.statements[0].text.contains(&id.written));
+        let siblings = project.library.tickets[part.0].criteria.iter().zip(&of_ticket.criteria);
+        let mut cited = siblings.filter(|it| it.1.scenarios.iter().any(|it| it.1 != By::Wording));
+        !has_own_id(criterion) && cited.all(|it| has_own_id(it.0))
+    };
     // Before any test is written, a scenario is all that a criterion can have.
     let is_planned = !of_ticket.has_tests && (!covered.scenarios.is_empty() || !of_ticket.whole.scenarios.is_empty());
-    if !of_ticket.is_mapped || is_planned || coverage.is_tested(project, part) || criterion.is_general && !is_named() {
+    if !of_ticket.is_mapped
+        || is_planned
+        || coverage.is_tested(project, part)
+        || criterion.is_general && !is_named()
+        || is_uncited()
+    {
         return false;
     }
     let reason = match (covered.tests.first(), covered.scenarios.first()) {

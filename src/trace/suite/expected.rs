@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
-use super::Unknown;
-use super::literals::{Sort, in_snapshot, values};
+use super::literals::{Sort, in_snapshot, of_number, values};
 use super::subject::{Subject, element_in};
+use super::{Unknown, constants};
 use crate::facts::{Kind as Syntax, Node, Operator};
 use crate::model::{Assertion, Model};
 use crate::resolve::{ApiCall, Expr, Value as Known};
@@ -24,6 +24,7 @@ pub struct Expectation {
     pub unknown: Option<Unknown>,
     pub subject: Topic,
     pub request: Option<(String, Route)>,
+    pub constants: Vec<Value>,
 }
 
 pub fn of_assertion<'a>(model: &Model<'a>, assertion: &Assertion<'a>) -> Option<Expectation> {
@@ -120,7 +121,7 @@ fn presence_of(subject: Topic, Subject { mut texts, unknown, request, .. }: Subj
         text.subject = subject.with(&text.subject);
     }
     texts.retain(|it| !it.is_blank());
-    Expectation { values: texts, unknown: unknown.filter(|_| is_present), subject, request }
+    Expectation { values: texts, unknown: unknown.filter(|_| is_present), subject, request, constants: Vec::new() }
 }
 
 fn ok(subject: Subject, at: Node, is_positive: bool) -> Expectation {
@@ -233,7 +234,8 @@ fn compared<'a>(
         Some((_, route)) if sort == Sort::Count => words.with(&route.topic().without(&Topic::of_words("api v1 v2"))),
         _ => words,
     };
-    let (mut found, unknown) = values(model, model.value(expected), expected.node, sort);
+    let given = model.value(expected);
+    let (mut found, unknown) = values(model, given, expected.node, sort);
     if matcher == "one of" {
         found = found
             .into_iter()
@@ -263,10 +265,18 @@ fn compared<'a>(
             value.element = element.unwrap_or(Element::Unknown);
         }
     }
+    // `expect(count > 0).toBeFalsy()`
+    let is_ruled_out =
+        sort == Sort::Count && found.iter().any(|it| it.forms[0].range().is_some_and(|it| it.0 < 0.0 && it.1 < 1.0));
     if sort != Sort::Count {
         subject.texts.iter_mut().for_each(|it| it.stance = Stance::Implied);
     }
-    let mut expectation = presence_of(words, subject, is_none != is_positive || !is_none && !is_positive);
+    // A list of texts passes only with as many elements.
+    if let (Some(texts), "toHaveText", true) = (given.as_list(), matcher, is_positive) {
+        let count = of_number(texts.len() as f64, Sort::Count, expected.node.into());
+        found.push(Value { stance: Stance::Implied, subject: words.clone(), ..count });
+    }
+    let mut expectation = presence_of(words, subject, !is_ruled_out && !(is_none && is_positive));
     // How many there are of a text is a way to say that it is there, or is not.
     found.retain(|it| {
         sort != Sort::Count
@@ -275,6 +285,7 @@ fn compared<'a>(
     });
     expectation.values.append(&mut found);
     expectation.unknown = unknown.or(expectation.unknown);
+    expectation.constants = constants::behind(model, expected);
     expectation
 }
 
@@ -284,11 +295,13 @@ fn bound(value: &mut Value, matcher: &str, is_positive: bool) {
     let [Form::Range(limit, _)] = value.forms[..] else { return };
     let (is_above, is_inclusive) =
         (comparison.starts_with("Greater") == is_positive, comparison.ends_with("Equal") == is_positive);
+    let (above, below) =
+        if value.kind == Kind::Status { (limit + 1.0, limit - 1.0) } else { (limit.next_up(), limit.next_down()) };
     let (form, words) = match (is_above, is_inclusive) {
         (true, true) => (Form::Range(limit, f64::INFINITY), "at least"),
-        (true, false) => (Form::Range(limit.next_up(), f64::INFINITY), "more than"),
+        (true, false) => (Form::Range(above, f64::INFINITY), "more than"),
         (false, true) => (Form::Range(f64::NEG_INFINITY, limit), "at most"),
-        (false, false) => (Form::Range(f64::NEG_INFINITY, limit.next_down()), "less than"),
+        (false, false) => (Form::Range(f64::NEG_INFINITY, below), "less than"),
     };
     (value.forms, value.shown) = (vec![form], format!("{words} {}", value.shown));
 }

@@ -90,7 +90,9 @@ pub fn with_holes(text: &str) -> String {
     text.replace(selector::HOLE, HOLE.encode_utf8(&mut [0; 4]))
 }
 
-fn of_number(number: f64, sort: Sort, place: Place) -> Value {
+pub fn of_number(number: f64, sort: Sort, place: Place) -> Value {
+    // `100 * 0.28` is not quite 28.
+    let number = if number.abs() < 1e6 { (number * 1e9).round() / 1e9 } else { number };
     let kind = if sort == Sort::Status && (100.0..=600.0).contains(&number) { Kind::Status } else { Kind::Number };
     let element = if sort == Sort::Count { Element::Count } else { Element::Unknown };
     Value { element, ..Value::new(kind, vec![Form::Range(number, number)], number.to_string(), place) }

@@ -1,6 +1,7 @@
 //! What the pass needs to know of the tests, copied out of the suite model.
 
 mod adapter;
+mod constants;
 mod expected;
 mod literals;
 mod run;
@@ -77,6 +78,8 @@ pub struct Assertion {
     pub subject: Topic,
     /// The method and route of the request whose response it looks at.
     pub request: Option<(String, Route)>,
+    /// The named numbers that its expected value is worked out from.
+    pub constants: Vec<Value>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

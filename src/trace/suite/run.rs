@@ -7,7 +7,7 @@ use crate::finding::Place;
 use crate::model::{self, Detail, Flow, Model, Reached, SkipForm};
 use crate::playwright::{Effect, Type};
 use crate::resolve::{ApiCall, Closure, Modifiers, Verb};
-use crate::trace::values::{Element, Kind as ValueKind, Moment, Stance, Value};
+use crate::trace::values::{Element, Form, Kind as ValueKind, Moment, Stance, Value};
 
 /// How many calls a sketch follows. Some suites make a hundred times as many in each test.
 const SKETCH_CALLS: usize = 400;
@@ -35,7 +35,7 @@ pub struct Run {
 /// A finding sits at the innermost call inside `body` if that is in this file, or else at `fallback`.
 pub fn run<'a>(model: &Model<'a>, body: &Closure<'a>, fallback: Node<'a>, depth: Depth) -> Run {
     let region = Some(body.function.node).filter(|&it| model.owns(it));
-    let (mut run, mut calls) = (Run::default(), 0);
+    let (mut run, mut calls, mut last_action) = (Run::default(), 0, None);
     model.reach(model.body_of(body), Detail::Every, |reached| {
         let call = reached.call;
         calls += 1;
@@ -51,7 +51,9 @@ pub fn run<'a>(model: &Model<'a>, body: &Closure<'a>, fallback: Node<'a>, depth:
             }
             (_, Some(api), _) if api.method.effect == Effect::Wait => expected::of_wait(model, &api),
             (_, Some(api), _) => {
-                run.act(model, &api);
+                if run.act(model, &api) {
+                    last_action = Some(api);
+                }
                 None
             }
             (.., Some(runner)) if runner.verb == Verb::Step && runner.modifiers.contains(Modifiers::SKIP) => {
@@ -67,7 +69,10 @@ pub fn run<'a>(model: &Model<'a>, body: &Closure<'a>, fallback: Node<'a>, depth:
             }
             _ => None,
         };
-        if let Some(expectation) = expectation {
+        if let Some(mut expectation) = expectation {
+            for (place, action) in expectation.values.iter_mut().filter(|it| it.is_place()).zip(&last_action) {
+                place.trigger = subject::Subject::name_of(model, action);
+            }
             let site = region.and_then(|it| reached.site_in(it));
             run.add(expectation, reached, site.map_or_else(|| fallback.first().into(), Place::from), is_guarded());
         }
@@ -79,7 +84,7 @@ pub fn run<'a>(model: &Model<'a>, body: &Closure<'a>, fallback: Node<'a>, depth:
 impl Run {
     fn add(
         &mut self,
-        Expectation { mut values, unknown, subject, request }: Expectation,
+        Expectation { mut values, unknown, subject, request, constants }: Expectation,
         reached: &Reached,
         call: Place,
         is_guarded: bool,
@@ -98,15 +103,19 @@ impl Run {
         {
             value.moment = Moment::Midway;
         }
-        // A helper that logs in waits for whichever page comes next.
+        // A helper that logs in waits for whichever page comes next. What it asserts counts if the test calls it itself.
         let logs_in = |call: &model::Call| {
             let name = call.node().first().name();
             ["login", "signin"]
                 .iter()
                 .any(|it| name.get(..it.len()).is_some_and(|start| start.eq_ignore_ascii_case(it)))
         };
-        if reached.call.assertion().is_none() && reached.trail.iter().any(logs_in) {
+        let mut helpers = reached.trail.iter().filter(|it| it.function().is_some());
+        if helpers.nth(usize::from(reached.call.assertion().is_some())).into_iter().chain(helpers).any(logs_in) {
             values.iter_mut().for_each(|it| it.moment = Moment::SetUp);
+        }
+        if !self.has_acted {
+            self.narrow(&mut values);
         }
         if !values.is_empty() && std::mem::take(&mut self.has_acted) {
             self.before_outcome = self.assertions.len();
@@ -120,14 +129,42 @@ impl Run {
             unknown,
             subject,
             request,
+            constants,
         });
     }
 
-    fn act<'a>(&mut self, model: &Model<'a>, call: &ApiCall<'a>) {
+    /// Two assertions on one status pass only together, so `less than 500` beside `400` adds nothing.
+    fn narrow(&mut self, values: &mut [Value]) {
+        let last = self.assertions.last_mut().filter(|it| !it.is_guarded);
+        let (Some([earlier]), [later]) = (last.map(|it| &mut it.values[..]), values) else { return };
+        let is_status = |it: &Value| it.kind == ValueKind::Status && it.stance == Stance::Expected;
+        let is_same = earlier.subject.is_within(&later.subject) || later.subject.is_within(&earlier.subject);
+        let open = |it: &Value| it.forms[0].range().filter(|(low, high)| low.is_infinite() || high.is_infinite());
+        match (open(earlier), open(later)) {
+            _ if !is_status(earlier) || !is_status(later) || !is_same => {}
+            (Some(first), Some(second)) => {
+                later.forms = vec![Form::Range(first.0.max(second.0), first.1.min(second.1))];
+                later.shown = format!("{} and {}", earlier.shown, later.shown);
+                earlier.stance = Stance::Mentioned;
+            }
+            (Some(_), None) => earlier.stance = Stance::Mentioned,
+            (None, Some(_)) => later.stance = Stance::Mentioned,
+            (None, None) => {}
+        }
+    }
+
+    /// Returns whether the call can change what the application shows.
+    fn act<'a>(&mut self, model: &Model<'a>, call: &ApiCall<'a>) -> bool {
+        let is_passive = matches!(call.method.name, "hover" | "focus" | "scrollIntoViewIfNeeded")
+            || call.receiver.kind == Type::Dialog;
+        let is_action = matches!(call.method.effect, Effect::Act | Effect::Navigate | Effect::Send) && !is_passive;
+        self.has_acted |= is_action;
+        self.note_inputs(model, call);
+        is_action
+    }
+
+    fn note_inputs<'a>(&mut self, model: &Model<'a>, call: &ApiCall<'a>) {
         let (effect, name) = (call.method.effect, call.method.name);
-        let is_passive =
-            matches!(name, "hover" | "focus" | "scrollIntoViewIfNeeded") || call.receiver.kind == Type::Dialog;
-        self.has_acted |= matches!(effect, Effect::Act | Effect::Navigate | Effect::Send) && !is_passive;
         let argument = |index| call.expr.argument(index).map(|it| (model.value(it), it.node));
         let (given, element) = match name {
             "fill" | "type" | "pressSequentially" | "insertText" | "selectOption" | "accept" => {

@@ -8,7 +8,7 @@ use crate::playwright::Effect;
 use crate::playwright::selector::{self, Engine};
 use crate::resolve::{ApiCall, Expr, Handle, Origin, Value as Known};
 use crate::trace::values::words::split_names;
-use crate::trace::values::{Element, Route, Stance, Value};
+use crate::trace::values::{Element, Route, Stance, Topic, Value};
 
 #[derive(Default)]
 pub struct Subject {
@@ -55,6 +55,16 @@ impl Subject {
         let mut subject = Self { is_terse: true, ..Self::default() };
         subject.receiver(model, call);
         subject.texts
+    }
+
+    /// What an action is aimed at: the name of its element, or else the words of its selector.
+    pub fn name_of<'a>(model: &Model<'a>, action: &ApiCall<'a>) -> Topic {
+        let subject = Self::of_call(model, action);
+        match subject.texts.iter().find(|it| it.stance == Stance::Expected) {
+            _ if action.method.effect != Effect::Act => Topic::of(action.method.name),
+            Some(name) => name.wording().clone(),
+            None => Topic::of(&subject.words),
+        }
     }
 
     fn settle(mut self) -> Self {
@@ -203,6 +213,7 @@ impl Subject {
 
 fn is_plumbing(name: &str) -> bool {
     name.starts_with("getBy")
+        || name.ends_with("Page") && !name.starts_with("per") && !name.ends_with("PerPage")
         || matches!(name, "page" | "locators" | "locator" | "filter" | "first" | "last" | "nth" | "trim" | "inputValue")
 }
 

@@ -1,6 +1,6 @@
 //! How a stated value treats a wanted one, leaving aside whether the two are about the same thing.
 
-use super::words::{GAP, HOLE, find_phrase, fixed_parts, has_gaps, has_phrase};
+use super::words::{GAP, HOLE, find_phrase, fixed_parts, has_gaps, has_phrase, is_unspaced};
 use super::{Form, Kind, Value};
 
 /// From best to worst.
@@ -66,6 +66,7 @@ fn is_variant(left: &Form, right: &Form) -> bool {
     let (Form::Words(left), Form::Words(right)) = (left, right) else { return false };
     let digits = |text: &str| text.chars().filter(char::is_ascii_digit).collect::<String>();
     left.len().abs_diff(right.len()) <= 2
+        && !left.contains(is_unspaced)
         && digits(left) == digits(right)
         && strsim::normalized_levenshtein(left, right) >= VARIANT_LIKENESS
 }

@@ -37,6 +37,12 @@ pub enum Form {
     Range(f64, f64),
 }
 
+impl Form {
+    pub fn range(&self) -> Option<(f64, f64)> {
+        if let Self::Range(low, high) = *self { Some((low, high)) } else { None }
+    }
+}
+
 /// What the author means by naming a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stance {
@@ -50,7 +56,9 @@ pub enum Stance {
     Input,
     /// The application has it today, and the ticket wants it changed.
     Outdated,
-    /// An example, a limit or a name.
+    /// A bound, which the test need not reach: `at most 20`, `4 or more`.
+    Limit,
+    /// An example or a name.
     Mentioned,
 }
 
@@ -131,6 +139,8 @@ pub struct Value {
     pub(super) wording: OnceLock<Topic>,
     /// The words that say what it is the value of.
     pub subject: Topic,
+    /// For a URL or a page: what is clicked or done to get there.
+    pub trigger: Topic,
 }
 
 impl Value {
@@ -147,6 +157,7 @@ impl Value {
             basis: Basis::Marked,
             wording: OnceLock::new(),
             subject: Topic::default(),
+            trigger: Topic::default(),
         }
     }
 
@@ -187,6 +198,10 @@ impl Value {
         };
         self.wording
             .get_or_init(|| self.forms.iter().map(of_form).reduce(|all, next| all.with(&next)).unwrap_or_default())
+    }
+
+    pub fn is_place(&self) -> bool {
+        matches!(self.kind, Kind::Url | Kind::Page) && self.stance == Stance::Expected
     }
 
     pub fn is_rate(&self) -> bool {

@@ -57,6 +57,11 @@ impl Route {
         self.segments.iter().map(letters).filter(|it: &String| !it.is_empty())
     }
 
+    /// Whether it is only a part of a URL.
+    pub fn is_open(&self) -> bool {
+        self.open_start && self.open_end
+    }
+
     /// Whether it says nothing about the path, as `/page=2/` does.
     pub fn is_pathless(&self) -> bool {
         self.segments.is_empty() && self.open_start

@@ -14,7 +14,7 @@ use crate::trace::links::{By, Cover};
 use crate::trace::prose::Voice;
 use crate::trace::rules::is_asked_for;
 use crate::trace::suite::{self, State, Unknown};
-use crate::trace::values::{self, Kind, Stance};
+use crate::trace::values::{self, Basis, Kind, Stance};
 
 pub struct View {
     pub tickets: Vec<Ticket>,
@@ -180,7 +180,7 @@ impl Link {
 }
 
 fn is_stated(value: &&values::Value) -> bool {
-    matches!(value.stance, Stance::Expected | Stance::Absent) && value.kind != Kind::Page
+    matches!(value.stance, Stance::Expected | Stance::Absent) && value.basis != Basis::Described
 }
 
 impl Builder<'_> {

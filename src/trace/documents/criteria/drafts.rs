@@ -3,7 +3,7 @@
 use crate::trace::documents::blocks::{Block, Shape};
 use crate::trace::documents::ids::{self, Id};
 use crate::trace::documents::tables::Column;
-use crate::trace::documents::{Criterion, Statement, labels};
+use crate::trace::documents::{Criterion, Statement, labels, triggers};
 use crate::trace::prose::{self, Voice};
 use crate::trace::values::{Stance, Value};
 
@@ -62,6 +62,7 @@ pub fn settle(drafts: Vec<Draft>, asides: &mut Vec<Value>) -> Vec<Criterion> {
             |it: &Statement| ids::leading(&it.text).map_or(it.text.is_empty(), |(_, rest)| rest == it.text.len());
         if !draft.statements.iter().all(is_void) {
             name_items(&mut draft.statements);
+            triggers::mark(&mut draft.statements);
             let place = draft.statements[0].place.clone();
             criteria.push(Criterion { is_general, ..Criterion::new(draft.id.or(number), place, draft.statements) });
         }

@@ -34,6 +34,8 @@ struct Reader<'a> {
     sections: Vec<(u8, Option<Label>)>,
     drafts: Vec<Draft<'a>>,
     ids: FxHashSet<Id>,
+    /// How many criteria have been listed without an id.
+    listed: u32,
     /// Whether the last draft may go on.
     is_open: bool,
     voice: Voice,
@@ -53,6 +55,7 @@ pub fn read(blocks: &[Block], key: Option<&Id>, scope: Scope, source: &Arc<Sourc
         sections,
         drafts,
         ids: FxHashSet::default(),
+        listed: 0,
         is_open: false,
         voice,
         inline: None,
@@ -87,8 +90,11 @@ impl<'a> Reader<'a> {
         };
         let id = self.id(block);
         // A later section may go through the criteria again, with notes on each.
-        let is_repeat = id.as_ref().is_some_and(|id| id.is_criterion() && !self.ids.insert(id.clone()))
-            && self.scope == Scope::Ticket;
+        let listed = self.listed;
+        let is_counted = |id: &Id| id.family() == "AC" && id.number().is_some_and(|it| it <= listed);
+        let is_repeat =
+            id.as_ref().is_some_and(|id| is_counted(id) || id.is_criterion() && !self.ids.insert(id.clone()))
+                && self.scope == Scope::Ticket;
         match level {
             Some(level) => self.enter(level, label.filter(|_| id.is_none()), id.is_some()),
             None if id.is_some() => drop(self.sections.pop_if(|it| it.0 == BARE && is_within_criterion(it.1))),
@@ -125,6 +131,7 @@ impl<'a> Reader<'a> {
         match (self.drafts.last_mut(), ground) {
             (Some(draft), _) if continues && !is_silent => draft.statements.push(statement),
             (_, Some(ground)) => {
+                self.listed += u32::from(ground == Ground::Listed && self.is_in_criteria());
                 self.drafts.push(Draft { id, ground, first: block, statements: vec![statement] });
                 self.is_open = true;
             }

@@ -2,11 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::judge::{Aim, Fate, Judgement};
+use super::judge::{Fate, Judgement};
 use super::links::{By, Part};
 use super::project::Project;
 use super::suite::State;
-use super::values::{Kind, Stance, Value};
+use super::values::{Stance, Value};
 
 /// What the tests have made of a demanded value, from worst to best.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
@@ -87,11 +87,7 @@ impl Coverage {
                     tickets[ticket].whole.tests.push((test, by));
                 }
             }
-            // That another criterion's test meets the same status or number is chance.
-            let verdicts = judgement.tests[test].of_tickets.iter();
-            for (demand, fate) in
-                verdicts.filter(|it| it.0.aim != Aim::Elsewhere || matches!(it.0.value.kind, Kind::Text | Kind::Url))
-            {
+            for (demand, fate) in &judgement.tests[test].of_tickets {
                 let proof = match fate {
                     Fate::Changed(..) => Proof::Contradicted,
                     Fate::Met(_) | Fate::Guarded(_) if suite.tests[test].state == State::Skipped => Proof::Skipped,

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::blocks::Block;
 use super::ids::{self, Id};
 use super::labels::Label;
-use super::{Document, Passage, Plan, Statement, Unreadable, checked, criteria, gherkin, markdown, topic};
+use super::{Document, Passage, Plan, Statement, Unreadable, checked, criteria, gherkin, markdown, stem, topic};
 use crate::finding::Place;
 use crate::source::Source;
 use crate::trace::values::{Topic, Value};
@@ -14,8 +14,8 @@ use crate::trace::values::{Topic, Value};
 pub struct Ticket {
     pub document: Document,
     pub key: Option<Id>,
-    /// The keys that it had before it was moved.
-    pub former_keys: Vec<Id>,
+    /// The keys that it had before it was moved, or that only its folder has.
+    pub other_keys: Vec<Id>,
     pub criteria: Vec<Criterion>,
     /// The values outside the criteria.
     pub asides: Vec<Value>,
@@ -40,7 +40,7 @@ impl Ticket {
             let Plan { document, scenarios, .. } = Plan::read(source)?;
             let key = ids::keys_in_name(document.stem()).chain(ids::keys(&document.title)).next();
             let criteria = criteria::of_scenarios(scenarios);
-            return Ok(Self { document, key, former_keys: Vec::new(), criteria, asides: Vec::new(), is_plan: false });
+            return Ok(Self { document, key, other_keys: Vec::new(), criteria, asides: Vec::new(), is_plan: false });
         }
         let outline = markdown::read(checked(source)?)?;
         let is_key_field = |it: &&Block| matches!(it.label, Some((Label::Id | Label::Source, _)));
@@ -66,14 +66,16 @@ impl Ticket {
             });
         let (criteria, asides) = criteria::read(&outline.blocks, key.as_ref(), criteria::Scope::Ticket, source);
         let formerly = outline.front_matter.iter().filter(|it| it.prose.text.starts_with("formerly:"));
-        let former_keys = formerly.flat_map(|it| ids::keys(&it.prose.text)).collect();
-        Ok(Self { document: outline.document, key, former_keys, criteria, asides, is_plan: false })
+        let mut other_keys: Vec<Id> = formerly.flat_map(|it| ids::keys(&it.prose.text)).collect();
+        let folder = source.path().parent().filter(|_| key.is_none()).map_or("", stem);
+        other_keys.extend(ids::keys(folder));
+        Ok(Self { document: outline.document, key, other_keys, criteria, asides, is_plan: false })
     }
 
     /// Lets a plan's own criteria stand as its source.
     pub fn of_plan(plan: &mut Plan) -> Self {
         let (document, criteria) = (plan.document.clone(), std::mem::take(&mut plan.criteria));
-        Self { document, key: None, former_keys: Vec::new(), criteria, asides: Vec::new(), is_plan: true }
+        Self { document, key: None, other_keys: Vec::new(), criteria, asides: Vec::new(), is_plan: true }
     }
 
     /// Its key, or else its file's name.
@@ -93,6 +95,10 @@ impl Criterion {
 
     pub fn values(&self) -> impl Iterator<Item = &Value> {
         self.statements.iter().flat_map(|it| &it.values)
+    }
+
+    pub fn has_written_id(&self) -> bool {
+        self.id.as_ref().is_some_and(|id| self.statements[0].text.contains(&id.written))
     }
 
     /// Its id, or else its line.

@@ -1,9 +1,10 @@
 //! Whether a stated value that differs from a demanded one is about the same thing. In doubt it is not.
 
 use super::cases::ABSENCE;
-use super::hearing::{Hearing, Standing};
+use super::hearing::Hearing;
 use super::meeting::is_equal;
 use super::shape::{Fit, ITEMS, fit, is_message, is_name, letters, same_thing, tells_outcome};
+use super::standing::Standing;
 use super::{Aim, Change, Claim, Demand};
 use crate::trace::values::words::{GAP, fixed_parts, is_unspaced};
 use crate::trace::values::{Basis, Element, Form, Kind, Moment, Relation, Stance, Topic, Value, relate};

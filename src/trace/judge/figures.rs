@@ -1,10 +1,11 @@
 //! Conflicts between statuses, URLs and numbers. These have no wording, so their place must say what they are about.
 
 use super::conflict::Conflict;
-use super::hearing::{Hearing, Standing};
+use super::hearing::Hearing;
 use super::labels::ANY_THING;
 use super::meeting::meets;
 use super::shape::same_thing;
+use super::standing::Standing;
 use super::{Aim, Change, Claim, Demand};
 use crate::trace::prose::REQUEST_METHODS;
 use crate::trace::values::Topic;

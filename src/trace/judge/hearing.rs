@@ -1,18 +1,18 @@
 //! Sets the values that are demanded of one scenario or test against those that it states.
 
 use super::atlas::Atlas;
-use super::meeting::{is_equal, meets};
+use super::standing::Standing;
 use super::{Aim, Claim, Demand, Fate, Verdicts};
 use crate::trace::documents::{Scenario, Statement, ids};
 use crate::trace::suite::Assertion;
-use crate::trace::values::Topic;
-use crate::trace::values::{Basis, Element, Form, Kind, Moment, Stance, Value};
+use crate::trace::values::{Element, Kind, Stance, Topic, Value};
 
 pub struct Hearing<'a> {
     pub demands: Vec<Demand<'a>>,
     /// The tickets' other values.
     pub asides: Vec<&'a Value>,
     pub claims: Vec<Claim<'a>>,
+    has_damage: bool,
     written_title: &'a str,
     /// These two are empty until a demand turns out not to be met.
     pub title: Topic,
@@ -29,18 +29,6 @@ pub struct Hearing<'a> {
     pub departures: Verdicts<'a>,
 }
 
-/// Whether the ticket has a place for a claim.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Standing {
-    /// It is nowhere in the ticket.
-    Free,
-    /// The ticket says that it is what the application has today.
-    Outdated,
-    /// Another criterion demands it.
-    Borrowed,
-    Explained,
-}
-
 impl<'a> Hearing<'a> {
     pub fn new(
         demands: Vec<Demand<'a>>,
@@ -52,6 +40,7 @@ impl<'a> Hearing<'a> {
         Self {
             demands,
             asides,
+            has_damage: claims.iter().any(|it| it.value.is_damaged()),
             claims,
             written_title,
             title,
@@ -139,91 +128,6 @@ impl<'a> Hearing<'a> {
         self.circumstances = if unquoted.len() > 1 { Topic::of(&unquoted.join(" ")) } else { self.title.clone() };
     }
 
-    fn standing(&self, claim: &Claim) -> Standing {
-        let stated = claim.value;
-        let is_typed = |it: &Claim| {
-            // A sentence is no echo of a number that it happens to hold.
-            let may_echo = it.value.kind == stated.kind || stated.wording().len() <= 2;
-            it.value.stance == Stance::Input
-                && it.value.element != Element::Control
-                && may_echo
-                && is_equal(it.value, stated)
-        };
-        let is_claim = matches!(stated.stance, Stance::Expected | Stance::Absent)
-            || claim.assertion.is_none() && (stated.stance == Stance::Implied || is_open_ended(stated));
-        // `"Lend" / "Return"` in a plan lists two things as often as it allows either.
-        let is_slashed = |it: &Statement| it.holds(stated) && it.text.contains('/') && !it.text.contains(" or ");
-        if !is_claim
-            || stated.kind == Kind::Text && stated.forms.len() > 1 && self.statements.iter().any(is_slashed)
-            || stated.basis == Basis::Described
-            || stated.moment == Moment::SetUp
-            || stated.is_damaged()
-            || stated.kind == Kind::Text && self.claims.iter().any(is_typed)
-        {
-            return Standing::Explained;
-        }
-        if stated.kind == Kind::Flag {
-            let is_demanded = self.demands.iter().any(|it| it.aim <= Aim::Inferred && meets(it.value, stated));
-            return if is_demanded { Standing::Explained } else { Standing::Free };
-        }
-        if stated.stance == Stance::Absent {
-            return Standing::Free;
-        }
-        let is_aimed = self.demands.iter().any(|it| it.aim <= Aim::Inferred);
-        // A page on the way is accounted for once, and can still be the wrong one to end on.
-        let is_passed = |page: &Value| {
-            self.claims
-                .iter()
-                .any(|it| it.assertion.is_some() && it.value.moment < stated.moment && meets(page, it.value))
-        };
-        let mut standing = Standing::Free;
-        let others = self.asides.iter().map(|&it| (it, Aim::Elsewhere));
-        for (known, aim) in self.demands.iter().map(|it| (it.value, it.aim)).chain(others) {
-            if known.kind == Kind::Text
-                && known.wording().len() > 2
-                && known.wording().shared(stated.wording()) * 2 < known.wording().len()
-                && aim == Aim::Elsewhere
-            {
-                continue;
-            }
-            let is_demanded = matches!(known.stance, Stance::Expected | Stance::Implied);
-            // A bare name does not account for each text that has it, nor a state for each record.
-            let is_bare = known.basis >= Basis::Capitals && known.kind == Kind::Text;
-            if is_bare
-                && (known.basis == Basis::Described || self.is_of_scenario)
-                && known.wording() != stated.wording()
-                || known.element == Element::State && aim == Aim::Elsewhere
-                || self.is_of_scenario && known.is_place() && known.moment < stated.moment && is_passed(known)
-            {
-                continue;
-            }
-            if !(known.kind == stated.kind
-                && if is_demanded && known.kind != Kind::Text { meets(known, stated) } else { is_equal(known, stated) }
-                || is_demanded
-                    && known.kind == Kind::Text
-                    && known.wording().len() * 2 >= stated.wording().len()
-                    && meets(known, stated))
-            {
-                continue;
-            }
-            match known.stance {
-                Stance::Outdated => standing = Standing::Outdated,
-                Stance::Absent => {}
-                // The page that a step opens can still be the wrong one to end on.
-                Stance::Input | Stance::Mentioned | Stance::Limit
-                    if stated.kind != Kind::Text
-                        && (!self.is_of_scenario || known.stance != Stance::Mentioned)
-                        && stated.moment == Moment::Outcome
-                        && (stated.kind == Kind::Url || aim > Aim::Inferred) => {}
-                _ if aim > Aim::Inferred && is_aimed && (is_demanded || stated.kind != Kind::Text) => {
-                    standing = if standing == Standing::Free { Standing::Borrowed } else { standing };
-                }
-                _ => return Standing::Explained,
-            }
-        }
-        standing
-    }
-
     /// Whether a claim, or one like it, has been paired with a demand already.
     pub(super) fn is_taken(claim: &Claim, fates: &[Option<Fate>]) -> bool {
         fates.iter().any(|it| matches!(it, Some(Fate::Changed(own, _)) if own.value.forms == claim.value.forms))
@@ -240,19 +144,16 @@ impl<'a> Hearing<'a> {
                 && !it.values.iter().any(|own| own.element == Element::Control && own.stance == Stance::Expected)
         };
         let is_damaged = |it: &Claim| {
-            it.value.stance != Stance::Input && it.value.wording().meets(wanted.wording()) && it.value.is_damaged()
+            it.value.stance != Stance::Input && it.value.is_damaged() && it.value.wording().meets(wanted.wording())
         };
-        let is_doubtful = self.assertions.iter().any(|it| !it.is_guarded && (is_unresolved(it) || is_named(it)))
-            || self.claims.iter().any(is_damaged);
+        let may_be_stated = demand.aim <= Aim::Inferred || wanted.element == Element::Control;
+        let is_doubtful = may_be_stated
+            && self.assertions.iter().any(|it| !it.is_guarded && (is_unresolved(it) || is_named(it)))
+            || self.has_damage && self.claims.iter().any(is_damaged);
         is_doubtful.then_some(Fate::Unknown)
     }
 }
 
 fn is_demand(value: &Value) -> bool {
     matches!(value.stance, Stance::Expected | Stance::Implied | Stance::Absent) && value.kind != Kind::Page
-}
-
-/// `at least 3`
-fn is_open_ended(value: &Value) -> bool {
-    value.stance == Stance::Limit && matches!(value.forms[..], [Form::Range(_, f64::INFINITY)])
 }

@@ -2,9 +2,10 @@
 
 use std::sync::LazyLock;
 
-use super::hearing::{Hearing, Standing};
+use super::hearing::Hearing;
 use super::meeting::{is_equal, meets};
 use super::shape::{Fit, are_of_one_shape, fit, is_message, is_other_control, is_shown, letters};
+use super::standing::Standing;
 use super::{Aim, Change, Claim, Demand, Fate};
 use crate::trace::documents::{Passage, Statement};
 use crate::trace::prose::Voice;

@@ -14,7 +14,10 @@ impl<'a> Hearing<'a> {
             it.value.stance == Stance::Input && wanted.element != Element::Control
                 || !wanted.wording().is_within(it.value.wording())
         };
-        if demand.aim == Aim::Elsewhere && wanted.kind == Kind::Text && self.claims.iter().all(lacks_words) {
+        // That another criterion's status or number is met is chance.
+        let is_unmet =
+            || wanted.kind != Kind::Url && (wanted.kind != Kind::Text || self.claims.iter().all(lacks_words));
+        if demand.aim == Aim::Elsewhere && is_unmet() {
             return None;
         }
         let counts = |claim: &&Claim| match (wanted.stance, claim.value.stance) {

@@ -14,6 +14,7 @@ mod pages;
 mod pairing;
 mod passing;
 mod shape;
+mod standing;
 
 use rayon::prelude::*;
 

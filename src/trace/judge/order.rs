@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use super::hearing::{Hearing, Standing};
+use super::hearing::Hearing;
 use super::meeting::meets;
 use super::shape::{Fit, are_of_one_shape, fit, is_shown};
+use super::standing::Standing;
 use super::{Aim, Change, Claim, Fate};
 use crate::trace::values::{Basis, Kind, Stance, Value, relate};
 

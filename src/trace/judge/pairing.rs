@@ -1,8 +1,9 @@
 //! Decides which claim, if any, stands in the place of each demand that is not met.
 
-use super::hearing::{Hearing, Standing};
+use super::hearing::Hearing;
 use super::meeting::is_equal;
 use super::shape::is_message;
+use super::standing::Standing;
 use super::{Aim, Change, Claim, Demand, Fate};
 
 use crate::trace::values::{Basis, Element, Kind, Moment, Relation, Stance, Value, relate};
@@ -121,7 +122,9 @@ impl<'a> Hearing<'a> {
         let kept = self.planned.iter().find(|it| std::ptr::eq(it.0, wanted) && matches!(it.1, Fate::Met(_)))?;
         let is_telling =
             wanted.element == Element::Property || wanted.kind == Kind::Text && wanted.stance == Stance::Expected;
-        let kept = kept.1.claim().filter(|_| is_telling)?;
+        // A message is not a listed name for holding it.
+        let is_whole = |it: &Claim| wanted.basis < Basis::Capitals || it.value.wording() == wanted.wording();
+        let kept = kept.1.claim().filter(|it| is_telling && is_whole(it))?;
         self.departures.iter().find_map(|(planned, fate)| match *fate {
             Fate::Changed(own, change @ Change::Replaced) if is_equal(planned.value, kept.value) => {
                 std::ptr::eq(own.value, claim.value).then_some(change)

@@ -2,10 +2,11 @@
 //! step, by a name without quotation marks, or by a test's set-up.
 
 use super::figures::is_same_request;
-use super::hearing::{Hearing, Standing};
+use super::hearing::Hearing;
 use super::labels::ANY_THING;
 use super::meeting::is_equal;
 use super::shape::{Fit, fit, is_other_control};
+use super::standing::Standing;
 use super::{Aim, Change, Claim, Demand, Fate};
 use crate::trace::documents::Statement;
 use crate::trace::prose::Voice;

@@ -79,7 +79,8 @@ pub fn by_list(
             tickets.clear();
         } else if let Some(&ticket) = tickets.first().filter(|&&it| !index.tickets[it].criteria.is_empty()) {
             let is_numbered = |it: &Criterion| it.id.as_ref().is_some_and(|own| own.series() == id.series());
-            if id.is_criterion() || index.tickets[ticket].criteria.iter().any(is_numbered) {
+            // Requirements of the whole product are numbered in a document of their own.
+            if id.is_criterion() && id.family() != "NFR" || index.tickets[ticket].criteria.iter().any(is_numbered) {
                 broken.push((Missing::Criterion(id.clone(), ticket), place.clone()));
             }
         }
@@ -140,9 +141,8 @@ fn original(copy: &Criterion, tickets: &[(usize, By)], index: &Index) -> Option<
     let likeness = |part: Part| criterion(part).topic().likeness(copy.topic());
     let by_likeness = |left: &Part, right: &Part| likeness(*left).total_cmp(&likeness(*right));
     let is_alike = |&part: &Part| likeness(part) >= 0.25;
-    let is_written = |id: &&Id| copy.statements[0].text.contains(&id.written);
     let numbered = |id| tickets.iter().flat_map(|it| index.criteria(it.0, id)).max_by(by_likeness);
-    if let Some(part) = copy.id.as_ref().filter(is_written).and_then(numbered).filter(is_alike) {
+    if let Some(part) = copy.id.as_ref().filter(|_| copy.has_written_id()).and_then(numbered).filter(is_alike) {
         return Some((part, By::CriterionId));
     }
     let all = tickets.iter().flat_map(|it| (0..index.tickets[it.0].criteria.len()).map(|at| (it.0, at)));

@@ -21,7 +21,7 @@ pub struct Index<'a> {
     criteria: Vec<OnceLock<FxHashMap<Id, Vec<usize>>>>,
     projects: FxHashSet<&'a str>,
     /// Keys that belong to scenarios and to Xray's tests.
-    other_keys: OnceLock<FxHashSet<Id>>,
+    test_keys: OnceLock<FxHashSet<Id>>,
     library: &'a Library,
 }
 
@@ -35,11 +35,11 @@ impl<'a> Index<'a> {
             by_name: OnceLock::new(),
             criteria: vec![OnceLock::new(); tickets.len()],
             projects: FxHashSet::default(),
-            other_keys: OnceLock::new(),
+            test_keys: OnceLock::new(),
             library,
         };
         for (at, ticket) in tickets.iter().enumerate() {
-            for key in ticket.key.iter().chain(&ticket.former_keys) {
+            for key in ticket.key.iter().chain(&ticket.other_keys) {
                 index.by_key.entry(key).or_default().push(at);
                 index.projects.insert(key.family());
             }
@@ -94,7 +94,7 @@ impl<'a> Index<'a> {
             if self.by_path.is_empty() { !key.written.contains("-0") } else { self.projects.contains(key.family()) };
         is_of_project
             && key.number() != Some(0)
-            && !self.other_keys.get_or_init(|| other_keys(self.library)).contains(key)
+            && !self.test_keys.get_or_init(|| test_keys(self.library)).contains(key)
     }
 
     fn nearest(&self, candidates: &[usize], from: &Path) -> Option<usize> {
@@ -129,7 +129,7 @@ fn names(tickets: &[Ticket]) -> FxHashMap<String, Vec<usize>> {
     by_name
 }
 
-fn other_keys(library: &Library) -> FxHashSet<Id> {
+fn test_keys(library: &Library) -> FxHashSet<Id> {
     let scenario_ids = library.plans.iter().flat_map(|it| &it.scenarios).flat_map(|it| {
         it.ids.iter().cloned().chain(ids::leading(&it.group).map(|it| it.0).filter(|id| id.written.contains("-0")))
     });

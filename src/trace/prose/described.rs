@@ -116,7 +116,8 @@ impl Reader<'_> {
         let is_announced = || (2..5).any(|distance| plural(self.word_before(index, distance)).is_some());
         let first = index.checked_sub(1).filter(|&at| is_plain(at) && (self.clause.is_display || is_announced()));
         let Some(first) = first else { return };
-        let (mut items, mut end) = (Vec::from([first..index]), index);
+        let (mut items, mut end) = (Vec::new(), index);
+        items.push(first..end);
         while items.len() < MAX_ITEMS {
             let start = end + (end..end + 2).take_while(|&at| matches!(self.word(at), "," | "/" | "and")).count();
             let length = (start..start + MAX_WORDS).take_while(|&at| is_plain(at)).count();

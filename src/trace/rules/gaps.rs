@@ -8,6 +8,7 @@ use crate::rules::{Check, Level, Rule, rule};
 use crate::trace::Evidence;
 use crate::trace::coverage::Proof;
 use crate::trace::documents::Criterion;
+use crate::trace::documents::ids::Id;
 use crate::trace::judge::{Origin, Origins};
 use crate::trace::links::{By, Part};
 use crate::trace::suite::State;
@@ -67,11 +68,7 @@ fn uncovered(evidence: &Evidence, findings: &mut Findings, part: Part) -> bool {
     // Rules and fields count only where plans name some of them.
     let is_named = || {
         let siblings = project.library.tickets[part.0].criteria.iter().zip(&of_ticket.criteria);
-        let is_written = criterion
-            .id
-            .as_ref()
-            .is_some_and(|id| id.is_criterion() && criterion.statements[0].text.contains(&id.written));
-        is_written
+        criterion.has_written_id() && criterion.id.as_ref().is_some_and(Id::is_criterion)
             || criterion.id.is_some()
                 && siblings
                     .filter(|it| family(it.0) == family(criterion))
@@ -79,10 +76,9 @@ fn uncovered(evidence: &Evidence, findings: &mut Findings, part: Part) -> bool {
     };
     // Where plans go by the ticket's own ids, what has none is the text between them.
     let is_uncited = || {
-        let has_own_id = |it: &Criterion| it.id.as_ref().is_some_and(|id| it.statements[0].text.contains(&id.written));
         let siblings = project.library.tickets[part.0].criteria.iter().zip(&of_ticket.criteria);
         let mut cited = siblings.filter(|it| it.1.scenarios.iter().any(|it| it.1 != By::Wording));
-        !has_own_id(criterion) && cited.all(|it| has_own_id(it.0))
+        !criterion.has_written_id() && cited.all(|it| it.0.has_written_id())
     };
     // Before any test is written, a scenario is all that a criterion can have.
     let is_planned = !of_ticket.has_tests && (!covered.scenarios.is_empty() || !of_ticket.whole.scenarios.is_empty());

@@ -276,7 +276,7 @@ fn compared<'a>(
         let count = of_number(texts.len() as f64, Sort::Count, expected.node.into());
         found.push(Value { stance: Stance::Implied, subject: words.clone(), ..count });
     }
-    let mut expectation = presence_of(words, subject, !is_ruled_out && !(is_none && is_positive));
+    let mut expectation = presence_of(words, subject, !(is_ruled_out || is_none && is_positive));
     // How many there are of a text is a way to say that it is there, or is not.
     found.retain(|it| {
         sort != Sort::Count

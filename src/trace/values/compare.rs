@@ -22,6 +22,10 @@ pub fn is_same(wanted: &Value, stated: &Value) -> bool {
     if (wanted.kind == Kind::Url) != (stated.kind == Kind::Url) || [wanted.kind, stated.kind].contains(&Kind::Page) {
         return false;
     }
+    let (left, right) = (wanted.wording(), stated.wording());
+    if wanted.kind == Kind::Url && !left.is_empty() && !right.is_empty() && !left.meets(right) {
+        return false;
+    }
     if let ([Form::Words(left)], [Form::Words(right)]) = (&wanted.forms[..], &stated.forms[..]) {
         if left == right && !left.is_empty() && !has_gaps(left) {
             return true;

@@ -226,7 +226,7 @@ impl<'a> Reader<'a> {
         let keyed = labels::voice(&block.prose.text, self.voice, self.blocks.get(index + 1));
         self.voice = keyed.unwrap_or(inherited);
         let voice = match section {
-            _ if is_silent => Voice::Aside,
+            _ if is_silent || self.scope == Scope::Plan && is_on_coverage(&block.prose.text) => Voice::Aside,
             Some(Label::Steps) if keyed.is_none() => Voice::Step,
             Some(Label::Expected) if keyed.is_none() => Voice::Result,
             _ => self.voice,
@@ -269,6 +269,12 @@ impl<'a> Reader<'a> {
 /// Whether a label may head a part of one criterion.
 fn is_within_criterion(label: Option<Label>) -> bool {
     matches!(label, Some(Label::Steps | Label::Expected | Label::Aside | Label::Today))
+}
+
+/// `AC-1 is covered by TC-3` is about a criterion, and no copy of it.
+fn is_on_coverage(text: &str) -> bool {
+    let Some((lead, rest)) = text.find("TC").map(|at| text.split_at(at)) else { return false };
+    ids::starts(lead) && ids::starts(rest) && normal(lead).split(' ').count() <= 6 && !lead.contains('"')
 }
 
 fn is_demand(text: &str) -> bool {

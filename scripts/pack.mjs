@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 // Builds the npm tarballs: one for each binary, and the launcher that depends on them.
-import { execFileSync, execSync } from 'node:child_process';
+import { execSync } from 'node:child_process';
 import {
   chmodSync,
   copyFileSync,
@@ -14,9 +14,9 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { executable, platforms, thisPlatform } from '../npm/binary.js';
+import { buildRelease, cargo, checkout } from './cargo.mjs';
 
 /** @typedef {{ platform: import('../npm/binary.js').Platform, path: string }} Binary */
 
@@ -25,27 +25,6 @@ const USAGE = `Usage: node scripts/pack.mjs [--out FOLDER] [--binary FILE | --bi
   --out FOLDER       Where the tarballs go (default: dist in the checkout)
   --binary FILE      Pack this binary for this platform instead of building one
   --binaries FOLDER  Pack each FOLDER/RUST-TARGET/pwlint[.exe] instead`;
-
-const checkout = fileURLToPath(new URL('..', import.meta.url));
-
-/** @param {string[]} args */
-const cargo = (...args) =>
-  execFileSync('cargo', args, {
-    cwd: checkout,
-    encoding: 'utf8',
-    maxBuffer: Infinity,
-    stdio: ['ignore', 'pipe', 'inherit'],
-  });
-
-/** @returns {string} the path of a fresh release binary */
-function build() {
-  const messages = cargo('build', '--release', '--locked', '--message-format=json-render-diagnostics');
-  return messages
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line))
-    .findLast((it) => it.executable).executable;
-}
 
 /**
  * @param {string} folder
@@ -93,8 +72,8 @@ function main() {
   const out = resolve(values.out ?? join(checkout, 'dist'));
   const binaries = values.binaries
     ? binariesIn(values.binaries)
-    : [{ platform: thisPlatform(), path: values.binary ?? build() }];
-  const { version } = JSON.parse(cargo('metadata', '--no-deps', '--format-version=1')).packages[0];
+    : [{ platform: thisPlatform(), path: values.binary ?? buildRelease() }];
+  const { version } = JSON.parse(cargo(['metadata', '--no-deps', '--format-version=1'])).packages[0];
 
   for (const { platform, path } of binaries) {
     const manifest = {

@@ -19,14 +19,14 @@ jobs:
       matrix:
         # The oldest Ubuntu on offer, because a binary needs the glibc that it was built against or a later one.
         include:
-          - { target: aarch64-apple-darwin, runner: macos-15 }
-          - { target: x86_64-apple-darwin, runner: macos-15-intel }
-          - { target: aarch64-unknown-linux-gnu, runner: ubuntu-22.04-arm }
+          - { target: aarch64-apple-darwin, runner: macos-15, pgo: true }
+          - { target: x86_64-apple-darwin, runner: macos-15-intel, pgo: true }
+          - { target: aarch64-unknown-linux-gnu, runner: ubuntu-22.04-arm, pgo: true }
           - { target: aarch64-unknown-linux-musl, runner: ubuntu-22.04-arm }
-          - { target: x86_64-unknown-linux-gnu, runner: ubuntu-22.04 }
+          - { target: x86_64-unknown-linux-gnu, runner: ubuntu-22.04, pgo: true }
           - { target: x86_64-unknown-linux-musl, runner: ubuntu-22.04 }
           - { target: aarch64-pc-windows-msvc, runner: windows-11-arm }
-          - { target: x86_64-pc-windows-msvc, runner: windows-2022 }
+          - { target: x86_64-pc-windows-msvc, runner: windows-2022, pgo: true }
     runs-on: ${{ matrix.runner }}
     env:
       TARGET: ${{ matrix.target }}
@@ -37,6 +37,7 @@ jobs:
       - uses: dtolnay/rust-toolchain@stable
         with:
           targets: ${{ matrix.target }}
+          components: llvm-tools
       - name: Install the C compiler for musl
         if: endsWith(matrix.target, '-musl')
         run: |
@@ -46,7 +47,10 @@ jobs:
       - name: Do without the Visual C++ redistributable
         if: runner.os == 'Windows'
         run: echo 'RUSTFLAGS=-C target-feature=+crt-static' >> "$GITHUB_ENV"
-      - run: cargo build --release --locked --target "$TARGET"
+      - if: matrix.pgo
+        run: node scripts/pgo.mjs "$TARGET"
+      - if: ${{ !matrix.pgo }}
+        run: cargo build --release --locked --target "$TARGET"
       - name: Check that the binary finds the demo suite's faults
         run: |
           status=0

@@ -2,7 +2,7 @@
 // Builds a release binary with profile-guided optimisation: it builds once with counters, runs that binary on the
 // fixtures, and builds again with what was counted. Usage: node scripts/pgo.mjs [RUST-TARGET]
 import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { buildRelease, checkout } from './cargo.mjs';
@@ -20,15 +20,19 @@ const TRAINING = [
   ['demo', 'trace --format html'],
 ];
 
-/** @param {string} what */
-const askRustc = (what) => execFileSync('rustc', ['--print', what], { cwd: checkout, encoding: 'utf8' }).trim();
+/** @param {string[]} args */
+const rustc = (...args) => execFileSync('rustc', args, { cwd: checkout, encoding: 'utf8' }).trim();
 
-/** @returns {string} rustup's copy, which is sure to match the compiler, or else the one on the PATH */
+/** @param {string | undefined} banner */
+const llvmVersion = (banner) => banner?.match(/LLVM version:? (\d+)/)?.[1];
+
+/** @returns {string} rustup's `llvm-profdata`, or the one on the PATH if it can read what the compiler counts */
 function profileMerger() {
-  const name = `llvm-profdata${process.platform === 'win32' ? '.exe' : ''}`;
-  const bundled = join(askRustc('target-libdir'), '../bin', name);
-  const merger = existsSync(bundled) ? bundled : name;
-  if (spawnSync(merger, ['--version']).error) throw new Error(`${name} is missing: rustup component add llvm-tools`);
+  const wanted = llvmVersion(rustc('--version', '--verbose'));
+  const fits = (/** @type {string} */ path) =>
+    llvmVersion(spawnSync(path, ['merge', '--version'], { encoding: 'utf8' }).stdout) === wanted;
+  const merger = [join(rustc('--print', 'target-libdir'), '../bin/llvm-profdata'), 'llvm-profdata'].find(fits);
+  if (!merger) throw new Error(`found no llvm-profdata of LLVM ${wanted}. Run \`rustup component add llvm-tools\`.`);
   return merger;
 }
 
@@ -53,7 +57,7 @@ function train(binary) {
 
 const scratch = mkdtempSync(join(tmpdir(), 'pwlint-pgo-'));
 try {
-  const [target, merger] = [process.argv[2] ?? askRustc('host-tuple'), profileMerger()];
+  const [target, merger] = [process.argv[2] ?? rustc('--print', 'host-tuple'), profileMerger()];
   const [counts, profile] = [join(scratch, 'counts'), join(scratch, 'merged.profdata')];
   train(build(target, `-Cprofile-generate=${counts}`));
   execFileSync(merger, ['merge', '--output', profile, counts], { stdio: 'inherit' });

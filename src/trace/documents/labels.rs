@@ -47,8 +47,7 @@ pub fn exact(name: &str) -> Option<Label> {
         | "definition of done" | "dependencies" | "references" | "attachments" | "design" | "history" | "risks"
         | "priority" | "seed" | "tags" | "type" | "layer" | "browser" | "device" | "environment"
         | "failure conditions" | "failure criteria" | "postconditions" | "cleanup" | "locators" | "selectors"
-        | "test credentials" | "credentials" | "changelog" | "rationale" | "linked issues" | "issue links"
-        | "related issues" | "related stories" | "related tickets" | "備 考" => Label::Aside,
+        | "test credentials" | "credentials" | "changelog" | "rationale" | "備 考" => Label::Aside,
         "description" | "summary" | "user story" | "story description" | "overview" | "details" | "scope"
         | "in scope" | "objective" | "goal" | "purpose" => Label::Description,
         "scenarios" | "test scenarios" | "test cases" | "tests" | "cases" => Label::Scenarios,

@@ -5,12 +5,19 @@ use crate::trace::prose::{Voice, is_click};
 use crate::trace::values::words::normal;
 use crate::trace::values::{Element, Kind, Stance, Topic, Value};
 
+/// How many results one step is taken to have.
+const MAX_RESULTS: usize = 32;
+
 pub fn mark(statements: &mut [Statement]) {
     for at in 0..statements.len() {
         let (above, [statement, ..]) = statements.split_at_mut(at) else { continue };
-        for index in (0..statement.values.len()).filter(|&it| statement.values[it].is_place()).collect::<Vec<_>>() {
+        for index in (0..statement.values.len().min(MAX_RESULTS))
+            .filter(|&it| statement.values[it].is_destination())
+            .collect::<Vec<_>>()
+        {
             let start = statement.values[index].place.span.start;
-            let step = || above.iter().rfind(|it| it.voice == Voice::Step && !it.is_observation());
+            let step =
+                || above.iter().rev().take(MAX_RESULTS).find(|it| it.voice == Voice::Step && !it.is_observation());
             let of_step = |it: &Statement| control(it, u32::MAX).unwrap_or_else(|| clicked(it));
             let own = control(statement, start).or_else(|| verb(statement).filter(|_| step().is_none()));
             statement.values[index].trigger = own.or_else(|| step().map(of_step)).unwrap_or_default();
@@ -40,7 +47,7 @@ fn clicked(step: &Statement) -> Topic {
 fn verb(statement: &Statement) -> Option<Topic> {
     let text = normal(&statement.text);
     let words: Vec<&str> = text.split(' ').filter(|it| !it.contains(|it: char| it.is_ascii_digit())).take(8).collect();
-    let is_lead = |word: &str| matches!(word, "can" | "may" | "clicks" | "clicking" | "click" | "after" | "on");
+    let is_lead = |word: &str| matches!(word, "can" | "may" | "after" | "on") || is_click(word);
     let gerund = words.iter().take(2).find(|it| it.ends_with("ing") && !is_click(it));
     let led = || words.windows(2).find(|it| is_lead(it[0]) && !is_lead(it[1])).map(|it| &it[1]);
     gerund.or_else(led).map(|it| Topic::of_normal(it))

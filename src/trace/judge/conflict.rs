@@ -135,6 +135,7 @@ impl Hearing<'_> {
                     _ if !is_aimed && shared < 3 && differs_in_numbers_only(wanted, stated) => false,
                     _ if is_aimed && shared > 0 && differs_in_numbers_only(wanted, stated) => true,
                     _ if is_misspelt(wanted, stated) => true,
+                    _ if is_aimed && is_outcome && is_error_code(wanted) && is_error_code(stated) => true,
                     // One word of Japanese or Chinese has several stems.
                     _ if !is_aimed && wanted.shown.contains(is_unspaced) => {
                         strsim::normalized_levenshtein(&wanted.shown, &stated.shown) >= 0.6
@@ -202,6 +203,11 @@ fn extension(value: &Value) -> Option<&str> {
     let is_known =
         matches!(extension, "csv" | "pdf" | "xlsx" | "zip" | "json" | "txt" | "xml" | "png" | "docx" | "ics");
     (is_known && !name.contains(' ')).then_some(extension)
+}
+
+/// `CARD_EXPIRED`
+fn is_error_code(value: &Value) -> bool {
+    value.shown.contains('_') && value.shown.chars().all(|it| it.is_ascii_uppercase() || "_\"".contains(it))
 }
 
 fn is_misspelt(wanted: &Value, stated: &Value) -> bool {

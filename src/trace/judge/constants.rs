@@ -3,10 +3,12 @@
 use std::sync::LazyLock;
 
 use super::hearing::Hearing;
-use super::{Aim, Change, Claim, Fate};
+use super::{Aim, Change, Claim, Demand, Fate};
 use crate::trace::documents::Statement;
+use crate::trace::values::words::{has_any, normal};
 use crate::trace::values::{Element, Kind, Stance, Topic, Value};
 
+const LEAST: &str = "at least|or more|minimum|over|above";
 static RATE: LazyLock<Topic> = LazyLock::new(|| Topic::of_words("rate percent pct ratio"));
 static LIMIT: LazyLock<Topic> = LazyLock::new(|| Topic::of_words("min minimum max maximum limit threshold"));
 static PLAIN: LazyLock<Topic> =
@@ -40,11 +42,16 @@ impl<'a> Hearing<'a> {
             return None;
         }
         let is_of_its_sort = |at: &&usize| {
-            let wanted = self.demands[**at].value;
-            match (constant.subject.meets(&RATE), constant.subject.meets(&LIMIT)) {
-                (_, true) => !wanted.is_rate() && wanted.stance == Stance::Limit,
+            let (Demand { value: wanted, passage, .. }, words) = (self.demands[**at], &constant.subject);
+            let is_least = passage.statements().iter().any(|it| it.holds(wanted) && has_any(&normal(&it.text), LEAST));
+            match (words.meets(&RATE), words.meets(&LIMIT)) {
+                (_, true) => {
+                    let is_other_end = words.has_any(if is_least { "max maximum" } else { "min minimum" });
+                    !wanted.is_rate() && wanted.stance == Stance::Limit && !is_other_end
+                }
                 (true, _) => wanted.is_rate(),
-                _ => wanted.stance != Stance::Limit && (wanted.is_rate() || wanted.element == Element::Amount),
+                // Any other may be the test's own input, unless it has the very name of the ticket's number.
+                _ => name.is_within(&wanted.subject) && (wanted.is_rate() || wanted.element == Element::Amount),
             }
         };
         let mut candidates = named.iter().filter(is_of_its_sort);

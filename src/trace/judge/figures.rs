@@ -10,7 +10,9 @@ use super::{Aim, Change, Claim, Demand};
 use crate::trace::prose::REQUEST_METHODS;
 use crate::trace::values::Topic;
 use crate::trace::values::words::{GAP, fixed_parts};
-use crate::trace::values::{Basis, Element, Form, Kind, Moment, Relation, Route, Stance, Value, is_currency, relate};
+use crate::trace::values::{
+    Basis, CURRENCY_CODES, Element, Form, Kind, Moment, Relation, Route, Stance, Value, is_currency, relate,
+};
 
 impl Hearing<'_> {
     pub(super) fn of_statuses(
@@ -124,7 +126,8 @@ impl Hearing<'_> {
         let is_sure = match stated.kind {
             _ if is_rate && (stated.is_rate() || stated.shown.contains('%')) => same_thing(wanted, stated),
             Kind::Text if wanted.element == Element::Amount => {
-                stated.shown.contains(is_currency) && same_thing(wanted, stated)
+                (stated.shown.contains(is_currency) || CURRENCY_CODES.iter().any(|it| stated.shown.contains(it)))
+                    && same_thing(wanted, stated)
             }
             Kind::Text if is_any_number(stated) => {
                 wanted.is_required() && !self.is_of_scenario && same_thing(wanted, stated)

@@ -8,7 +8,7 @@ use super::shape::{Fit, are_of_one_shape, fit, is_message, is_other_control, is_
 use super::standing::Standing;
 use super::{Aim, Change, Claim, Demand, Fate};
 use crate::trace::documents::{Passage, Statement};
-use crate::trace::prose::Voice;
+use crate::trace::prose::{Voice, is_click};
 use crate::trace::suite::Assertion;
 use crate::trace::values::Topic;
 use crate::trace::values::words::{fixed_parts, has_phrase, is_unspaced, normal};
@@ -29,9 +29,7 @@ const MAX_PAIRS: usize = 200;
 impl<'a> Hearing<'a> {
     /// Pairs a demanded text with the one text that is stated of the same thing and that nothing accounts for.
     pub(super) fn pair_labels(&self, open: &[usize], spare: &[(Claim<'a>, Standing)], fates: &mut [Option<Fate<'a>>]) {
-        let is_text = |it: &Value| {
-            it.kind == Kind::Text && matches!(it.stance, Stance::Expected | Stance::Implied) && !it.wording().is_empty()
-        };
+        let is_text = |it: &Value| it.kind == Kind::Text && it.is_stated() && !it.wording().is_empty();
         let is_wanted = |&at: &usize| {
             let demand = &self.demands[at];
             let is_nameless = demand.aim > Aim::Inferred
@@ -88,7 +86,9 @@ impl<'a> Hearing<'a> {
         let is_named = |it: &Claim| it.value.stance == Stance::Absent && is_equal(demand.value, it.value);
         let is_clicked = |it: &Statement| {
             let is_written = |name| has_phrase(&normal(&it.text), name);
-            it.voice == Voice::Step && it.text.starts_with("Click ") && demand.value.texts().any(is_written)
+            it.voice == Voice::Step
+                && it.text.split(' ').next().is_some_and(|it| is_click(&it.to_lowercase()))
+                && demand.value.texts().any(is_written)
         };
         let is_control = demand.value.element == Element::Control;
         is_control && self.statements.iter().any(is_clicked)
@@ -132,22 +132,27 @@ impl<'a> Hearing<'a> {
             && !is_in_results(wanted)
             && !letters(stated).contains(&letters(wanted))
             && !self.is_addition(demand, claim)
-            && (wanted.basis != Basis::Described || self.stands_among(claim, wanted))
+            && (wanted.basis != Basis::Described || self.stands_among(demand, claim))
             && match relate(wanted, stated) {
                 Relation::Fragment => is_quoted_field && stated.wording().len() * 2 < wanted.wording().len(),
                 relation => relation == Relation::Different && !is_written_in(demand, stated),
             }
     }
 
-    /// Whether a bare name stands next to one of a list that is only described, and is no other word for what it lacks.
-    fn stands_among(&self, claim: &Claim, wanted: &Value) -> bool {
-        let stated = claim.value;
+    /// Whether a bare name stands among those of a list that is only described, and is no other word for what it lacks.
+    /// Separate assertions may as well be of the data, unless the scenario has the name.
+    fn stands_among(&self, demand: &Demand, claim: &Claim) -> bool {
+        let (wanted, stated) = (demand.value, claim.value);
         let is_listed = |it: &Claim| !it.value.wording().is_empty() && it.value.wording().is_within(&wanted.subject);
         let is_beside =
             |pair: &[Claim]| pair.iter().any(|it| std::ptr::eq(it.value, stated)) && pair.iter().any(is_listed);
-        stated.wording().len() <= 2
+        let (name, given) = (letters(wanted), letters(stated));
+        let mut rest = name.chars();
+        let is_abbreviation = given.chars().all(|letter| rest.any(|it| it == letter));
+        (claim.assertion.is_none_or(|it| it.values.len() > 2) || self.is_planned(demand, claim))
+            && stated.wording().len() <= 2
             && !stated.shown.contains(|it: char| it.is_ascii_digit())
-            && (!stated.wording().meets(&wanted.subject) || claim.assertion.is_some_and(|it| it.values.len() > 2))
+            && !is_abbreviation
             && !wanted.wording().meets(&stated.subject)
             && self.claims.windows(2).any(is_beside)
     }
@@ -162,7 +167,8 @@ impl<'a> Hearing<'a> {
         if demand.aim > Aim::Inferred && !is_titled {
             return None;
         }
-        let is_placed = stated.moment >= wanted.moment || is_in_title || self.is_planned(demand, claim);
+        let is_placed = stated.moment >= wanted.moment
+            || wanted.element != Element::State && (is_in_title || self.is_planned(demand, claim));
         // What the title or the document speaks of in its own words is another thing, checked in its own right.
         let is_spoken_of = || {
             stated.wording().is_within(&self.circumstances)

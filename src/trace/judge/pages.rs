@@ -8,6 +8,9 @@ use crate::trace::prose::Voice;
 use crate::trace::values::words::has_phrase;
 use crate::trace::values::{Element, Form, Kind, Moment, Stance, Value};
 
+/// How many pages one scenario or test is held against, and how far a criterion is searched for them.
+const MAX_PAGES: usize = 100;
+
 impl<'a> Hearing<'a> {
     pub(super) fn has_pages(&self) -> bool {
         self.pages().next().is_some()
@@ -31,15 +34,13 @@ impl<'a> Hearing<'a> {
 
     /// Where the URL is given too, that is what counts.
     fn pages(&self) -> impl Iterator<Item = (usize, &Demand<'a>)> {
-        let is_page = |it: &Demand| it.value.kind == Kind::Page && it.aim != Aim::Elsewhere;
-        self.demands
-            .iter()
-            .enumerate()
-            .filter(move |it| is_page(it.1) && places_of(it.1).all(|it| it.kind == Kind::Page))
+        let pages =
+            self.demands.iter().enumerate().filter(|it| it.1.value.kind == Kind::Page && it.1.aim != Aim::Elsewhere);
+        pages.take(MAX_PAGES).filter(|it| places_of(it.1).all(|it| it.kind == Kind::Page))
     }
 
     fn places(&self) -> impl DoubleEndedIterator<Item = &Claim<'a>> {
-        let is_visited = |it: &Value| it.is_place() && it.moment != Moment::SetUp && !it.subject.has_any("href");
+        let is_visited = |it: &Value| it.is_destination() && it.moment != Moment::SetUp && !it.subject.has_any("href");
         self.claims.iter().filter(move |it| is_visited(it.value))
     }
 
@@ -54,7 +55,7 @@ impl<'a> Hearing<'a> {
         let (wanted, last) = (demand.value, self.last_place(demand)?);
         let action = &last.value.trigger;
         let is_its_own = |other: &Demand| match other.value {
-            it if it.is_place() => it.trigger != wanted.trigger && is_same_action(it, last.value),
+            it if it.is_destination() => it.trigger != wanted.trigger && is_same_action(it, last.value),
             it => {
                 it.element == Element::Control
                     && *it.wording() != wanted.trigger
@@ -99,10 +100,10 @@ impl<'a> Hearing<'a> {
         let name = name_of(&wanted.forms[0])?;
         let is_sure = |url: &&str| atlas.count(&name, url) > 1;
         let url = atlas.url_of(&name).filter(is_sure).or(atlas.has_url(&name).then_some(&name));
-        let ending = || if atlas.has_url(&name) { self.last_place(demand) } else { self.ending(demand) };
-        let claim = self.triggered(demand).rfind(|it| self.has_left(demand, it, atlas)).or_else(ending)?;
+        let claim =
+            self.triggered(demand).rfind(|it| self.has_left(demand, it, atlas)).or_else(|| self.ending(demand))?;
         let is_named = |form: &Form| match form {
-            _ if is_spoken_of(form, demand) => true,
+            Form::Words(_) if is_spoken_of(form, demand) => true,
             Form::Route(route) => url.is_some_and(|url| !route.is_pathless() || url != name),
             _ => url.is_some() && name_of(form).is_some_and(|it| atlas.has_url(&it) || atlas.url_of(&it).is_some()),
         };
@@ -124,7 +125,7 @@ impl<'a> Hearing<'a> {
                 && it.value.trigger != claim.value.trigger
         });
         let is_demanded = |it: &Demand| {
-            it.value.is_place()
+            it.value.is_destination()
                 && it.value.trigger == demand.value.trigger
                 && it.value.forms.iter().any(|own| is_page(&claim.value.forms[0], own, atlas))
         };
@@ -135,7 +136,14 @@ impl<'a> Hearing<'a> {
 }
 
 fn places_of<'a>(demand: &Demand<'a>) -> impl Iterator<Item = &'a Value> {
-    demand.passage.statements().iter().flat_map(|it| &it.values).filter(|it| it.is_place())
+    demand
+        .passage
+        .statements()
+        .iter()
+        .take(MAX_PAGES)
+        .flat_map(|it| &it.values)
+        .take(MAX_PAGES)
+        .filter(|it| it.is_destination())
 }
 
 /// Whether the document has a page of this place's own name.
@@ -161,7 +169,7 @@ fn is_page(form: &Form, page: &Form, atlas: &Atlas) -> bool {
     let is_alike = |own: &str| own.contains(name.trim_end_matches('s')) || own.len() > 3 && name.contains(own);
     let own = name_of(form).unwrap_or_default();
     let is_by_name = match form {
-        Form::Route(route) => route.names().any(|it| is_alike(&it)),
+        Form::Route(route) => route.names().any(|it| is_alike(&it)) || route.asks_for(&name),
         _ => is_alike(&own) || atlas.url_of(&own).is_some_and(is_alike),
     };
     is_by_name || atlas.url_of(&name).is_some_and(|url| url == own || atlas.url_of(&own) == Some(url))

@@ -44,7 +44,7 @@ impl Hearing<'_> {
                         && (!self.is_of_scenario || known.stance != Stance::Mentioned)
                         && stated.moment == Moment::Outcome
                         && (stated.kind == Kind::Url || aim > Aim::Inferred) => {}
-                _ if aim > Aim::Inferred && is_aimed && (is_demanded(known) || stated.kind != Kind::Text) => {
+                _ if aim > Aim::Inferred && is_aimed && (known.is_stated() || stated.kind != Kind::Text) => {
                     standing = if standing == Standing::Free { Standing::Borrowed } else { standing };
                 }
                 _ => return Standing::Explained,
@@ -85,12 +85,12 @@ impl Hearing<'_> {
                 |it: &Claim| it.assertion.is_some() && it.value.moment < stated.moment && meets(known, it.value);
             let is_passed = || {
                 self.is_of_scenario
-                    && known.is_place()
+                    && known.is_destination()
                     && known.moment < stated.moment
                     && self.claims.iter().any(is_earlier)
             };
             return known.kind == stated.kind
-                && if is_demanded(known) { meets(known, stated) } else { is_equal(known, stated) }
+                && if known.is_stated() { meets(known, stated) } else { is_equal(known, stated) }
                 && !is_passed();
         }
         let (words, given) = (known.wording(), stated.wording());
@@ -101,15 +101,11 @@ impl Hearing<'_> {
             return false;
         }
         let is_same = stated.kind == Kind::Text && is_equal(known, stated)
-            || is_demanded(known) && words.len() * 2 >= given.len() && meets(known, stated);
+            || known.is_stated() && words.len() * 2 >= given.len() && meets(known, stated);
         // A record has one state in the end, so that of another criterion is as wrong as any.
         let is_state =
             |it: &Value| it.kind == Kind::Text && it.element != Element::Message && it.subject.has_any("status state");
         let is_rival = || is_state(stated) && self.demands.iter().any(|it| it.aim == Aim::Named && is_state(it.value));
-        is_same && !(aim == Aim::Elsewhere && is_demanded(known) && is_rival())
+        is_same && !(aim == Aim::Elsewhere && known.is_stated() && is_rival())
     }
-}
-
-fn is_demanded(value: &Value) -> bool {
-    matches!(value.stance, Stance::Expected | Stance::Implied)
 }

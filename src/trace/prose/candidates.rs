@@ -42,7 +42,7 @@ impl Reader<'_> {
         if value.kind == Kind::Number && self.voice == Voice::Result {
             self.open_up(index, &mut value);
         }
-        if value.subject.is_empty() && matches!(value.stance, Stance::Expected | Stance::Implied) {
+        if value.subject.is_empty() && value.is_stated() {
             let from = self.clause.start.max(index.saturating_sub(6)).min(index);
             // A name in code before it says what it is the value of: `status` becomes `shipped`.
             let is_name = |at: usize| at < index && index - at <= 3 && self.tokens[at].sort == Sort::Code;
@@ -214,6 +214,9 @@ impl Reader<'_> {
 
     /// The truth that is given for a name in code: `` `paid` is true ``.
     fn flag(&self, index: usize, truth: &str) -> Option<Value> {
+        let is_plain = matches!(self.word_before(index, 1), "is" | "be" | ":" | "=" | "becomes")
+            || [self.word_before(index, 2), self.word_before(index, 1)] == ["set", "to"];
+        (is_plain && matches!(self.word(index + 1), "" | "." | ";" | "," | "and")).then_some(())?;
         let name = self.tokens[..index].iter().rev().take(4).find(|it| it.sort == Sort::Code)?;
         let subject = Topic::of(Some(&self.prose.text[name.range.clone()]).filter(|it| !it.contains([' ', '-']))?);
         let flag = Value::flag(truth == "true", self.place(self.tokens[index].range.clone()));
@@ -237,7 +240,9 @@ impl Reader<'_> {
             (None, Some((element, _))) => element,
         };
         let is_tab = |at: usize| {
-            self.word(at) == "title" && matches!(self.word_before(at, 1), "page" | "tab" | "browser" | "document")
+            let is_browsers = || (2..5).any(|distance| self.word_before(at, distance) == "browser");
+            self.word(at) == "title"
+                && (matches!(self.word_before(at, 1), "page" | "tab" | "browser" | "document") || is_browsers())
         };
         if element == Element::Heading && (from..index).any(is_tab) { Element::Title } else { element }
     }
@@ -267,12 +272,7 @@ impl Reader<'_> {
             && (1..8).any(|it| matches!(self.word_before(index, it), "link" | "links" | "href" | "points"));
         let is_numeric =
             self.tokens[index].sort == Sort::Route && text[1..].starts_with(|it: char| it.is_ascii_digit());
-        let is_field = [self.word_before(index, 2), previous] == ["url", ":"] && self.voice == Voice::Requirement;
         let (stance, basis) = match () {
-            // `Application URL: https://…` says where to start.
-            () if is_field && text.starts_with("http") && self.word_before(index, 3) != "expected" => {
-                (Stance::Mentioned, Basis::Marked)
-            }
             () if cues::REQUEST_METHODS.contains(&previous) || text.contains("/api/") => (Stance::Input, Basis::Marked),
             () if is_destination && !is_numeric => (Stance::Expected, Basis::Marked),
             () if is_destination || is_target => (Stance::Expected, Basis::Suggested),

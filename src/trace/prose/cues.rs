@@ -54,7 +54,7 @@ pub fn cue(word: &str) -> Cue {
         | b"contains" | b"containing" | b"matching" | b"labelled" | b"labeled" | b"include" | b"includes" | b"lists"
         | b"gets" | b"receive" | b"receives" | b"gives" | b"yields" | b"becomes" | b"equals" | b"told" | b"renders"
         | b"reports" | b"produces" | b"rejected" | b"refused" | b"fails" | b"changes" | b"updates" | b"defaults"
-        | b"triggers" | b"raises" | b"offers" | b"finds" | b"leaves" | b"suggests" | b"recommends" => Cue::Display,
+        | b"triggers" | b"raises" | b"offers" | b"finds" | b"leaves" | b"asks" | b"prompts" | b"warns" | b"suggests" | b"recommends" => Cue::Display,
         b"then" | b"should" | b"must" | b"shall" | b"expect" | b"expected" | b"verify" | b"assert" | b"ensure"
         | b"dann" | b"alors" | b"entonces" => Cue::Demand,
         b"e.g" | b"eg" | b"example" | b"examples" | b"like" | b"such" | b"instance" | b"similar" | b"perhaps"
@@ -79,7 +79,7 @@ pub fn cue(word: &str) -> Cue {
 }
 
 pub fn is_click(word: &str) -> bool {
-    matches!(word, "click" | "clicks" | "clicking" | "press" | "presses" | "tap" | "taps")
+    cue(word) == Cue::Action && ["click", "press", "tap"].iter().any(|it| word.starts_with(it))
 }
 
 #[rustfmt::skip]
@@ -139,7 +139,7 @@ pub fn precedes_status(word: &str) -> bool {
         word,
         "status" | "http" | "code" | "return" | "returns" | "returned" | "returning" | "respond" | "responds"
             | "response" | "reply" | "replies" | "answer" | "answers" | "answered" | "gives" | "gets" | "get"
-            | "receives" | "receive" | "yields" | "rejected" | "refused" | "fails" | "succeeds" | "statuscode" | "→"
+            | "receives" | "receive" | "yields" | "rejected" | "refused" | "fails" | "succeeds" | "result" | "statuscode" | "→"
             | "ステータス" | "レスポンス"
     )
 }

@@ -6,7 +6,7 @@ use super::cues::{Cue, cue};
 use super::names::plural;
 use super::reader::{Reader, Voice};
 use super::tokens::Sort;
-use crate::trace::values::{Basis, Element, Form, Kind, Stance, Topic, Value};
+use crate::trace::values::{Basis, Element, Form, Kind, Topic, Value};
 
 const MAX_WORDS: usize = 3;
 const MAX_ITEMS: usize = 12;
@@ -14,7 +14,7 @@ const MAX_ITEMS: usize = 12;
 impl Reader<'_> {
     /// Records what the word or the mark at `index` is the sign of.
     pub(super) fn describe(&mut self, index: usize) {
-        if self.stance_so_far() != Stance::Expected {
+        if !self.is_result() {
             return;
         }
         match self.word(index) {
@@ -59,16 +59,18 @@ impl Reader<'_> {
     /// Makes `or the login page` another choice of the place before it.
     fn other_page(&mut self, index: usize) {
         let Some(other) = self.page_after(index) else { return };
-        let earlier = self.found.iter_mut().map(|it| &mut it.0).chain(&mut self.names).filter(|it| it.is_place());
-        if let Some(earlier) = earlier.max_by_key(|it| it.place.span) {
+        let earlier = self.found.last_mut().map(|it| &mut it.0).into_iter().chain(self.names.last_mut());
+        if let Some(earlier) = earlier.filter(|it| it.is_destination()).max_by_key(|it| it.place.span) {
             earlier.or(other);
         }
     }
 
     fn page(&self, words: Range<usize>) -> Option<Value> {
         let is_name = |at: usize| {
-            let is_vague = matches!(self.word(at), "same" | "next" | "previous" | "new" | "correct" | "current" | "a");
-            self.tokens[at].sort == Sort::Word && self.word(at).is_ascii() && !self.word(at).contains('.') && !is_vague
+            self.tokens[at].sort == Sort::Word
+                && self.word(at).is_ascii()
+                && !self.word(at).contains('.')
+                && !is_vague(self.word(at))
         };
         let (text, range) =
             self.stretch(Some(words).filter(|it| it.clone().all(is_name) && !is_article(self.word(it.start)))?);
@@ -83,6 +85,7 @@ impl Reader<'_> {
             // That the user can clear a list does not say that it is empty.
             "can" | "to" | "may" => return None,
             _ if is_article(self.word(index + 1)) && !self.word(index).ends_with("ed") => index + 2,
+            _ if self.word(index) == "clear" => return None,
             _ if self.word_before(index, 3) == "leaves" => index - 1,
             _ => (index.saturating_sub(3)..index).rfind(|&at| !is_link(at)).filter(|&at| at + 1 < index)?,
         };
@@ -94,7 +97,11 @@ impl Reader<'_> {
     /// `lists no loans`
     fn no_things(&self, index: usize) -> Option<Value> {
         let noun = self.word(index + 1);
-        let is_plural = noun.ends_with('s') && !noun.ends_with("ss") && Element::named(noun).is_none();
+        // A table with no rows still has its head, and `no loans older than a year` leaves the others.
+        let is_plural =
+            noun.ends_with('s') && !noun.ends_with("ss") && noun != "rows" && Element::named(noun).is_none();
+        let is_plural =
+            is_plural && matches!(self.word(index + 2), "" | "." | "," | ";" | "are" | "remain" | "left" | "should");
         self.none_of(index + 1, format!("no {noun}"), index)
             .filter(|_| is_plural && (self.clause.is_display || self.voice == Voice::Result))
     }
@@ -139,6 +146,16 @@ impl Reader<'_> {
             self.names.push(Value { basis, subject: subject.clone(), ..Value::text(text, text, self.place(range)) });
         }
     }
+}
+
+/// Words that say which page it is only in their context.
+#[rustfmt::skip]
+fn is_vague(word: &str) -> bool {
+    matches!(
+        word,
+        "a" | "same" | "next" | "previous" | "new" | "correct" | "current" | "first" | "last" | "corresponding"
+            | "respective" | "relevant" | "appropriate" | "requested" | "intended" | "target" | "original" | "that"
+    )
 }
 
 fn is_article(word: &str) -> bool {

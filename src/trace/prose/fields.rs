@@ -8,7 +8,7 @@ use super::tokens::quotation;
 use super::unquoted::with_gaps;
 use crate::finding::Place;
 use crate::source::Source;
-use crate::trace::values::words::{has_any, normal, split_names};
+use crate::trace::values::words::{each_phrase, find_phrase, has_any, normal, split_names};
 use crate::trace::values::{Basis, Element, Kind, Stance, Topic, Value};
 
 /// A field that holds a text, a number or a flag.
@@ -40,8 +40,12 @@ pub fn fields(text: &str) -> impl Iterator<Item = Field<'_>> {
 /// Whether the block of code after this line is what the application must answer.
 pub fn announces_body(line: &str) -> bool {
     let words = normal(line);
-    has_any(&words, "returns|return|responds|respond|answers|replies|response|expected body")
-        && !has_any(&words, "example|e g|like|such as|sample|shape|schema|today|currently|request body")
+    let answers = "returns|return|responds|respond|answers|replies|gives|response|expected body";
+    let Some(verb) = each_phrase(answers).filter_map(|it| find_phrase(&words, it)).min() else { return false };
+    // What `GET` finds is only a sample of the data, and a body before the verb is the request's.
+    !has_any(&words, "example|e g|like|such as|sample|shape|schema|today|currently|request body")
+        && !has_any(&words[..verb], "payload|this body|following")
+        && !(line.contains("GET ") && has_any(&words, "200"))
 }
 
 /// The fields in a part of the prose. Only some are the same in every answer: ids, names and sums may be samples.
@@ -54,10 +58,17 @@ pub fn of_body(prose: &Prose, part: Range<usize>, source: &Arc<Source>) -> Vec<V
         let content = &text[content];
         let is_named = |words| has_any(&normal(&split_names(name)), words);
         let is_fixed = kind == Kind::Flag
-            || kind == Kind::Text && is_named("status|state|code|error|message|reason|result|currency|mode")
+            || kind == Kind::Text
+                && is_named("status|state|code|error|message|reason|result|mode")
+                && !is_named("zip|postal|country")
             || is_chosen && !is_named("id|name|title|date|time|at|token|url|email|total|count");
         let value = match kind {
-            _ if content == "string" || content.contains('|') => return None,
+            _ if content == "string"
+                || content.contains(['|', '<'])
+                || has_any(&normal(content), &normal(name)) && !content.contains(' ') =>
+            {
+                return None;
+            }
             Kind::Flag => Value::flag(content == "true", place),
             Kind::Number => Value { shown: content.to_owned(), ..Value::text(content, content, place) },
             _ => Some(Value::text(&with_gaps(content), content, place)).filter(|it| !it.is_blank())?,

@@ -50,7 +50,7 @@ impl Reader<'_> {
             |at: usize| self.tokens.get(at).is_some_and(|it| matches!(it.sort, Sort::Money(_) | Sort::Number(_)));
         let is_sign = |at: usize| {
             matches!(self.word(at), "+" | "×" | "*" | "x" | "–" | "/")
-                || self.word(at) == "to" && self.word_before(at, 2) != "from"
+                || self.word(at) == "to" && (2..5).any(|distance| self.word_before(at, distance) == "range")
         };
         is_sign(index + 1) && is_figure(index + 2) || index >= 2 && is_sign(index - 1) && is_figure(index - 2)
     }
@@ -87,7 +87,10 @@ impl Reader<'_> {
         let (element, stance) = match nouns.first() {
             _ if is_open => (Element::Unknown, Stance::Limit),
             // `5, 10 or 25 rows`
-            _ if previous == "," && index >= 2 && matches!(self.tokens[index - 2].sort, Sort::Number(_)) => {
+            _ if previous == ","
+                && matches!(self.word_before(index, 3), "," | ":")
+                && matches!(self.tokens[index - 2].sort, Sort::Number(_)) =>
+            {
                 (Element::Unknown, Stance::Mentioned)
             }
             _ if is_spelled_one || previous == "by" => (Element::Unknown, Stance::Mentioned),

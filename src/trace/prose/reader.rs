@@ -159,9 +159,12 @@ impl<'a> Reader<'a> {
         let clause = &mut self.clause;
         match self.tokens[index].word {
             "." if index > 0 && matches!(self.tokens[index - 1].word, "e.g" | "i.e" | "etc" | "z.b" | "vs") => {}
-            "?" if self.voice == Voice::Requirement && is_question(&self.tokens[..index]) => {
-                let asked = self.found.iter_mut().map(|it| &mut it.0).chain(&mut self.names);
-                asked.for_each(|it| it.stance = Stance::Mentioned);
+            "?" if self.voice == Voice::Requirement
+                && let Some(start) = question(self.tokens, clause.start..index) =>
+            {
+                *clause = Clause::opening(self.voice, index + 1);
+                let asked = self.found.iter_mut().rev().take_while(|it| it.1 >= start).map(|it| &mut it.0);
+                asked.filter(|it| it.element != Element::Message).for_each(|it| it.stance = Stance::Mentioned);
             }
             "." | "!" | "?" | ";" | "。" => *clause = Clause::opening(self.voice, index + 1),
             "(" | "（" => self.outer.push(*clause),
@@ -211,11 +214,15 @@ impl<'a> Reader<'a> {
                 Cue::Other
             }
             // What a request must have is put in by the test.
-            (Cue::Demand, "request" | "requests" | "caller" | "callers", "must" | "should" | "shall", next)
-                if next != "be" || self.word(index + 2) == "authenticated" =>
+            (Cue::Demand, "request" | "requests" | "caller" | "callers", "must" | "should" | "shall", _)
+                if matches!(earlier, "" | "the" | "a" | "each" | "every" | "all")
+                    && (matches!(next, "have" | "include" | "carry" | "provide")
+                        || self.word(index + 2) == "authenticated") =>
             {
-                let is_answered = matches!(next, "return" | "fail" | "succeed" | "get" | "receive" | "respond" | "not");
-                if is_answered { Cue::Demand } else { Cue::Requisite }
+                Cue::Requisite
+            }
+            (_, _, "result" | "results", "in") if matches!(previous, "must" | "should" | "shall" | "will") => {
+                Cue::Display
             }
             (Cue::Display, _, "return" | "returns", _) if (2..5).any(|it| self.word(index + it) == "to") => {
                 Cue::Arrival
@@ -225,8 +232,7 @@ impl<'a> Reader<'a> {
             (Cue::Movement, ..) | (Cue::Display, _, "return" | "returns" | "changes", "to") => Cue::Arrival,
             (cue, ..) => cue,
         };
-        let is_negated_verb = previous == "not" && matches!(earlier, "do" | "does" | "must" | "should" | "will")
-            || word.ends_with("ing") && (previous == "without" || [earlier, previous] == ["without", "ever"]);
+        let is_negated_verb = previous == "not" && matches!(word, "change" | "proceed" | "advance" | "move" | "lead");
         let clause = &mut self.clause;
         let is_aside = matches!(clause.stance, Stance::Mentioned | Stance::Outdated);
         match cue {
@@ -272,6 +278,12 @@ impl<'a> Reader<'a> {
             Stance::Expected if self.clause.negation.is_some() => Stance::Absent,
             stance => stance,
         }
+    }
+
+    /// Whether the clause says what comes of something, as `After approval the status is …` does without a verb for it.
+    pub fn is_result(&self) -> bool {
+        let is_sequel = matches!(self.word(self.clause.start), "after" | "once" | "upon") && !self.clause.is_condition;
+        self.stance_so_far() == Stance::Expected || is_sequel && self.clause.stance == Stance::Input
     }
 
     /// Records a value, or makes it another choice of the one before: `400 or 422`.
@@ -320,11 +332,11 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// Whether these tokens are one sentence, which opens as a question does.
-fn is_question(tokens: &[Token]) -> bool {
+/// Where in these tokens a question opens.
+fn question(tokens: &[Token], clause: Range<usize>) -> Option<usize> {
     let asks = |word| matches!(word, "is" | "are" | "does" | "do" | "should" | "can" | "what" | "which" | "shall");
-    let opens = |at: usize| at == 0 || matches!(tokens[at - 1].word, ":" | "," | "—");
-    tokens.iter().all(|it| it.word != ".") && (0..tokens.len()).any(|at| opens(at) && asks(tokens[at].word))
+    let opens = |at: usize| at == 0 || tokens[at - 1].sort == Sort::Mark;
+    clause.into_iter().find(|&at| opens(at) && asks(tokens[at].word))
 }
 
 /// Whether a comma or a "then" closes the condition that starts these tokens.

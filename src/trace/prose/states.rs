@@ -23,11 +23,20 @@ impl Reader<'_> {
             }
             _ => (Element::State, self.holder_of_state(index)?),
         };
-        let (text, range) = self.stretch(self.plain_words(index + 1)?);
+        let words = self.plain_words(index + 1)?;
+        let (text, range) = self.stretch(words.clone());
+        // After `is` and `shown as` a word says something about the status, unless it is known to be one.
+        let is_loose = matches!(self.word(index), "is" | "be" | "now" | "remains" | "stays" | "shows")
+            || matches!(self.word_before(index, 1), "shown" | "listed" | "displayed");
+        if is_loose && !text.starts_with(char::is_uppercase) && !is_usual_state(self.word(words.start)) {
+            return None;
+        }
         let is_circumstance = self.clause.is_condition || cue(self.word(self.clause.start)) == Cue::Condition;
         let stance = match self.stance_so_far() {
             Stance::Absent => Stance::Mentioned,
-            Stance::Input if element == Element::State && !is_circumstance && self.is_outcome(index) => {
+            Stance::Input
+                if element == Element::State && (self.is_result() || !is_circumstance && self.is_outcome(index)) =>
+            {
                 Stance::Expected
             }
             stance => stance,
@@ -105,16 +114,21 @@ fn ends_phrase(word: &str) -> bool {
     matches!(word, "and" | "but" | "in" | "on" | "for" | "with" | "by" | "that" | "which" | "again" | "immediately" | "within")
 }
 
-/// Words that say how a status is shown or kept, and not what it is.
-#[rustfmt::skip]
+/// Words that start a description, and no name.
 fn is_about_it(word: &str) -> bool {
-    word.ends_with("ly") || word.contains(|it: char| it.is_ascii_digit()) || matches!(
+    word.ends_with("ly")
+        || word.contains(|it: char| it.is_ascii_digit())
+        || matches!(word, "a" | "an" | "the" | "its" | "their" | "not" | "no" | "or" | "to" | "as" | "such" | "one")
+        || matches!(word, "visible" | "hidden" | "correct" | "expected" | "required" | "reflect" | "match" | "show")
+}
+
+#[rustfmt::skip]
+fn is_usual_state(word: &str) -> bool {
+    matches!(
         word,
-        "a" | "an" | "the" | "its" | "their" | "not" | "no" | "now" | "or" | "to" | "as" | "be" | "set" | "visible"
-            | "shown" | "displayed" | "hidden" | "updated" | "changed" | "unchanged" | "correct" | "accurate" | "kept"
-            | "preserved" | "maintained" | "persisted" | "retained" | "restored" | "reset" | "cleared" | "saved"
-            | "consistent" | "present" | "returned" | "reflected" | "required" | "expected" | "such" | "follows"
-            | "one" | "how" | "what" | "whether" | "current" | "same" | "count" | "number" | "still" | "stored"
-            | "lost" | "intact" | "tracked" | "indicated" | "reported" | "initialized" | "recalculated"
+        "active" | "inactive" | "pending" | "approved" | "rejected" | "open" | "closed" | "paid" | "unpaid" | "draft"
+            | "published" | "completed" | "cancelled" | "canceled" | "failed" | "shipped" | "delivered" | "confirmed"
+            | "resolved" | "archived" | "expired" | "overdue" | "scheduled" | "submitted" | "paused" | "suspended"
+            | "private" | "public" | "high" | "medium" | "low" | "out" | "sold" | "unavailable"
     )
 }

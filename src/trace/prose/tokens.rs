@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::Prose;
-use crate::trace::values::is_currency;
 use crate::trace::values::words::{is_unspaced, is_word_character, leading_number, word_length};
+use crate::trace::values::{CURRENCY_CODES, is_currency};
 
 /// A quotation mark that is not closed within this many bytes is a stray one.
 const MAX_QUOTATION: usize = 1000;
@@ -152,7 +152,7 @@ fn number(text: &str) -> Option<(Sort, usize)> {
     let (value, length) = (plain.parse().ok()?, text.len() - rest.len());
     let unit = rest.trim_start_matches([' ', '\u{a0}']);
     let sign = unit.chars().next().filter(|&it| is_currency(it)).map(char::len_utf8);
-    let code = || ["EUR", "USD", "GBP", "CHF", "円"].iter().find(|it| unit.starts_with(**it)).map(|it| it.len());
+    let code = || CURRENCY_CODES.iter().find(|it| unit.starts_with(**it)).map(|it| it.len());
     Some(match sign.or_else(code) {
         _ if digits.len() < text.len() => (Sort::Money(value), length),
         Some(sign) => (Sort::Money(value), text.len() - unit.len() + sign),

@@ -168,7 +168,11 @@ fn against_plan(evidence: &Evidence, findings: &mut Findings, test: usize) {
 /// A ticket that does not quote a value may only be describing it, which leaves room for doubt.
 fn point_at_ticket(finding: &mut Finding, demand: &Demand) {
     let wanted = demand.value;
-    if wanted.basis >= Basis::Capitals && (demand.aim != Aim::Named || wanted.element == Element::Field) {
+    if wanted.basis >= Basis::Capitals
+        && (demand.aim != Aim::Named
+            || wanted.element == Element::Field
+            || wanted.basis == Basis::Described && wanted.kind == Kind::Text)
+    {
         finding.severity = Severity::Warning;
     }
     finding.relate(wanted.place.clone(), "the ticket's value");

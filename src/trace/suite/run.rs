@@ -70,7 +70,7 @@ pub fn run<'a>(model: &Model<'a>, body: &Closure<'a>, fallback: Node<'a>, depth:
             _ => None,
         };
         if let Some(mut expectation) = expectation {
-            for (place, action) in expectation.values.iter_mut().filter(|it| it.is_place()).zip(&last_action) {
+            for (place, action) in expectation.values.iter_mut().filter(|it| it.is_destination()).zip(&last_action) {
                 place.trigger = subject::Subject::name_of(model, action);
             }
             let site = region.and_then(|it| reached.site_in(it));

@@ -200,7 +200,12 @@ impl Value {
             .get_or_init(|| self.forms.iter().map(of_form).reduce(|all, next| all.with(&next)).unwrap_or_default())
     }
 
-    pub fn is_place(&self) -> bool {
+    /// Whether it is said to be there, needed or not.
+    pub fn is_stated(&self) -> bool {
+        matches!(self.stance, Stance::Expected | Stance::Implied)
+    }
+
+    pub fn is_destination(&self) -> bool {
         matches!(self.kind, Kind::Url | Kind::Page) && self.stance == Stance::Expected
     }
 
@@ -222,6 +227,8 @@ impl Value {
         !self.shown.is_ascii() && self.shown.contains(char::REPLACEMENT_CHARACTER)
     }
 }
+
+pub const CURRENCY_CODES: [&str; 5] = ["EUR", "USD", "GBP", "CHF", "円"];
 
 pub fn is_currency(character: char) -> bool {
     matches!(character, '$' | '€' | '£' | '¥' | '￥' | '₹' | '₩' | '₽')

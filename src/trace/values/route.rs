@@ -57,6 +57,11 @@ impl Route {
         self.segments.iter().map(letters).filter(|it: &String| !it.is_empty())
     }
 
+    /// Whether its query has this value, as `?tab=loans` has `loans`.
+    pub fn asks_for(&self, value: &str) -> bool {
+        self.query.iter().any(|it| it.split_once('=').is_some_and(|it| it.1 == value))
+    }
+
     /// Whether it is only a part of a URL.
     pub fn is_open(&self) -> bool {
         self.open_start && self.open_end

@@ -61,6 +61,7 @@ pub fn settle(drafts: Vec<Draft>, asides: &mut Vec<Value>) -> Vec<Criterion> {
         let is_void =
             |it: &Statement| ids::leading(&it.text).map_or(it.text.is_empty(), |(_, rest)| rest == it.text.len());
         if !draft.statements.iter().all(is_void) {
+            draft.statements.iter_mut().filter(|it| is_address(it)).for_each(|it| it.values.clear());
             name_items(&mut draft.statements);
             triggers::mark(&mut draft.statements);
             let place = draft.statements[0].place.clone();
@@ -68,6 +69,12 @@ pub fn settle(drafts: Vec<Draft>, asides: &mut Vec<Value>) -> Vec<Criterion> {
         }
     }
     criteria
+}
+
+/// `Application URL: https://…` says where to start.
+fn is_address(statement: &Statement) -> bool {
+    let is_label = |it: &str| it.split(' ').count() <= 2 && !it.starts_with("Expected");
+    statement.voice == Voice::Requirement && statement.text.split_once("URL: http").is_some_and(|it| is_label(it.0))
 }
 
 /// Takes the items under a line such as `I see these options:` for their names.

@@ -1,5 +1,6 @@
 //! Works from the ticket down: takes each value that is demanded, and asks what became of it.
 
+mod arrivals;
 mod atlas;
 mod cases;
 mod conflict;

@@ -1,6 +1,7 @@
 //! Finds the values in a sentence of a ticket or a plan, and what the author means by each.
 
 mod candidates;
+mod clause;
 mod cues;
 mod described;
 mod fields;

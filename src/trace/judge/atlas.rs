@@ -9,6 +9,9 @@ use crate::trace::links::{Cover, Links};
 use crate::trace::suite::Suite;
 use crate::trace::values::{Form, Kind, Value};
 
+/// The one page whose URL can be told without a sighting: it has a few usual names, or is the root.
+pub const LOGIN: &str = "login";
+
 /// Pages and URLs go by their letters alone: `login` for "log in" and for `/log-in.html`.
 #[derive(Default)]
 pub struct Atlas {
@@ -63,7 +66,7 @@ impl Atlas {
 
     /// Whether some URL has the page's own name.
     pub fn has_url(&self, page: &str) -> bool {
-        self.urls.contains(page)
+        page == LOGIN || self.urls.contains(page)
     }
 
     pub fn count(&self, page: &str, url: &str) -> usize {
@@ -79,8 +82,12 @@ impl Atlas {
 }
 
 pub fn name_of(form: &Form) -> Option<String> {
+    let is_login =
+        |it: &str| matches!(it, "auth" | "sso") || ["login", "signin", "logon"].iter().any(|word| it.contains(word));
     match form {
+        Form::Route(route) if route.names().any(|it| is_login(&it)) => Some(LOGIN.to_owned()),
         Form::Route(route) => route.names().next_back(),
+        Form::Words(words) if matches!(words.as_str(), "sign in" | "signin") => Some(LOGIN.to_owned()),
         Form::Words(words) => Some(words.chars().filter(char::is_ascii_alphabetic).collect()),
         Form::Range(..) => None,
     }

@@ -32,6 +32,7 @@ impl Hearing<'_> {
         // Nearly every form can be cancelled, and that does not make its criterion one about failing.
         let is_failure = topic.shared(&FAILURE) > usize::from(topic.has_any("cancel"))
             || !title.causes_in(wording).is_empty()
+            || wording.has_any("again sorry unable required")
             || matches!(demand.value.forms[0], Form::Range(code, _) if demand.value.kind == Kind::Status && code >= 400.0);
         let added = title.without(topic);
         // "Not yet locked" is the other side of "Your account is locked".
@@ -51,9 +52,25 @@ impl Hearing<'_> {
         let (added, dropped) = (stated.wording().without(wanted), wanted.without(stated.wording()));
         let is_about =
             |added: &Topic, title: &Topic| added.meets(title) && !dropped.meets(title) && !dropped.is_empty();
+        // The word that is gone is the one by which the criterion names its own case.
+        let is_of_case = || {
+            wanted.meets(stated.wording())
+                && !dropped.meets(&self.title)
+                && !dropped.meets(&SEVERAL)
+                && !stated.shown.contains(char::is_numeric)
+                && dropped.is_within(&prose_of(demand))
+        };
+        let is_twin = stated.wording().len() == 1 || wanted.likeness(stated.wording()) >= 0.5;
         match demand.aim {
+            aim if is_twin
+                && dropped.len() == 1
+                && added.len() == 1
+                && (aim != Aim::Named || added.meets(&self.circumstances))
+                && is_of_case() =>
+            {
+                true
+            }
             Aim::Named => {
-                let is_twin = stated.wording().len() == 1 || wanted.likeness(stated.wording()) >= 0.5;
                 // "Plate added" is a changed "Plate saved" where the criterion knows of nothing but adding.
                 let is_sole_action = stated.texts().any(tells_outcome) && !dropped.meets(&prose_of(demand));
                 is_twin && is_about(&added, &self.circumstances) && added.is_within(topic) && !is_sole_action

@@ -77,7 +77,9 @@ impl Hearing<'_> {
         };
         let is_inverse =
             is_direct && wanted.kind != Kind::Number && is_equal(wanted, stated) && fit(wanted, stated) != Fit::Clash;
-        (is_inverse && !says_both() && !self.is_other_case(demand)).then_some((change, 0.2))
+        // Such a sentence has two sides, and a test may try either.
+        let has_other_side = || demand.is_said_with("only|until|unless|except|nobody|dismiss|dismisses|clears|away");
+        (is_inverse && !has_other_side() && !says_both() && !self.is_other_case(demand)).then_some((change, 0.2))
     }
 
     fn of_properties(&self, demand: &Demand, stated: &Value) -> Conflict {
@@ -189,7 +191,11 @@ impl Hearing<'_> {
             }
             _ => true,
         };
-        is_placed && is_kin && !self.is_other_case(demand) && !self.is_sibling(demand, stated)
+        is_placed
+            && is_kin
+            && !self.is_worked_out(demand, stated)
+            && !self.is_other_case(demand)
+            && !self.is_sibling(demand, stated)
     }
 }
 

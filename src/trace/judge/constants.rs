@@ -3,12 +3,10 @@
 use std::sync::LazyLock;
 
 use super::hearing::Hearing;
-use super::{Aim, Change, Claim, Demand, Fate};
+use super::{Aim, Change, Claim, Fate};
 use crate::trace::documents::Statement;
-use crate::trace::values::words::{has_any, normal};
 use crate::trace::values::{Element, Kind, Stance, Topic, Value};
 
-const LEAST: &str = "at least|or more|minimum|over|above";
 static RATE: LazyLock<Topic> = LazyLock::new(|| Topic::of_words("rate percent pct ratio"));
 static LIMIT: LazyLock<Topic> = LazyLock::new(|| Topic::of_words("min minimum max maximum limit threshold"));
 static PLAIN: LazyLock<Topic> =
@@ -42,8 +40,8 @@ impl<'a> Hearing<'a> {
             return None;
         }
         let is_of_its_sort = |at: &&usize| {
-            let (Demand { value: wanted, passage, .. }, words) = (self.demands[**at], &constant.subject);
-            let is_least = passage.statements().iter().any(|it| it.holds(wanted) && has_any(&normal(&it.text), LEAST));
+            let (demand, words) = (&self.demands[**at], &constant.subject);
+            let (wanted, is_least) = (demand.value, demand.is_said_with("at least|or more|minimum|over|above"));
             match (words.meets(&RATE), words.meets(&LIMIT)) {
                 (_, true) => {
                     let is_other_end = words.has_any(if is_least { "max maximum" } else { "min minimum" });

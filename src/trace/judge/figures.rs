@@ -92,7 +92,7 @@ impl Hearing<'_> {
             (Relation::Fragment, aim) => {
                 (Change::Truncated, is_new && !is_pathless && (aim <= Aim::Inferred || is_final && likeness >= 0.5))
             }
-            _ if is_pathless && likeness == 0.0 && !wanted.shown.contains('?') || self.is_other_case(demand) => {
+            _ if is_pathless && likeness == 0.0 && !wanted.shown.contains('=') || self.is_other_case(demand) => {
                 return None;
             }
             (_, Aim::Whole) => (Change::Replaced, standing == Standing::Outdated),
@@ -120,6 +120,9 @@ impl Hearing<'_> {
                 && self.title.has_any("cleared emptied");
         if !is_aimed || meets(wanted, stated) || self.is_other_case(demand) || stated.moment < wanted.moment && !is_rate
         {
+            return None;
+        }
+        if self.is_worked_out(demand, stated) {
             return None;
         }
         let is_bare = stated.element == Element::Unknown && !stated.shown.starts_with('"');
@@ -151,6 +154,31 @@ impl Hearing<'_> {
         let is_passing = is_open && (demand.aim == Aim::Inferred && !is_planned || stated.moment != Moment::Outcome);
         (is_sure && !is_passing).then_some((if is_open { Change::Widened } else { Change::Replaced }, 0.4))
     }
+
+    /// Whether another figure follows from the demanded one.
+    pub(super) fn is_worked_out(&self, demand: &Demand, stated: &Value) -> bool {
+        let figures = number(demand.value).zip(number(stated));
+        match demand.value.element {
+            // Several of a price, or a total that it is a part of.
+            Element::Amount => {
+                let is_multiple = figures.is_some_and(|(unit, sum)| ((sum / unit).round() * unit - sum).abs() < 0.001);
+                (is_multiple || stated.subject.with(stated.wording()).has_any("total subtotal balance"))
+                    && demand.is_said_with("per|each|adds|added|deducted|off|extra|surcharge|voucher")
+            }
+            // A table's first row is its head, and the last page has what is left.
+            Element::Count => {
+                let is_any_row =
+                    stated.subject.has_any("tr row") && stated.subject.is_within(&Topic::of_words("table tr row"));
+                is_any_row && figures.is_some_and(|(rows, all)| all == rows + 1.0)
+                    || self.title.has_any("last final remainder remaining") && demand.is_said_with("per page")
+            }
+            _ => false,
+        }
+    }
+}
+
+fn number(value: &Value) -> Option<f64> {
+    Some(value.forms[0].range()?.0)
 }
 
 /// `/\d+/`

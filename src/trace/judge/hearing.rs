@@ -103,6 +103,7 @@ impl<'a> Hearing<'a> {
                     self.pair_by_order(&spare, &mut fates);
                 }
                 self.pair_labels(&open, &spare, &mut fates);
+                self.pair_only_texts(&open, &spare, &mut fates);
                 self.look_again(&shaky, &spare, &mut fates);
             }
             for &at in &open {

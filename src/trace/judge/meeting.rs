@@ -38,6 +38,9 @@ impl<'a> Hearing<'a> {
         let meets = |claim: &&Claim| {
             claim.value.stance != wanted.stance && wanted.kind == Kind::Number && claim.value.stance == Stance::Absent
                 || meets(wanted, claim.value)
+                || claim.assertion.is_none()
+                    && claim.value.shown.ends_with("…\"")
+                    && relate(wanted, claim.value) == Relation::Fragment
         };
         let is_guarded = |claim: &&Claim| claim.assertion.is_some_and(|it| it.is_guarded);
         match self
@@ -85,6 +88,7 @@ impl<'a> Hearing<'a> {
         let is_one_element = pieces
             .windows(2)
             .all(|it| it[0].value.subject == it[1].value.subject || it[0].value.element == it[1].value.element);
+        let is_one_element = is_one_element || pieces.iter().all(|it| it.value.wording().len() > 1);
         (rest.is_empty() && is_one_element).then(|| *pieces[0])
     }
 }

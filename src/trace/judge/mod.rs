@@ -26,6 +26,7 @@ use super::library::Library;
 use super::links::{By, Cover, Links, Part, TestLinks};
 use super::prose::Voice;
 use super::suite::{Assertion, Suite, Test};
+use super::values::words::{has_any, normal};
 use super::values::{Basis, Kind, Relation, Value};
 
 use atlas::Atlas;
@@ -51,6 +52,14 @@ pub struct Demand<'a> {
     pub aim: Aim,
     passage: &'a dyn Passage,
     document: &'a Document,
+}
+
+impl Demand<'_> {
+    /// Whether the sentence that makes it has one of some phrases, outside the value itself.
+    fn is_said_with(&self, phrases: &str) -> bool {
+        let sentence = self.passage.statements().iter().find(|it| it.holds(self.value));
+        sentence.is_some_and(|it| has_any(&normal(&it.text.replace(self.value.shown.trim_matches('"'), "")), phrases))
+    }
 }
 
 #[derive(Clone, Copy)]

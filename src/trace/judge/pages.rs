@@ -1,7 +1,7 @@
 //! A page that a document names in words, against the URL or the page that a plan or a test arrives at.
 
 use super::arrivals::{is_spoken_of, places_of};
-use super::atlas::{Atlas, name_of};
+use super::atlas::{Atlas, LOGIN, name_of};
 use super::hearing::Hearing;
 use super::{Aim, Change, Claim, Demand, Fate};
 use crate::trace::prose::Voice;
@@ -43,6 +43,7 @@ impl<'a> Hearing<'a> {
             self.triggered(demand).rfind(|it| self.has_left(demand, it, atlas)).or_else(|| self.ending(demand))?;
         let is_named = |form: &Form| match form {
             Form::Words(_) if is_spoken_of(form, demand) => true,
+            Form::Route(_) if name == LOGIN && name_of(form).is_none_or(|it| it == "index") => false,
             Form::Route(route) => url.is_some_and(|url| !route.is_pathless() || url != name),
             _ => url.is_some() && name_of(form).is_some_and(|it| atlas.has_url(&it) || atlas.url_of(&it).is_some()),
         };
@@ -83,7 +84,7 @@ fn is_page(form: &Form, page: &Form, atlas: &Atlas) -> bool {
     let is_alike = |own: &str| own.contains(name.trim_end_matches('s')) || own.len() > 3 && name.contains(own);
     let own = name_of(form).unwrap_or_default();
     let is_by_name = match form {
-        Form::Route(route) => route.names().any(|it| is_alike(&it)) || route.asks_for(&name),
+        Form::Route(route) => route.names().any(|it| is_alike(&it)) || route.asks_for(&name) || own == name,
         _ => is_alike(&own) || atlas.url_of(&own).is_some_and(is_alike),
     };
     is_by_name || atlas.url_of(&name).is_some_and(|url| url == own || atlas.url_of(&own) == Some(url))

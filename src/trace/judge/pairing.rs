@@ -2,7 +2,7 @@
 
 use super::hearing::Hearing;
 use super::meeting::is_equal;
-use super::shape::is_message;
+use super::shape::{is_message, is_sentence_case};
 use super::standing::Standing;
 use super::{Aim, Change, Claim, Demand, Fate};
 
@@ -92,6 +92,37 @@ impl<'a> Hearing<'a> {
                         Some(Fate::Changed(*claim, if is_open_ended { Change::Widened } else { Change::Replaced }));
                 }
             }
+        }
+    }
+
+    /// A test that names its criterion, and ends on one text that is not the criterion's one text, has replaced it.
+    pub(super) fn pair_only_texts(
+        &self,
+        open: &[usize],
+        spare: &[(Claim<'a>, Standing)],
+        fates: &mut [Option<Fate<'a>>],
+    ) {
+        let is_asked = |it: &&Demand| it.aim == Aim::Named && it.value.is_required();
+        let ([assertion], [(claim, Standing::Free)]) = (self.assertions, spare) else { return };
+        let Some(&at) = open.iter().find(|&&at| is_asked(&&self.demands[at]) && fates[at].is_none()) else { return };
+        let (demand, stated) = (&self.demands[at], claim.value);
+        let is_phrase = |it: &Value| {
+            (it.kind, it.stance, it.element) == (Kind::Text, Stance::Expected, Element::Unknown)
+                && it.shown.contains(' ')
+        };
+        let is_echo = || stated.wording().is_within(&self.title.with(demand.passage.topic()));
+        if !self.is_of_scenario
+            && self.demands.iter().filter(is_asked).count() == 1
+            && assertion.values.len() == 1
+            && [demand.value, stated].into_iter().all(|it| {
+                is_phrase(it) && (is_sentence_case(&it.shown) || demand.value.wording().meets(stated.wording()))
+            })
+            && !is_echo()
+            && !Self::is_taken(claim, fates)
+            && !self.is_addition(demand, claim)
+            && self.takes_place_of(demand, claim, Standing::Free, false)
+        {
+            fates[at] = Some(Fate::Changed(*claim, Change::Replaced));
         }
     }
 

@@ -78,7 +78,8 @@ pub fn by_list(
             broken.push((Missing::Ticket(id.clone()), place.clone()));
             tickets.clear();
         } else if let Some(&ticket) = tickets.first().filter(|&&it| !index.tickets[it].criteria.is_empty()) {
-            let is_numbered = |it: &Criterion| it.id.as_ref().is_some_and(|own| own.series() == id.series());
+            let is_numbered =
+                |it: &Criterion| it.id.as_ref().is_some_and(|own| own.series() == id.series() && id.series().len() > 1);
             // Requirements of the whole product are numbered in a document of their own.
             if id.is_criterion() && id.family() != "NFR" || index.tickets[ticket].criteria.iter().any(is_numbered) {
                 broken.push((Missing::Criterion(id.clone(), ticket), place.clone()));

@@ -18,7 +18,10 @@ impl Reader<'_> {
             Sort::Route => self.route(index, text),
             Sort::Word if is_page_file(token.word) => Value { basis: Basis::Suggested, ..self.route(index, text) },
             Sort::Quoted | Sort::Code | Sort::Bold => self.quotation(index, text),
-            Sort::Number(number) => self.status(index, number, number).or_else(|| self.number(index, number))?,
+            Sort::Number(number) => self
+                .status(index, number, number)
+                .or_else(|| self.sized(index, number))
+                .or_else(|| self.number(index, number))?,
             Sort::Money(amount) => {
                 Value { element: Element::Amount, ..self.range(index, Kind::Number, amount, amount) }
             }
@@ -88,6 +91,7 @@ impl Reader<'_> {
             }
             (_, "from") => Stance::Mentioned,
             _ if is_hedged => Stance::Mentioned,
+            _ if value.element == Element::Amount && after().take(2).eq(["or", "more"]) => Stance::Limit,
             ("no" | "never" | "without", _) if value.kind == Kind::Status && previous.ends_with("ed") => Stance::Absent,
             _ if value.element == Element::Amount && self.is_operand(index) => Stance::Mentioned,
             ("at", "least" | "most")
@@ -127,7 +131,8 @@ impl Reader<'_> {
 
     fn quotation(&self, index: usize, text: &str) -> Value {
         let token = &self.tokens[index];
-        let is_query = text.starts_with('?') && text.contains('=');
+        let is_query =
+            text.contains('=') && (text.starts_with('?') || self.clause.is_arrival && !text.contains([' ', '[']));
         let is_template = text.starts_with('/') && text.contains('<') && !with_gaps(text).contains(' ');
         if text == "/"
             || is_query
@@ -216,11 +221,24 @@ impl Reader<'_> {
     fn flag(&self, index: usize, truth: &str) -> Option<Value> {
         let is_plain = matches!(self.word_before(index, 1), "is" | "be" | ":" | "=" | "becomes")
             || [self.word_before(index, 2), self.word_before(index, 1)] == ["set", "to"];
-        (is_plain && matches!(self.word(index + 1), "" | "." | ";" | "," | "and")).then_some(())?;
-        let name = self.tokens[..index].iter().rev().take(4).find(|it| it.sort == Sort::Code)?;
-        let subject = Topic::of(Some(&self.prose.text[name.range.clone()]).filter(|it| !it.contains([' ', '-']))?);
+        let subject = self.field_before(index).filter(|_| is_plain)?;
         let flag = Value::flag(truth == "true", self.place(self.tokens[index].range.clone()));
         Some(Value { element: Element::Property, basis: Basis::Suggested, subject, ..flag })
+    }
+
+    /// The number that is given for a name in code: `` `pageSize` defaults to 25 ``.
+    fn sized(&self, index: usize, number: f64) -> Option<Value> {
+        let is_given = self.word_before(index, 1) == "of" || self.word_before(index, 2) == "defaults";
+        let subject = self.field_before(index).filter(|_| is_given)?;
+        let value = self.range(index, Kind::Number, number, number);
+        Some(Value { element: Element::Property, basis: Basis::Suggested, subject, ..value })
+    }
+
+    /// The name in code whose value ends a clause at `index`.
+    fn field_before(&self, index: usize) -> Option<Topic> {
+        let name = self.tokens[..index].iter().rev().take(4).find(|it| it.sort == Sort::Code)?;
+        let name = Some(&self.prose.text[name.range.clone()]).filter(|it| !it.contains([' ', '-']))?;
+        matches!(self.word(index + 1), "" | "." | ";" | "," | "and").then(|| Topic::of(name))
     }
 
     /// The noun next to a quotation, or else the subject of its clause.
@@ -237,7 +255,12 @@ impl Reader<'_> {
             (_, Some((element, 1))) | (Some(element), _) => element,
             // A field that shows a text may be showing its error.
             (None, Some((Element::Field, _)) | None) => Element::Unknown,
-            (None, Some((element, _))) => element,
+            // In `An expired link shows "…"` and `Saving without a title shows "…"`, the noun is the cause.
+            (None, Some((element, distance))) => {
+                let is_sentence = self.prose.text[self.tokens[index].range.clone()].split(' ').count() > 3;
+                let is_used = element == Element::Control && is_sentence && self.word_before(index, 1) == "shows";
+                if is_used || self.word_before(index, distance + 2) == "without" { Element::Unknown } else { element }
+            }
         };
         let is_tab = |at: usize| {
             let is_browsers = || (2..5).any(|distance| self.word_before(at, distance) == "browser");

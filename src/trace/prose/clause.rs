@@ -24,6 +24,8 @@ pub(super) struct Clause {
 enum Negation {
     /// It reaches the value only across small words.
     Near,
+    /// `without`, which reaches across a verb only in `without showing`.
+    Lack,
     /// It is on the clause's verb.
     OfVerb,
 }
@@ -62,6 +64,8 @@ impl Reader<'_> {
                     if !is_list && clause.stance == Stance::Input {
                         *clause = Clause::opening(self.voice, index + 1);
                     }
+                } else if !is_list && self.voice == Voice::Requirement && is_over(clause, self.tokens, index) {
+                    *clause = Clause::opening(self.voice, index + 1);
                 } else if !is_list && self.tokens[index].word != ":" {
                     clause.negation = None;
                 }
@@ -78,10 +82,22 @@ impl Reader<'_> {
             (_, "at", "present", _) | (_, "right", "now", _) | (_, _, "used", "to") | (_, "the", "moment", _) => {
                 Cue::Today
             }
-            (_, "", "zero", "elements") => Cue::Negation,
+            (_, "", "zero", "elements") | (_, _, "stop" | "stops", "seeing" | "showing") => Cue::Negation,
+            (_, _, "filter" | "sort", "the" | "by") if index == 0 => Cue::Action,
             (_, "is" | "are" | "be", "given", _) => Cue::Display,
             (_, _, "current", _) if Element::named(next).is_some() || matches!(next, "text" | "wording") => Cue::Today,
             (Cue::Today, "(" | "—" | "but", ..) => Cue::Today,
+            // `a previously used password`, `before today`, `who is currently offline`
+            (Cue::Today, "a" | "an" | "before" | "after" | "from" | "until" | "than" | "by" | "for" | "to", ..) => {
+                Cue::Other
+            }
+            (Cue::Today, "is" | "are", ..) if cue(next) == Cue::Other && next.starts_with(char::is_alphabetic) => {
+                Cue::Other
+            }
+            (Cue::Example, "who" | "to" | "can" | "they" | "i", "like", _) | (Cue::Example, "in", "such", _) => {
+                Cue::Other
+            }
+            (Cue::Other, "i" | "we" | "they" | "you" | "users", "get", _) => Cue::Display,
             (Cue::Today, ..) if self.clause.is_display || word == "currently" && next.ends_with("ed") => Cue::Other,
             (Cue::Demand, _, "then", _)
                 if is_step && index > 0 && self.word(0) != "when" && self.word(0) != "given" =>
@@ -103,9 +119,8 @@ impl Reader<'_> {
             {
                 Cue::Requisite
             }
-            (_, _, "result" | "results", "in") if matches!(previous, "must" | "should" | "shall" | "will") => {
-                Cue::Display
-            }
+            (_, "must" | "should" | "shall" | "will", "result", "in") => Cue::Display,
+            (_, _, "results", "in") if matches!(self.word(index + 2), "a" | "an") => Cue::Display,
             (Cue::Display, _, "return" | "returns", _) if (2..5).any(|it| self.word(index + it) == "to") => {
                 Cue::Arrival
             }
@@ -142,16 +157,22 @@ impl Reader<'_> {
                 }
                 clause.is_arrival |= cue == Cue::Arrival;
                 clause.is_display = true;
-                clause.negation = clause.negation.filter(|&it| it == Negation::Near).map(|_| Negation::OfVerb);
+                let reaches = |it: &Negation| *it == Negation::Near || *it == Negation::Lack && word.ends_with("ing");
+                clause.negation = clause.negation.filter(reaches).map(|_| Negation::OfVerb);
             }
             Cue::Example => clause.stance = Stance::Mentioned,
             Cue::Today => clause.stance = Stance::Outdated,
             Cue::Negation if [previous, word] == ["(", "not"] => clause.negation = Some(Negation::OfVerb),
+            Cue::Negation if word == "without" => clause.negation = Some(Negation::Lack),
             Cue::Negation => clause.negation = Some(Negation::Near),
             Cue::Other if matches!(word, "but" | "instead") && next != "of" => {
                 clause.negation = None;
                 clause.stance = if clause.stance == Stance::Outdated { Stance::Expected } else { clause.stance };
             }
+            // `None of the archived loans show …`
+            Cue::Other
+                if clause.negation.is_some()
+                    && matches!(self.tokens[clause.start.min(index)].word, "none" | "nobody") => {}
             Cue::Other if is_negated_verb => clause.negation = Some(Negation::OfVerb),
             Cue::Other if word == "and" => clause.negation = None,
             Cue::Other if clause.negation.is_some() && Element::named(word).is_none() && word != "or" => {
@@ -173,6 +194,21 @@ impl Reader<'_> {
         let is_sequel = matches!(self.word(self.clause.start), "after" | "once" | "upon") && !self.clause.is_condition;
         self.stance_so_far() == Stance::Expected || is_sequel && self.clause.stance == Stance::Input
     }
+}
+
+/// Whether the comma at `index` closes `After paying,` or an example that the sentence goes on from.
+fn is_over(clause: &Clause, tokens: &[Token], index: usize) -> bool {
+    let next = tokens.get(index + 1).map_or(Cue::Other, |it| cue(it.word));
+    tokens[index].word == ","
+        && match clause.stance {
+            Stance::Input => matches!(tokens[clause.start].word, "after" | "once" | "upon"),
+            Stance::Mentioned => {
+                index > 0
+                    && tokens[index - 1].is_quotation()
+                    && matches!(next, Cue::Display | Cue::Arrival | Cue::Demand)
+            }
+            _ => false,
+        }
 }
 
 /// Where in these tokens a question opens.

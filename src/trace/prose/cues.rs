@@ -47,8 +47,8 @@ pub fn cue(word: &str) -> Cue {
         b"redirect" | b"redirects" | b"redirected" | b"redirection" | b"taken" | b"takes" | b"land" | b"lands"
         | b"navigated" | b"directed" | b"routed" | b"sent" | b"sends" | b"forwarded" | b"url" | b"stay" | b"stays"
         | b"remain" | b"remains" | b"arrives" | b"ends" | b"leads" | b"returned" | b"brought" | b"location"
-        | b"address" | b"back" | b"moves" => Cue::Arrival,
-        b"see" | b"sees" | b"show" | b"shows" | b"shown" | b"showing" | b"display" | b"displays" | b"displayed"
+        | b"address" | b"bounced" | b"back" | b"moves" => Cue::Arrival,
+        b"see" | b"sees" | b"seeing" | b"blocked" | b"greeted" | b"notified" | b"warned" | b"show" | b"shows" | b"shown" | b"showing" | b"display" | b"displays" | b"displayed"
         | b"displaying" | b"appear" | b"appears" | b"read" | b"reads" | b"reading" | b"say" | b"says" | b"saying"
         | b"stating" | b"return" | b"returns" | b"respond" | b"responds" | b"answers" | b"replies" | b"contain"
         | b"contains" | b"containing" | b"matching" | b"labelled" | b"labeled" | b"include" | b"includes" | b"lists"
@@ -62,9 +62,11 @@ pub fn cue(word: &str) -> Cue {
         b"today" | b"currently" | b"presently" | b"previously" | b"formerly" | b"wrongly" | b"incorrectly"
         | b"mistakenly" | b"actual" | b"actually" | b"observed" => Cue::Today,
         b"not" | b"never" | b"no" | b"cannot" | b"nor" | b"neither" | b"without" | b"hides" | b"hide" | b"removes"
+        | b"clears" | b"dismiss" | b"dismisses" | b"prevents" | b"suppresses" | b"loses" | b"none" | b"nobody"
         => Cue::Negation,
         b"a" | b"an" | b"the" | b"any" | b"be" | b"to" | b"ever" | b"longer" | b"more" | b"have" | b"text" | b"status"
         | b"http" | b"with" | b"on" | b"just" | b"element" | b"elements" | b"paragraph" | b"of" | b"form" | b"other"
+        | b"its" | b"their"
         => Cue::Filler,
         [.., b'n', b'\'', b't'] => Cue::Negation,
         _ if word.is_ascii() => Cue::Other,
@@ -139,7 +141,7 @@ pub fn precedes_status(word: &str) -> bool {
         word,
         "status" | "http" | "code" | "return" | "returns" | "returned" | "returning" | "respond" | "responds"
             | "response" | "reply" | "replies" | "answer" | "answers" | "answered" | "gives" | "gets" | "get"
-            | "receives" | "receive" | "yields" | "rejected" | "refused" | "fails" | "succeeds" | "result" | "statuscode" | "→"
+            | "receives" | "receive" | "yields" | "rejected" | "refused" | "fails" | "succeeds" | "result" | "results" | "statuscode" | "→"
             | "ステータス" | "レスポンス"
     )
 }
@@ -161,12 +163,12 @@ pub fn predicate<'a>(words: impl Iterator<Item = &'a str>) -> Option<Stance> {
             "visible" | "shown" | "displayed" | "appear" | "appears" | "present" | "returned" | "rendered"
             | "exist" | "exists" | "listed" | "available" | "enabled" | "disabled" => Stance::Expected,
             "hidden" | "gone" | "removed" | "absent" | "disappear" | "disappears" | "dismissed" | "cleared"
-            | "vanishes" | "invisible" => Stance::Absent,
+            | "vanishes" | "invisible" | "away" => Stance::Absent,
             "clicked" | "pressed" | "entered" | "typed" | "submitted" | "chosen" | "tapped" => Stance::Input,
             "replaced" => Stance::Outdated,
             "is" | "are" | "should" | "must" | "shall" | "will" | "be" | "does" | "do" | "longer" | "still"
-            | "then" | "also" | "now" | "text" | "becomes" | "remains" | "stays" | "" | "," | ")" | "/" | "and"
-            | "or" => continue,
+            | "then" | "also" | "now" | "text" | "becomes" | "remains" | "stays" | "go" | "goes" | "" | "," | ")"
+            | "/" | "and" | "or" => continue,
             _ if Element::named(word).is_some() || is_place(word) => continue,
             _ if cue(word) == Cue::Negation => {
                 is_negated = true;

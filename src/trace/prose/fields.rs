@@ -42,10 +42,10 @@ pub fn announces_body(line: &str) -> bool {
     let words = normal(line);
     let answers = "returns|return|responds|respond|answers|replies|gives|response|expected body";
     let Some(verb) = each_phrase(answers).filter_map(|it| find_phrase(&words, it)).min() else { return false };
-    // What `GET` finds is only a sample of the data, and a body before the verb is the request's.
-    !has_any(&words, "example|e g|like|such as|sample|shape|schema|today|currently|request body")
-        && !has_any(&words[..verb], "payload|this body|following")
-        && !(line.contains("GET ") && has_any(&words, "200"))
+    let is_sample = has_any(&words, "example|e g|like|such as|sample|shape|schema|today|currently")
+        || line.contains("GET ") && has_any(&words, "200");
+    let is_sent = has_any(&words, "request body") || has_any(&words[..verb], "payload|this body|following");
+    !is_sample && !is_sent
 }
 
 /// The fields in a part of the prose. Only some are the same in every answer: ids, names and sums may be samples.

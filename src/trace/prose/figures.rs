@@ -62,7 +62,8 @@ impl Reader<'_> {
         let is_announced = (1..5).any(|distance| cues::precedes_status(self.word_before(index, distance)));
         let is_listed = self.found.last().is_some_and(|(before, end)| before.kind == Kind::Status && index - end <= 4);
         let stands_first = index == 0 && self.voice != Voice::Step;
-        let is_status = is_announced || is_listed || stands_first || cues::follows_status(next);
+        let is_bracketed = [self.word_before(index, 1), next] == ["(", ")"] && self.prose.text.contains(" /");
+        let is_status = is_announced || is_bracketed || is_listed || stands_first || cues::follows_status(next);
         (cues::is_http_status(low) && is_status && !is_counted).then(|| self.range(index, Kind::Status, low, high))
     }
 

@@ -51,7 +51,8 @@ impl Reader<'_> {
             token => token.word,
         };
         let before = || (index.saturating_sub(5).max(self.clause.start).min(index)..index).rev().map(name);
-        let is_change = |word| matches!(word, "set" | "sets" | "change" | "changes" | "changed" | "updates" | "moves");
+        let is_change =
+            |word| matches!(word, "set" | "sets" | "change" | "changes" | "changed" | "updates" | "moves" | "goes");
         let is_link = |word: &&str| {
             matches!(*word, "is" | "be" | "field" | "should" | "must" | "shall" | "will" | "now" | "then" | "still")
         };
@@ -63,6 +64,7 @@ impl Reader<'_> {
         let holder = match self.word(index) {
             "as" => before().take(3).any(is_marking).then_some("status")?,
             "labelled" | "labeled" => is_link(&before().next()?).then_some("status")?,
+            "in" | "into" if is_attribute(self.word(index + 2)) && is_capitalised() => self.word(index + 2),
             "to" if self.word_before(index, 1) == "moves" && is_capitalised() => "status",
             "to" => before()
                 .find(|it| is_attribute(it))
@@ -73,7 +75,12 @@ impl Reader<'_> {
             "says" | "reads" | "shows" => {
                 before().next().filter(|it| is_attribute(it) || matches!(*it, "badge" | "chip"))?
             }
-            word if is_attribute(word) && self.word_before(index, 1) == "the" && is_capitalised() => word,
+            word if is_attribute(word)
+                && matches!(self.word_before(index, 1), "the" | "with" | "in" | "to")
+                && is_capitalised() =>
+            {
+                word
+            }
             _ => return None,
         };
         Some(Topic::of_words(if matches!(holder, "status" | "state" | "badge" | "chip") { HOLDERS } else { holder }))
@@ -81,14 +88,22 @@ impl Reader<'_> {
 
     /// `is marked as` and `sets the status to` say what comes of an action, where `set the status to` is one.
     fn is_outcome(&self, index: usize) -> bool {
-        (0..5).any(|it| matches!(self.word_before(index, it), "marked" | "flagged" | "sets" | "changes" | "becomes"))
+        (0..5).any(|it| {
+            matches!(
+                self.word_before(index, it),
+                "marked" | "flagged" | "saved" | "created" | "sets" | "changes" | "becomes"
+            )
+        })
     }
 
     /// The few words from `first` to the end of their phrase, unless they say something about the thing instead.
     fn plain_words(&self, first: usize) -> Option<Range<usize>> {
         let is_end = |&at: &usize| {
             self.tokens.get(at).is_none_or(|it| it.sort == Sort::Mark)
-                || at > first && (cue(self.word(at)) == Cue::Condition || ends_phrase(self.word(at)))
+                || at > first
+                    && (cue(self.word(at)) == Cue::Condition
+                        || ends_phrase(self.word(at))
+                        || is_attribute(self.word(at)))
         };
         let words = first..(first..=first + MAX_WORDS).find(is_end)?;
         let is_plain = |at: usize| {

@@ -134,7 +134,7 @@ impl Reader<'_> {
         let is_query =
             text.contains('=') && (text.starts_with('?') || self.clause.is_arrival && !text.contains([' ', '[']));
         let is_template = text.starts_with('/') && text.contains('<') && !with_gaps(text).contains(' ');
-        if text == "/"
+        if text.strip_prefix('/').is_some_and(|it| it.is_empty() || it.parse().is_ok_and(cues::is_http_status))
             || is_query
             || is_template
             || route(text) == Some(text.len())
@@ -178,7 +178,11 @@ impl Reader<'_> {
             Sort::Code => {
                 is_code(text) || is_one_word && !text.starts_with(char::is_uppercase) && !is_assigned(previous)
             }
-            Sort::Bold if !is_announced && matches!(previous, "status" | "state" | "badge" | "label") => {
+            Sort::Bold
+                if !is_announced
+                    && (matches!(previous, "status" | "state" | "badge" | "label")
+                        || self.holder_of_state(index - 1).is_some()) =>
+            {
                 value.basis = Basis::Suggested;
                 false
             }
@@ -202,7 +206,8 @@ impl Reader<'_> {
         let is_where = matches!(preposition, "in" | "under" | "on" | "beside" | "for" | "below" | "above" | "beneath")
             && !self.word_before(index, 2).starts_with("result")
             && matches!(value.element, Element::Field | Element::Control | Element::Unknown);
-        let is_key = next == ":" && previous == "{" || previous == "=" || next == "=";
+        let is_key =
+            next == ":" && previous == "{" || previous == "=" && value.element != Element::Message || next == "=";
         if is_name && value.kind == Kind::Text
             || is_key
             || is_subject

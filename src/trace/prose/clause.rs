@@ -136,6 +136,9 @@ impl Reader<'_> {
         let (word, previous, next) = (self.word(index), self.word_before(index, 1), self.word(index + 1));
         let (cue, is_step) = (self.cue_at(index), self.voice == Voice::Step);
         let is_negated_verb = previous == "not" && matches!(word, "change" | "proceed" | "advance" | "move" | "lead");
+        let tokens = self.tokens;
+        let is_of_none =
+            || tokens[index.saturating_sub(5)..index].iter().any(|it| matches!(it.word, "none" | "nobody"));
         let clause = &mut self.clause;
         let is_aside = matches!(clause.stance, Stance::Mentioned | Stance::Outdated);
         match cue {
@@ -170,9 +173,7 @@ impl Reader<'_> {
                 clause.stance = if clause.stance == Stance::Outdated { Stance::Expected } else { clause.stance };
             }
             // `None of the archived loans show …`
-            Cue::Other
-                if clause.negation.is_some()
-                    && matches!(self.tokens[clause.start.min(index)].word, "none" | "nobody") => {}
+            Cue::Other if clause.negation.is_some() && is_of_none() => {}
             Cue::Other if is_negated_verb => clause.negation = Some(Negation::OfVerb),
             Cue::Other if word == "and" => clause.negation = None,
             Cue::Other if clause.negation.is_some() && Element::named(word).is_none() && word != "or" => {
@@ -196,12 +197,19 @@ impl Reader<'_> {
     }
 }
 
-/// Whether the comma at `index` closes `After paying,` or an example that the sentence goes on from.
+/// Whether the comma at `index` closes a circumstance, or an example that the sentence goes on from.
 fn is_over(clause: &Clause, tokens: &[Token], index: usize) -> bool {
     let next = tokens.get(index + 1).map_or(Cue::Other, |it| cue(it.word));
     tokens[index].word == ","
         && match clause.stance {
-            Stance::Input => matches!(tokens[clause.start].word, "after" | "once" | "upon"),
+            Stance::Input => match tokens[clause.start].word {
+                "after" | "once" | "upon" => true,
+                // What follows the last comma is the result, whatever its verb.
+                "when" | "if" => {
+                    tokens[index + 1..].iter().take(40).take_while(|it| it.word != ".").all(|it| it.word != ",")
+                }
+                _ => false,
+            },
             Stance::Mentioned => {
                 index > 0
                     && tokens[index - 1].is_quotation()

@@ -47,14 +47,14 @@ pub fn cue(word: &str) -> Cue {
         b"redirect" | b"redirects" | b"redirected" | b"redirection" | b"taken" | b"takes" | b"land" | b"lands"
         | b"navigated" | b"directed" | b"routed" | b"sent" | b"sends" | b"forwarded" | b"url" | b"stay" | b"stays"
         | b"remain" | b"remains" | b"arrives" | b"ends" | b"leads" | b"returned" | b"brought" | b"location"
-        | b"address" | b"bounced" | b"back" | b"moves" => Cue::Arrival,
+        | b"address" | b"bounced" | b"destination" | b"back" | b"moves" => Cue::Arrival,
         b"see" | b"sees" | b"seeing" | b"blocked" | b"greeted" | b"notified" | b"warned" | b"show" | b"shows" | b"shown" | b"showing" | b"display" | b"displays" | b"displayed"
         | b"displaying" | b"appear" | b"appears" | b"read" | b"reads" | b"reading" | b"say" | b"says" | b"saying"
         | b"stating" | b"return" | b"returns" | b"respond" | b"responds" | b"answers" | b"replies" | b"contain"
         | b"contains" | b"containing" | b"matching" | b"labelled" | b"labeled" | b"include" | b"includes" | b"lists"
         | b"gets" | b"receive" | b"receives" | b"gives" | b"yields" | b"becomes" | b"equals" | b"told" | b"renders"
         | b"reports" | b"produces" | b"rejected" | b"refused" | b"fails" | b"changes" | b"updates" | b"defaults"
-        | b"triggers" | b"raises" | b"offers" | b"finds" | b"leaves" | b"asks" | b"prompts" | b"warns" | b"suggests" | b"recommends" => Cue::Display,
+        | b"triggers" | b"raises" | b"offers" | b"finds" | b"leaves" | b"asks" | b"confirms" | b"prompted" | b"prompts" | b"warns" | b"suggests" | b"recommends" => Cue::Display,
         b"then" | b"should" | b"must" | b"shall" | b"expect" | b"expected" | b"verify" | b"assert" | b"ensure"
         | b"dann" | b"alors" | b"entonces" => Cue::Demand,
         b"e.g" | b"eg" | b"example" | b"examples" | b"like" | b"such" | b"instance" | b"similar" | b"perhaps"
@@ -161,7 +161,7 @@ pub fn predicate<'a>(words: impl Iterator<Item = &'a str>) -> Option<Stance> {
     for word in words.take(16) {
         let stance = match word {
             "visible" | "shown" | "displayed" | "appear" | "appears" | "present" | "returned" | "rendered"
-            | "exist" | "exists" | "listed" | "available" | "enabled" | "disabled" => Stance::Expected,
+            | "exist" | "exists" | "remain" | "listed" | "available" | "enabled" | "disabled" => Stance::Expected,
             "hidden" | "gone" | "removed" | "absent" | "disappear" | "disappears" | "dismissed" | "cleared"
             | "vanishes" | "invisible" | "away" => Stance::Absent,
             "clicked" | "pressed" | "entered" | "typed" | "submitted" | "chosen" | "tapped" => Stance::Input,

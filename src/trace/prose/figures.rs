@@ -62,9 +62,12 @@ impl Reader<'_> {
         let is_announced = (1..5).any(|distance| cues::precedes_status(self.word_before(index, distance)));
         let is_listed = self.found.last().is_some_and(|(before, end)| before.kind == Kind::Status && index - end <= 4);
         let stands_first = index == 0 && self.voice != Voice::Step;
-        let is_bracketed = [self.word_before(index, 1), next] == ["(", ")"] && self.prose.text.contains(" /");
-        let is_status = is_announced || is_bracketed || is_listed || stands_first || cues::follows_status(next);
-        (cues::is_http_status(low) && is_status && !is_counted).then(|| self.range(index, Kind::Status, low, high))
+        let is_of_request = || {
+            matches!(self.word_before(index, 1), "(" | ">" | "a")
+                && cues::REQUEST_METHODS.iter().any(|it| self.prose.text.contains(&format!("{it} /")))
+        };
+        let is_status = || is_announced || is_listed || stands_first || cues::follows_status(next) || is_of_request();
+        (cues::is_http_status(low) && is_status() && !is_counted).then(|| self.range(index, Kind::Status, low, high))
     }
 
     pub(super) fn number(&self, index: usize, number: f64) -> Option<Value> {
@@ -124,7 +127,21 @@ impl Reader<'_> {
         let is_extent = (element, stance) == (Element::Count, Stance::Implied)
             && matches!(previous, "the" | "first" | "last")
             && (self.clause.is_display || self.predicate_after(index + nouns.len()));
-        Some(if is_extent { Value { stance: Stance::Expected, basis: Basis::Suggested, ..value } } else { value })
+        // `starts at 1`, `drops from 5 to 4`, `Number of loans: 6`
+        let is_setting = nouns.is_empty()
+            && match [self.word_before(index, 3), self.word_before(index, 2), previous] {
+                [_, "starts", "at"] | [_, "defaults", "to"] | ["of", _, ":"] => true,
+                ["from", _, "to"] => matches!(
+                    self.word_before(index, 4),
+                    "drops" | "goes" | "changes" | "increases" | "increments" | "decreases"
+                ),
+                _ => false,
+            };
+        Some(if is_extent || is_setting {
+            Value { stance: Stance::Expected, basis: Basis::Suggested, ..value }
+        } else {
+            value
+        })
     }
 
     /// `3 reports are listed`, as against `3 reports an error`.

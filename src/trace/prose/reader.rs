@@ -78,6 +78,7 @@ impl<'a> Reader<'a> {
         let is_lower_case = self.prose.text.as_bytes().get(token.range.start).is_some_and(u8::is_ascii_lowercase);
         if token.sort == Sort::Mark && cue(token.word) == Cue::Other {
             self.describe(index);
+            self.names.extend(self.state_after(index));
             self.mark(index);
             return 1;
         }

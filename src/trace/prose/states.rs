@@ -64,6 +64,7 @@ impl Reader<'_> {
         let holder = match self.word(index) {
             "as" => before().take(3).any(is_marking).then_some("status")?,
             "labelled" | "labeled" => is_link(&before().next()?).then_some("status")?,
+            ":" | "of" if is_capitalised() => before().next().filter(|it| is_attribute(it))?,
             "in" | "into" if is_attribute(self.word(index + 2)) && is_capitalised() => self.word(index + 2),
             "to" if self.word_before(index, 1) == "moves" && is_capitalised() => "status",
             "to" => before()

@@ -22,7 +22,9 @@ pub fn announced(before: &[Token]) -> Option<Element> {
     let noun = || before.iter().rev().take(8).take_while(|it| it.word != ".").find_map(|it| Element::named(it.word));
     let is_prefixed = before.len() > 1;
     match last {
-        "read" | "reads" | "say" | "says" | "saying" | "reading" if has_colon => noun().or(Some(Element::Message)),
+        "read" | "reads" | "say" | "says" | "saying" | "reading" | "confirms" if has_colon => {
+            noun().or(Some(Element::Message))
+        }
         "read" | "reads" | "say" | "says" | "saying" | "reading" => noun(),
         "be" | "is" | "exactly" | "displayed" | "shown" | "appears" | "appear" if has_colon => noun(),
         "be" | "is" => before.iter().rev().take(3).find_map(|it| text_of(it.word)),

@@ -107,11 +107,17 @@ impl Library {
         let namesakes = self.named_like(&written);
         let places = || from.ancestors().skip(1).map(|folder| normalize(&folder.join(&written)));
         let tail = normalize(&written);
-        let mut ending_so = namesakes.iter().filter(|it| it.ends_with(&tail));
+        let closeness = |path: &PathBuf| path.iter().zip(from).take_while(|(left, right)| left == right).count();
+        let nearest = || {
+            let ending_so = || namesakes.iter().filter(|it| it.ends_with(&tail));
+            let most = ending_so().map(closeness).max()?;
+            let mut nearest = ending_so().filter(|it| closeness(it) == most);
+            nearest.next().filter(|_| nearest.next().is_none()).cloned()
+        };
         let found = places()
             .find(|it| namesakes.binary_search(it).is_ok())
             .or_else(|| places().find(|it| files.kind(it) == Some(EntryKind::File)))
-            .or_else(|| ending_so.next().filter(|_| ending_so.next().is_none()).cloned());
+            .or_else(nearest);
         match (found, namesakes) {
             (Some(path), _) => Located::At(path),
             (None, [only]) => Located::Moved(only.clone()),

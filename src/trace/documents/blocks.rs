@@ -76,7 +76,7 @@ impl Blocks {
     pub fn paragraph(&mut self, lines: &mut Vec<Prose>, lists: u8, starts_item: bool) {
         lines.retain(|it| !it.text.is_empty());
         if starts_item && lines.is_empty() {
-            self.add(Shape::Item, lists - 1, Prose::default());
+            self.add(Shape::Item, lists.saturating_sub(1), Prose::default());
         }
         let (mut is_wrapped, mut is_quoting) = (false, false);
         let mut lines = lines.drain(..).enumerate().peekable();
@@ -85,7 +85,7 @@ impl Blocks {
             let goes_on_quoting = next.is_some() && is_quoting ^ has_open_quotation(&line);
             let mut goes_on = next.is_some_and(|next| goes_on_quoting || runs_on_to(&line, next, lists > 0));
             if starts_item && index == 0 {
-                self.add(Shape::Item, lists - 1, line);
+                self.add(Shape::Item, lists.saturating_sub(1), line);
             } else if let Some(level) = wiki::heading_level(&line.text) {
                 self.add(Shape::Heading(level), 0, line.after(3));
                 goes_on = false;

@@ -82,10 +82,16 @@ impl Id {
         CRITERION_FAMILIES.contains(&self.family()) && self.parts.split('.').skip(1).all(is_numbering)
     }
 
+    /// `P0` to `P4` rank a scenario. They do not name it.
+    pub fn is_priority(&self) -> bool {
+        matches!(self.written.as_bytes(), [b'P', b'0'..=b'4'])
+    }
+
     /// Whether it has the shape of a Jira key, and so means the same in every file.
     pub fn is_key(&self) -> bool {
         self.written.split_once('-').is_some_and(|(project, number)| {
             project.len() >= 2
+                && !project.starts_with('#')
                 && (number.parse::<u32>().is_ok() || number.split_once('-').is_some_and(|it| is_subdivided(it.0, it.1)))
                 && !CRITERION_FAMILIES.contains(&self.family())
                 && !LOCAL_FAMILIES.contains(&self.family())
@@ -255,6 +261,22 @@ pub fn outline_number(title: &str) -> (Option<&str>, &str) {
     (number, number.and_then(|it| rest.strip_prefix(it)?.strip_prefix(". ")).unwrap_or(rest))
 }
 
+fn is_joiner(word: &str) -> bool {
+    ["", "and", "to", "through", "acs", "criteria"].iter().any(|it| word.eq_ignore_ascii_case(it))
+}
+
+/// Whether a list goes on over this text.
+fn is_joining(between: &str) -> bool {
+    !between.contains(['(', ':', '—', '"']) && between.split(|it: char| !it.is_alphabetic()).all(is_joiner)
+}
+
+/// Whether what follows a number makes it an amount: `12 criteria`, `500+ rows`, `8 (AC1-AC8)`.
+fn is_counting(after: &str) -> bool {
+    let word = after.trim_start().split(' ').next().unwrap_or_default();
+    let is_noun = word.starts_with(char::is_alphabetic) && !is_joiner(word) || word.eq_ignore_ascii_case("criteria");
+    is_noun || after.starts_with("+ ") || word.starts_with('%') || word.starts_with('(') && starts(word)
+}
+
 /// What a `Covers:` lists, with ranges and bare numbers spelled out: `AC-1, 2, 4–6`.
 pub fn listed(prose: &Prose, source: &Arc<Source>) -> Vec<Mention> {
     let text = if prose.text.len() < 40 { prose.text.to_ascii_uppercase() } else { prose.text.clone() };
@@ -276,17 +298,7 @@ pub fn listed(prose: &Prose, source: &Arc<Source>) -> Vec<Mention> {
         while let Some(start) = text[end..gap_end].find(|it: char| it.is_ascii_digit()).map(|at| end + at) {
             let joiner = &text[end..start];
             let stop = start + text[start..].bytes().take_while(u8::is_ascii_digit).count();
-            let is_joiner =
-                |word: &str| ["", "and", "to", "through", "acs"].iter().any(|it| word.eq_ignore_ascii_case(it));
-            let is_counting = text[stop..]
-                .trim_start()
-                .split(' ')
-                .next()
-                .is_some_and(|it| it.starts_with(|it: char| it.is_alphabetic() || it == '%') && !is_joiner(it));
-            if is_counting
-                || joiner.contains(['(', ':', '—', '"'])
-                || !joiner.split(|it: char| !it.is_alphabetic()).all(is_joiner)
-            {
+            if is_counting(&text[stop..]) || !is_joining(joiner) {
                 break;
             }
             add(Id::new(&format!("{family}-{}", &text[start..stop])), start..stop, joiner);
@@ -296,6 +308,10 @@ pub fn listed(prose: &Prose, source: &Arc<Source>) -> Vec<Mention> {
         // `h2` is a heading, and `#000` a colour.
         if id.written.starts_with("#0") || !id.is_criterion() && !id.is_key() && !prose.text.contains(&id.written) {
             end = range.end;
+            continue;
+        }
+        // `Issue #17` numbers something else.
+        if id.written.starts_with('#') && !is_joining(&text[end..range.start]) {
             continue;
         }
         let id = if id.written.starts_with('#') { Id::new(&format!("AC-{}", &id.written[1..])) } else { id };
@@ -326,7 +342,9 @@ mod tests {
         assert_eq!(covers("AC-01, ac2 and 4"), "AC-1 AC-2 AC-4");
         assert_eq!(covers("AC1-AC3, BR-2–3"), "AC-1 AC-2 AC-3 BR-2 BR-3");
         assert_eq!(covers("LIB-100-AC2, LIB-7/AC 1 (3 loans)"), "LIB-100 AC-2 LIB-7 AC-1");
-        for prose in ["all 12 criteria", "100% pass rate", "h2 is in #000"] {
+        assert_eq!(covers("2 (AC1-AC2)"), "AC-1 AC-2");
+        assert_eq!(covers("#1, #3 and criteria #4 (see issue #17)"), "AC-1 AC-3 AC-4");
+        for prose in ["12 criteria", "100% pass rate", "h2 is in #000", "500+ loans", "stories #1-6, 12"] {
             assert_eq!(covers(prose), "");
         }
     }

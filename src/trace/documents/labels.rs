@@ -83,6 +83,8 @@ pub fn of_heading(text: &str) -> Option<Label> {
         ("acceptance criteria|functional requirements", Label::Criteria),
         ("business rules|validation rules|field definitions|field validation", Label::Rules),
         ("notes|test data|credentials|prerequisites|open questions|assumptions", Label::Aside),
+        // What the developer adds to a story while building it.
+        ("subtasks|agent record|change log|debug log|code review|developer review|review findings", Label::Excluded),
     ];
     let is_titled = || name.split(' ').count() > 6;
     exact(&name)

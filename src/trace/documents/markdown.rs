@@ -141,7 +141,15 @@ impl Reader {
                 self.lists += 1;
             }
             Event::End(TagEnd::List(_)) => self.lists -= 1,
-            Event::Start(Tag::Item) => self.starts_item = true,
+            Event::Start(Tag::Item) => {
+                if self.starts_item {
+                    self.end_paragraph();
+                }
+                self.starts_item = true;
+            }
+            // A number on a line of its own belongs to the text under it. To Markdown it is an empty item.
+            Event::End(TagEnd::Item)
+                if text[range.clone()].trim().trim_end_matches(['.', ')']).parse::<u8>().is_ok() => {}
             Event::End(TagEnd::Heading(level)) => {
                 self.end_line();
                 // A rule under the last line of a pasted paragraph makes all of it a heading.

@@ -139,8 +139,12 @@ impl Document {
     }
 }
 
+/// A file's name without its endings. The dot of `story-4.8.plan.md` that stands between digits starts none.
 pub fn stem(path: &Path) -> &str {
-    path.file_name().and_then(|it| it.to_str()?.split('.').next()).unwrap_or_default()
+    let name = path.file_name().and_then(|it| it.to_str()).unwrap_or_default();
+    let is_digit = |it: char| it.is_ascii_digit();
+    let starts_ending = |&at: &usize| !name[..at].ends_with(is_digit) || !name[at + 1..].starts_with(is_digit);
+    &name[..name.match_indices('.').map(|it| it.0).find(starts_ending).unwrap_or(name.len())]
 }
 
 /// A criterion or a scenario, as the source of demands.

@@ -47,7 +47,7 @@ impl Column {
         let has = |phrases| has_any(&name, phrases);
         match labels::exact(&name) {
             _ if has("current|today|actual|old|observed") => Self::Today,
-            _ if has("example|examples|sample") => Self::Aside,
+            _ if has("example|examples|sample") || has("count|total|number") && has("acs|criteria") => Self::Aside,
             _ if has("ac|acs|covers|criterion|criteria") && !has("success|pass") => Self::Covers,
             _ if has("id|key|code|コ ー ド") && !has("status|http|response") || matches!(&*name, "" | "no") => {
                 Self::Id

@@ -37,8 +37,11 @@ impl Hearing<'_> {
         let added = title.without(topic);
         // "Not yet locked" is the other side of "Your account is locked".
         let is_denial = added.meets(&DENIAL) && title.shared(wording) * 2 >= wording.len().max(1) && title.len() <= 4;
+        // "Refuses a reserved book" adds nothing to a criterion on reserved books but what becomes of them.
+        let only_names_result = || title.restates(topic) && !demand.value.texts().any(tells_outcome);
         match (is_failure, demand.aim) {
             _ if is_denial => true,
+            (false, Aim::Named) if demand.value.kind == Kind::Text && only_names_result() => false,
             (true, Aim::Named) => added.meets(&SUCCESS) && !title.meets(&FAILURE),
             // "Rejects a missing name" is the case of "Name is required".
             _ if (is_failure || !title.causes_in(topic).is_empty()) && title.restates(topic) => false,

@@ -3,7 +3,7 @@
 use super::cases::ABSENCE;
 use super::hearing::Hearing;
 use super::meeting::is_equal;
-use super::shape::{Fit, ITEMS, fit, is_message, is_name, letters, same_thing, tells_outcome};
+use super::shape::{Fit, ITEMS, fit, is_error_code, is_message, is_name, letters, same_thing, tells_outcome};
 use super::standing::Standing;
 use super::{Aim, Change, Claim, Demand};
 use crate::trace::values::words::{GAP, fixed_parts, is_unspaced};
@@ -209,11 +209,6 @@ fn extension(value: &Value) -> Option<&str> {
     let is_known =
         matches!(extension, "csv" | "pdf" | "xlsx" | "zip" | "json" | "txt" | "xml" | "png" | "docx" | "ics");
     (is_known && !name.contains(' ')).then_some(extension)
-}
-
-/// `CARD_EXPIRED`
-fn is_error_code(value: &Value) -> bool {
-    value.shown.contains('_') && value.shown.chars().all(|it| it.is_ascii_uppercase() || "_\"".contains(it))
 }
 
 fn is_misspelt(wanted: &Value, stated: &Value) -> bool {

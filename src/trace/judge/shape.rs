@@ -23,7 +23,9 @@ pub enum Fit {
 pub fn fit(wanted: &Value, stated: &Value) -> Fit {
     use Element::{Heading, Message, Title, Unknown};
     let is_long = |text: &str| fixed_parts(text).flat_map(|it| it.split(' ')).count() > 3;
+    let is_code_for_text = |code: &Value, text: &Value| is_error_code(code) && text.texts().any(is_long);
     match (wanted.element, stated.element) {
+        _ if is_code_for_text(wanted, stated) || is_code_for_text(stated, wanted) => Fit::Clash,
         (Element::State, Unknown) if stated.texts().any(is_long) => Fit::Clash,
         (Unknown, Unknown | Message | Element::State | Element::Property) | (_, Unknown) => Fit::Unknown,
         (left, right) if left == right => Fit::Same,
@@ -31,6 +33,11 @@ pub fn fit(wanted: &Value, stated: &Value) -> Fit {
         (Unknown, _) | (Message | Title, Heading) | (Heading, Message | Title) => Fit::Loose,
         _ => Fit::Clash,
     }
+}
+
+/// `LOAN_OVERDUE`, which a response has beside its message.
+pub fn is_error_code(value: &Value) -> bool {
+    value.shown.contains('_') && value.shown.chars().all(|it| it.is_ascii_uppercase() || "_\"".contains(it))
 }
 
 /// Whether a value is called a message, or reads like one.

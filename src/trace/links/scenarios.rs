@@ -18,6 +18,8 @@ use crate::trace::values::words::normal;
 
 /// A word in more titles than this tells none of them apart.
 const COMMON: usize = 64;
+/// How alike two titles must be for an id that several plans have to mean that plan's scenario.
+const NAMESAKE_LIKENESS: f32 = 0.3;
 const MAX_DRIFT: usize = 6;
 
 pub struct Index<'a> {
@@ -153,7 +155,7 @@ impl<'a> Index<'a> {
                 id.is_key()
                     || is_near
                     || self.plans.len() == 1
-                    || self.likeness(part, &topic) > 0.0
+                    || self.likeness(part, &topic) >= NAMESAKE_LIKENESS
                     || self.by_id.all(&id).len() == 1
             };
             let is_local = (!id.is_key() || id.written.contains("-0")) && clues.test.title.contains(&id.written);

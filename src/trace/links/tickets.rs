@@ -118,13 +118,22 @@ fn numbering(criteria: &[Criterion]) -> FxHashMap<Id, Vec<usize>> {
     by_id
 }
 
-/// The tickets by the names of their files, with and without their keys.
+/// The tickets by the names of their files, with and without their keys, and by their numbers.
 fn names(tickets: &[Ticket]) -> FxHashMap<String, Vec<usize>> {
     let mut by_name: FxHashMap<String, Vec<usize>> = FxHashMap::default();
     for (at, ticket) in tickets.iter().enumerate().filter(|it| !it.1.is_plan) {
         let name = plain_name(ticket.document.path());
         let without_key = ticket.key.as_ref().and_then(|key| name.strip_prefix(&(normal(&key.written) + " ")));
-        without_key.map(str::to_owned).into_iter().chain([name]).for_each(|it| by_name.entry(it).or_default().push(at));
+        // `4-8-renew-a-loan` is story 4.8.
+        let numbers: Vec<&str> =
+            name.split(' ').take_while(|it| it.starts_with(|it: char| it.is_ascii_digit())).collect();
+        let number = Some(numbers.join(" ")).filter(|it| numbers.len() > 1 && numbers[0].len() < 4 && *it != name);
+        without_key
+            .map(str::to_owned)
+            .into_iter()
+            .chain(number)
+            .chain([name])
+            .for_each(|it| by_name.entry(it).or_default().push(at));
     }
     by_name
 }
@@ -138,9 +147,13 @@ fn test_keys(library: &Library) -> FxHashSet<Id> {
 
 /// A file's stem without the words that say what sort of file it is: `loans` for `loans-test-plan.md`.
 pub fn plain_name(path: &Path) -> String {
-    let name = normal(&split_names(stem(path)));
-    let is_sort =
-        |word: &&str| matches!(*word, "plan" | "test" | "tests" | "spec" | "story" | "ticket" | "brief" | "e2e");
+    let name = normal(&split_names(stem(path)).replace('.', "-"));
+    let is_sort = |word: &&str| {
+        matches!(
+            *word,
+            "plan" | "test" | "tests" | "spec" | "story" | "ticket" | "brief" | "e2e" | "atdd" | "checklist"
+        )
+    };
     let plain = name.split(' ').filter(|it| !is_sort(it)).collect::<Vec<_>>().join(" ");
     // `loans/plan.md` and `loans/index.md` go by their folder.
     match path.parent().filter(|_| matches!(&*plain, "" | "index" | "acceptance criteria")) {

@@ -171,12 +171,15 @@ impl Reader<'_> {
         let (previous, next) = (self.word_before(index, 1), self.word(index + 1));
         let is_announced = value.element != Element::Unknown || cue(previous) == Cue::Display;
         let is_one_word = !text.contains(' ');
+        let is_identifier = is_one_word && !is_announced && !is_assigned(previous) && split_names(text).contains(' ');
         let is_name = match token.sort {
             Sort::Code if matches!(previous, "named" | "called") || self.word_before(index, 2).ends_with("name") => {
                 text.contains(['=', '('])
             }
             Sort::Code => {
-                is_code(text) || is_one_word && !text.starts_with(char::is_uppercase) && !is_assigned(previous)
+                is_code(text)
+                    || is_identifier
+                    || is_one_word && !text.starts_with(char::is_uppercase) && !is_assigned(previous)
             }
             Sort::Bold
                 if !is_announced
@@ -187,8 +190,8 @@ impl Reader<'_> {
                 false
             }
             Sort::Bold => !is_announced,
+            _ if is_identifier => true,
             // `a "no results" message` describes the message without giving it.
-            _ if is_one_word && !is_announced && !is_assigned(previous) && split_names(text).contains(' ') => true,
             _ => text.starts_with(char::is_lowercase) && Element::named(next).is_some() && previous != "the",
         };
         // In `"Total" shows "3"` the first only says where the second is.
@@ -323,17 +326,19 @@ fn first_word(text: &str) -> String {
     text.split_whitespace().next().unwrap_or_default().to_lowercase()
 }
 
-/// Selectors, calls, requests and file names.
+/// Selectors, calls, requests, commands and file names.
 fn is_code(text: &str) -> bool {
     let is_identifier = |it: &str| it.starts_with(char::is_alphabetic) && !it.contains(' ');
     let is_file = !text.contains(' ') && text.trim_end_matches('.').contains(['.', '/']) && !text.contains('@');
     text.contains(['=', '\\'])
+        || text.contains("{ ")
         || text
             .split_once('(')
             .is_some_and(|it| it.1.starts_with(')') || is_identifier(it.0) && !it.1.starts_with("s)"))
-        || text.split_once(':').is_some_and(|it| is_identifier(it.0) && it.1.starts_with(char::is_numeric))
+        || text.split_once(':').is_some_and(|it| is_identifier(it.0) && it.1.starts_with(char::is_alphanumeric))
         || text.starts_with(char::is_lowercase) && text.split_once(": ").is_some_and(|it| !it.0.contains(' '))
         || text.starts_with(['[', '{', '<', '.', '#'])
+        || ["--", "npx ", "npm "].iter().any(|it| text.starts_with(it))
         || text.split(' ').next().is_some_and(|it| cues::REQUEST_METHODS.contains(&it))
         || is_file && text.starts_with(char::is_alphabetic)
 }

@@ -165,6 +165,7 @@ pub fn predicate<'a>(words: impl Iterator<Item = &'a str>) -> Option<Stance> {
             "hidden" | "gone" | "removed" | "absent" | "disappear" | "disappears" | "dismissed" | "cleared"
             | "vanishes" | "invisible" | "away" => Stance::Absent,
             "clicked" | "pressed" | "entered" | "typed" | "submitted" | "chosen" | "tapped" => Stance::Input,
+            "in" | "on" | "among" if is_negated => Stance::Expected,
             "replaced" => Stance::Outdated,
             "is" | "are" | "should" | "must" | "shall" | "will" | "be" | "does" | "do" | "longer" | "still"
             | "then" | "also" | "now" | "text" | "becomes" | "remains" | "stays" | "go" | "goes" | "" | "," | ")"

@@ -49,8 +49,9 @@ pub(super) fn check(evidence: &Evidence, findings: &mut Findings) {
             }
             Missing::Criterion(id, ticket) => {
                 let ticket = &project.library.tickets[*ticket];
-                let ids: Vec<&str> =
+                let mut ids: Vec<&str> =
                     ticket.criteria.iter().filter_map(|it| Some(&*it.id.as_ref()?.written)).take(MAX_IDS).collect();
+                ids.dedup();
                 let known = if ids.is_empty() { String::new() } else { format!(" ({})", ids.join(", ")) };
                 format!(
                     "{} has no criterion {}, so this covers nothing. Name one that it has{known}.",

@@ -267,7 +267,7 @@ fn is_joiner(word: &str) -> bool {
 
 /// Whether a list goes on over this text.
 fn is_joining(between: &str) -> bool {
-    !between.contains(['(', ':', '—', '"']) && between.split(|it: char| !it.is_alphabetic()).all(is_joiner)
+    between.split(|it: char| !it.is_alphabetic() && !"(:—\"".contains(it)).all(is_joiner)
 }
 
 /// Whether what follows a number makes it an amount: `12 criteria`, `500+ rows`, `8 (AC1-AC8)`.
@@ -293,12 +293,14 @@ pub fn listed(prose: &Prose, source: &Arc<Source>) -> Vec<Mention> {
         mentions.extend(skipped.into_iter().chain([id]).map(|id| Mention { id, place: place.clone() }));
     };
     let (mut end, mut family) = (0, "AC".to_owned());
+    // After a number of something else, so are the rest, up to the next id.
+    let mut is_in_prose = false;
     for found in scan(&text).map(Some).chain([None]) {
         let gap_end = found.as_ref().map_or(text.len(), |it| it.1.start);
         while let Some(start) = text[end..gap_end].find(|it: char| it.is_ascii_digit()).map(|at| end + at) {
             let joiner = &text[end..start];
             let stop = start + text[start..].bytes().take_while(u8::is_ascii_digit).count();
-            if is_counting(&text[stop..]) || !is_joining(joiner) {
+            if is_in_prose || is_counting(&text[stop..]) || !is_joining(joiner) {
                 break;
             }
             add(Id::new(&format!("{family}-{}", &text[start..stop])), start..stop, joiner);
@@ -307,13 +309,15 @@ pub fn listed(prose: &Prose, source: &Arc<Source>) -> Vec<Mention> {
         let Some((id, range)) = found else { break };
         // `h2` is a heading, and `#000` a colour.
         if id.written.starts_with("#0") || !id.is_criterion() && !id.is_key() && !prose.text.contains(&id.written) {
-            end = range.end;
+            (end, is_in_prose) = (range.end, false);
             continue;
         }
         // `Issue #17` numbers something else.
-        if id.written.starts_with('#') && !is_joining(&text[end..range.start]) {
+        if id.written.starts_with('#') && (is_in_prose || !is_joining(&text[end..range.start])) {
+            (end, is_in_prose) = (range.end, true);
             continue;
         }
+        is_in_prose = false;
         let id = if id.written.starts_with('#') { Id::new(&format!("AC-{}", &id.written[1..])) } else { id };
         if id.is_criterion() {
             id.family().clone_into(&mut family);
@@ -344,7 +348,10 @@ mod tests {
         assert_eq!(covers("LIB-100-AC2, LIB-7/AC 1 (3 loans)"), "LIB-100 AC-2 LIB-7 AC-1");
         assert_eq!(covers("2 (AC1-AC2)"), "AC-1 AC-2");
         assert_eq!(covers("#1, #3 and criteria #4 (see issue #17)"), "AC-1 AC-3 AC-4");
-        for prose in ["12 criteria", "100% pass rate", "h2 is in #000", "500+ loans", "stories #1-6, 12"] {
+        assert_eq!(covers(&format!("issue {} AC2, 3", "#7 ".repeat(100_000))), "AC-2 AC-3");
+        for prose in
+            ["all 12 criteria", "12 criteria", "100% pass rate", "h2 is in #000", "500+ loans", "stories #1-6, 12"]
+        {
             assert_eq!(covers(prose), "");
         }
     }

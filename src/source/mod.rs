@@ -8,5 +8,5 @@ mod walk;
 
 pub use files::{Disk, EntryKind, Files, Keep, Memory, write_atomically};
 pub use listed::Listed;
-pub use path::{is_within, normalize, relative};
+pub use path::{is_within, normalize, relative, shared_depth};
 pub use text::{Position, Source, Span, has_word};

@@ -19,6 +19,11 @@ pub fn is_within(path: &Path, folder: &Path) -> bool {
     rest.is_some_and(|it| it.starts_with(b"/")) || path.starts_with(folder)
 }
 
+/// How many parts two paths start with alike.
+pub fn shared_depth(left: &Path, right: &Path) -> usize {
+    left.components().zip(right.components()).take_while(|(left, right)| left == right).count()
+}
+
 /// `path` as seen from the folder `base`, with `/` on every platform. Both are absolute.
 pub fn relative(path: &Path, base: &Path) -> String {
     // The usual case, without taking both paths apart.
@@ -26,7 +31,7 @@ pub fn relative(path: &Path, base: &Path) -> String {
     if let Some(below) = below.filter(|it| cfg!(unix) && it.split('/').all(|part| !matches!(part, "" | "."))) {
         return below.to_owned();
     }
-    let shared = path.components().zip(base.components()).take_while(|(left, right)| left == right).count();
+    let shared = shared_depth(path, base);
     let up = base.components().skip(shared).map(|_| "..".into());
     let down = path.components().skip(shared).map(|part| part.as_os_str().to_string_lossy());
     up.chain(down).collect::<Vec<_>>().join("/")

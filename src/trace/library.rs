@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::documents::{Plan, Ticket, Unreadable};
 use super::shelves::{Shelf, Shelves};
 use super::values::words::{has_any, normal};
-use crate::source::{EntryKind, Files, Source, normalize, relative};
+use crate::source::{EntryKind, Files, Source, normalize, relative, shared_depth};
 use crate::sync::record::Record;
 
 #[derive(Default)]
@@ -107,11 +107,10 @@ impl Library {
         let namesakes = self.named_like(&written);
         let places = || from.ancestors().skip(1).map(|folder| normalize(&folder.join(&written)));
         let tail = normalize(&written);
-        let closeness = |path: &PathBuf| path.iter().zip(from).take_while(|(left, right)| left == right).count();
         let nearest = || {
             let ending_so = || namesakes.iter().filter(|it| it.ends_with(&tail));
-            let most = ending_so().map(closeness).max()?;
-            let mut nearest = ending_so().filter(|it| closeness(it) == most);
+            let most = ending_so().map(|it| shared_depth(it, from)).max()?;
+            let mut nearest = ending_so().filter(|it| shared_depth(it, from) == most);
             nearest.next().filter(|_| nearest.next().is_none()).cloned()
         };
         let found = places()

@@ -82,9 +82,9 @@ impl Id {
         CRITERION_FAMILIES.contains(&self.family()) && self.parts.split('.').skip(1).all(is_numbering)
     }
 
-    /// `P0` to `P4` rank a scenario. They do not name it.
-    pub fn is_priority(&self) -> bool {
-        matches!(self.written.as_bytes(), [b'P', b'0'..=b'4'])
+    /// A criterion's id says what a scenario covers, and `P0` to `P4` rank it.
+    pub fn can_name_scenario(&self) -> bool {
+        !self.is_criterion() && !matches!(self.written.as_bytes(), [b'P', b'0'..=b'4'])
     }
 
     /// Whether it has the shape of a Jira key, and so means the same in every file.

@@ -87,7 +87,7 @@ impl Scenario {
         let (number, title) = ids::outline_number(title);
         let own = ids::of_title(title);
         Self {
-            ids: own.into_iter().filter(|it| !it.is_criterion() && !it.is_priority()).collect(),
+            ids: own.into_iter().filter(Id::can_name_scenario).collect(),
             number: number.map(str::to_owned),
             title: title.to_owned(),
             group: String::new(),

@@ -3,7 +3,7 @@
 use super::cases::ABSENCE;
 use super::hearing::Hearing;
 use super::meeting::is_equal;
-use super::shape::{Fit, ITEMS, fit, is_error_code, is_message, is_name, letters, same_thing, tells_outcome};
+use super::shape::{Fit, ITEMS, fit, is_error_code, is_message, is_name, is_sum, letters, same_thing, tells_outcome};
 use super::standing::Standing;
 use super::{Aim, Change, Claim, Demand};
 use crate::trace::values::words::{GAP, fixed_parts, is_unspaced};
@@ -169,7 +169,6 @@ impl Hearing<'_> {
         let (wanted, stated) = (demand.value, claim.value);
         let is_placed = stated.moment == Moment::Outcome && wanted.moment == Moment::Outcome
             || is_one_of_several && demand.aim == Aim::Named;
-        let is_sum = |it: &Topic| it.has_any("total subtotal balance");
         let is_listing = |it: &Value| it.subject.meets(&ITEMS);
         let is_kin = match wanted.element {
             Element::Count => {

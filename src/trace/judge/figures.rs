@@ -4,7 +4,7 @@ use super::conflict::Conflict;
 use super::hearing::Hearing;
 use super::labels::ANY_THING;
 use super::meeting::meets;
-use super::shape::same_thing;
+use super::shape::{is_sum, same_thing};
 use super::standing::Standing;
 use super::{Aim, Change, Claim, Demand};
 use crate::trace::prose::REQUEST_METHODS;
@@ -162,7 +162,7 @@ impl Hearing<'_> {
             // Several of a price, or a total that it is a part of.
             Element::Amount => {
                 let is_multiple = figures.is_some_and(|(unit, sum)| ((sum / unit).round() * unit - sum).abs() < 0.001);
-                (is_multiple || stated.subject.with(stated.wording()).has_any("total subtotal balance"))
+                (is_multiple || is_sum(&stated.subject.with(stated.wording())))
                     && demand.is_said_with("per|each|adds|added|deducted|off|extra|surcharge|voucher")
             }
             // A table's first row is its head, and the last page has what is left.

@@ -67,6 +67,10 @@ pub fn is_name(value: &Value) -> bool {
     !is_message(value) && (!value.shown.contains(' ') || !is_sentence_case(&value.shown))
 }
 
+pub fn is_sum(topic: &Topic) -> bool {
+    topic.has_any("total subtotal balance")
+}
+
 pub fn same_thing(wanted: &Value, stated: &Value) -> bool {
     let is_about = |topic: &Topic| wanted.subject.meets(topic);
     is_about(&stated.subject)

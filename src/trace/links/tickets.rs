@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Part;
+use crate::source::shared_depth;
 use crate::trace::documents::ids::{self, Id};
 use crate::trace::documents::{Criterion, Ticket, stem};
 use crate::trace::library::Library;
@@ -104,7 +105,7 @@ impl<'a> Index<'a> {
         let closeness = |&at: &usize| {
             let path = self.tickets[at].document.path();
             let mirrored = path.iter().rev().zip(from.iter().rev()).skip(1).take_while(|(left, right)| left == right);
-            (path.iter().zip(from).take_while(|(left, right)| left == right).count(), mirrored.count())
+            (shared_depth(path, from), mirrored.count())
         };
         candidates.iter().copied().rev().max_by_key(closeness)
     }

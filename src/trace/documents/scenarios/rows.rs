@@ -46,7 +46,7 @@ impl Reader<'_> {
         }
         let title = row.cells_of(Column::Title).last().or(row.cells.first()).map_or("", |it| &it.text);
         let mut scenario = Scenario::new(title, Place::new(source, whole.span()));
-        scenario.ids.splice(0..0, id.filter(|it| !it.is_criterion() && !it.is_priority()));
+        scenario.ids.splice(0..0, id.filter(Id::can_name_scenario));
         scenario.ids.extend(row.cells_of(Column::Id).skip(1).filter_map(|it| Some(ids::leading(&it.text)?.0)));
         scenario.ids.dedup();
         scenario.mentions = ids::all(&whole.text);

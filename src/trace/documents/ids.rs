@@ -308,7 +308,8 @@ pub fn listed(prose: &Prose, source: &Arc<Source>) -> Vec<Mention> {
         }
         let Some((id, range)) = found else { break };
         // `h2` is a heading, and `#000` a colour.
-        if id.written.starts_with("#0") || !id.is_criterion() && !id.is_key() && !prose.text.contains(&id.written) {
+        if id.written.starts_with("#0") || !id.is_criterion() && !id.is_key() && prose.text[range.clone()] != id.written
+        {
             (end, is_in_prose) = (range.end, false);
             continue;
         }
@@ -348,7 +349,8 @@ mod tests {
         assert_eq!(covers("LIB-100-AC2, LIB-7/AC 1 (3 loans)"), "LIB-100 AC-2 LIB-7 AC-1");
         assert_eq!(covers("2 (AC1-AC2)"), "AC-1 AC-2");
         assert_eq!(covers("#1, #3 and criteria #4 (see issue #17)"), "AC-1 AC-3 AC-4");
-        assert_eq!(covers(&format!("issue {} AC2, 3", "#7 ".repeat(100_000))), "AC-2 AC-3");
+        let issues: String = (1..100_000).map(|it| format!("#{it} ")).collect();
+        assert_eq!(covers(&format!("issue {issues} AC2, 3")), "AC-2 AC-3");
         for prose in
             ["all 12 criteria", "12 criteria", "100% pass rate", "h2 is in #000", "500+ loans", "stories #1-6, 12"]
         {

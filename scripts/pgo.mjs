@@ -7,6 +7,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { buildRelease, checkout } from './cargo.mjs';
 
+/** Each case of `trace` is a project of its own, whose documents are not found from above. */
+const CASE_DOCUMENTS = '--tickets */{tickets,requirements,user?stories}/** --plans */{plans,specs}/**';
+
 /** Folders of `fixtures/`, and what is run in each. Code that none of these reaches is optimised for size. */
 const TRAINING = [
   ['cases', 'check --format pretty'],
@@ -15,7 +18,10 @@ const TRAINING = [
   ['cases', 'check --format sarif'],
   ['cases', 'check --diff'],
   ['cases', 'list'],
-  ['cases/trace', 'trace --format json'],
+  ['cases/trace', `trace --format pretty ${CASE_DOCUMENTS}`],
+  ['cases/trace', `trace --format concise ${CASE_DOCUMENTS}`],
+  ['cases/trace', `trace --format sarif ${CASE_DOCUMENTS}`],
+  ['cases/trace', `trace --format json ${CASE_DOCUMENTS}`],
   ['demo', 'check --trace'],
   ['demo', 'trace --format html'],
 ];

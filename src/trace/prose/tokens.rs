@@ -70,7 +70,7 @@ pub fn split<'a>(prose: &Prose, lower: &'a str) -> Vec<Token<'a>> {
             whole(sort, length)
         } else if is_unspaced(first) {
             whole(Sort::Word, rest.find(|it| !is_unspaced(it)).unwrap_or(rest.len()))
-        } else if first.is_alphanumeric() {
+        } else if is_word_character(first) {
             whole(Sort::Word, word(rest))
         } else {
             whole(Sort::Mark, first.len_utf8())
@@ -78,7 +78,7 @@ pub fn split<'a>(prose: &Prose, lower: &'a str) -> Vec<Token<'a>> {
         let range = at + inner.start..at + inner.end;
         let word = if matches!(sort, Sort::Word | Sort::Mark) { &lower[range.clone()] } else { "" };
         tokens.push(Token { sort, word, range });
-        at += length;
+        at += length + usize::from(text.as_bytes().get(at + length) == Some(&b' '));
     }
     tokens
 }

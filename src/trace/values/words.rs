@@ -9,16 +9,24 @@ pub const GAP: char = '\u{E000}';
 /// Stands for one particular text that only a run of the test would tell.
 pub const HOLE: char = '\u{E001}';
 
+/// The first byte of both.
+const GAP_LEAD: u8 = 0xEE;
+
 /// Scripts that put no spaces between words.
 pub fn is_unspaced(character: char) -> bool {
     matches!(character, '\u{3041}'..='\u{30FA}' | '\u{30FC}' | '\u{3400}'..='\u{9FFF}' | '\u{0E01}'..='\u{0E4E}')
+}
+
+/// Marks that are frequent enough to be worth telling without Unicode's tables.
+fn is_common_mark(character: char) -> bool {
+    matches!(character, '–' | '—' | '‘' | '’' | '“' | '”' | '→' | '、' | '。' | '「' | '」')
 }
 
 pub fn is_word_character(character: char) -> bool {
     if character.is_ascii() {
         character.is_ascii_alphanumeric()
     } else {
-        !is_unspaced(character) && character.is_alphanumeric()
+        !is_unspaced(character) && !is_common_mark(character) && character.is_alphanumeric()
     }
 }
 
@@ -27,64 +35,91 @@ pub fn normal(text: &str) -> String {
     of_plain(text).unwrap_or_else(|| of_any(text))
 }
 
-/// The quick way, for ASCII in which no number has separators.
+/// The quick way, for ASCII with typographic marks, in which no number has separators or runs into a word.
 fn of_plain(text: &str) -> Option<String> {
-    let (bytes, mut normal) = (text.as_bytes(), Vec::with_capacity(text.len()));
-    let (mut in_word, mut in_number) = (false, false);
-    for (at, &byte) in bytes.iter().enumerate() {
-        let is_letter = byte.is_ascii_alphabetic();
-        if is_letter || byte.is_ascii_digit() {
-            if !in_word || in_number && is_letter {
-                if !normal.is_empty() {
-                    normal.push(b' ');
-                }
-                (in_word, in_number) = (true, !is_letter);
+    const FOLDED: [u8; 256] = {
+        let (mut folded, mut byte) = ([b' '; 256], b'0');
+        while byte <= b'z' {
+            if byte.is_ascii_alphanumeric() {
+                folded[byte as usize] = byte.to_ascii_lowercase();
             }
-            normal.push(byte.to_ascii_lowercase());
-        } else if !byte.is_ascii() || in_number && bytes.get(at + 1).is_some_and(u8::is_ascii_digit) {
-            return None;
-        } else {
-            (in_word, in_number) = (false, false);
+            byte += 1;
         }
+        folded
+    };
+    if !text.is_ascii() && !text.chars().all(|it| it.is_ascii() || is_common_mark(it)) {
+        return None;
     }
+    let (bytes, mut normal) = (text.as_bytes(), text.as_bytes().to_vec());
+    let (mut length, mut last) = (0, b' ');
+    for (at, &byte) in bytes.iter().enumerate() {
+        let byte = FOLDED[usize::from(byte)];
+        if last.is_ascii_digit()
+            && (byte.is_ascii_lowercase() || byte == b' ' && bytes.get(at + 1).is_some_and(u8::is_ascii_digit))
+        {
+            return None;
+        }
+        // A second space is written over, since a branch at the end of each word would be mispredicted.
+        normal[length] = byte;
+        length += usize::from((byte != b' ') | (last != b' '));
+        last = byte;
+    }
+    normal.truncate(length.saturating_sub(usize::from(last == b' ')));
     String::from_utf8(normal).ok()
 }
 
-fn of_any(text: &str) -> String {
-    // Kana and ideographs are their own normal forms, and need not be looked up.
-    let is_stable = |it: &char| {
-        it.is_ascii() || matches!(it, '\u{3041}'..='\u{3096}' | '\u{30A1}'..='\u{30FC}' | '\u{4E00}'..='\u{9FFF}')
+/// In Unicode's form NFKC.
+fn compatible(text: &str) -> Cow<'_, str> {
+    // Kana and ideographs are their own normal forms, and full-width ASCII has a plain twin. Neither need be looked up.
+    let is_stable = |it: char| {
+        it.is_ascii()
+            || matches!(it, '\u{3041}'..='\u{3096}' | '\u{30A1}'..='\u{30FC}' | '\u{4E00}'..='\u{9FFF}')
+            || is_common_mark(it)
     };
-    let is_plain = text.is_ascii() || is_nfkc_quick(text.chars().filter(|it| !is_stable(it))) == IsNormalized::Yes;
-    let text: Cow<str> = if is_plain { text.into() } else { text.nfkc().collect::<String>().into() };
-    let mut normal = String::with_capacity(text.len());
+    let twin = |it: char| matches!(it, '！'..='～').then(|| char::from((it as u32 - 0xFEE0) as u8));
+    let mut has_twins = false;
+    let others = text.chars().filter(|&it| !is_stable(it)).filter(|&it| {
+        has_twins |= twin(it).is_some();
+        twin(it).is_none()
+    });
+    match (is_nfkc_quick(others), has_twins) {
+        (IsNormalized::Yes, false) => text.into(),
+        (IsNormalized::Yes, true) => text.chars().map(|it| twin(it).unwrap_or(it)).collect(),
+        _ => text.nfkc().collect(),
+    }
+}
+
+fn of_any(text: &str) -> String {
+    let text = compatible(text);
+    let mut normal = String::with_capacity(text.len() + text.len() / 3);
     let mut rest = &*text;
     while let Some(first) = rest.chars().next() {
         let mut length = first.len_utf8();
-        if is_unspaced(first) || first.is_alphanumeric() || matches!(first, GAP | HOLE) {
-            if !normal.is_empty() {
-                normal.push(' ');
-            }
-            if first.is_ascii_digit()
-                && let Some((number, written)) = leading_number(rest)
-            {
+        if is_unspaced(first) {
+            normal.push(first);
+            normal.push(' ');
+        } else if is_word_character(first) || matches!(first, GAP | HOLE) {
+            if let Some((number, written)) = first.is_ascii_digit().then(|| leading_number(rest)).flatten() {
                 normal.push_str(&number);
                 length = written;
             } else {
-                length = if is_unspaced(first) { length } else { word_length(rest).max(length) };
+                length = word_length(rest).max(length);
                 match &rest[..length] {
-                    word if word.is_ascii() || is_unspaced(first) => normal.push_str(word),
+                    word if word.is_ascii() => normal.push_str(word),
                     word => normal.extend(word.chars().flat_map(char::to_lowercase)),
                 }
             }
+            normal.push(' ');
         }
         rest = &rest[length..];
     }
+    normal.pop();
     normal.make_ascii_lowercase();
     normal
 }
 
 /// The length of the letters and digits that start a text.
+#[inline]
 pub fn word_length(text: &str) -> usize {
     let plain = text.bytes().position(|it| !it.is_ascii_alphanumeric()).unwrap_or(text.len());
     let rest = &text[plain..];
@@ -149,26 +184,33 @@ pub fn each_phrase(phrases: &str) -> impl Iterator<Item = &str> {
 
 /// Whether a text may hold a gap or a hole, going by the first byte that they share.
 pub fn has_gaps(text: &str) -> bool {
-    text.as_bytes().contains(&GAP.encode_utf8(&mut [0; 4]).as_bytes()[0])
+    text.as_bytes().contains(&GAP_LEAD)
 }
 
 /// The stretches of a [`normal`] text between its gaps and holes.
 pub fn fixed_parts(text: &str) -> impl Iterator<Item = &str> {
-    text.split([GAP, HOLE]).map(str::trim).filter(|part| !part.is_empty())
+    let mut rest = Some(text);
+    let parts = std::iter::from_fn(move || {
+        let text = rest?;
+        let end = text.bytes().zip(0..).find(|&(byte, at)| byte == GAP_LEAD && text[at..].starts_with([GAP, HOLE]));
+        rest = end.map(|(_, at)| &text[at + GAP.len_utf8()..]);
+        Some(end.map_or(text, |(_, at)| &text[..at]))
+    });
+    parts.map(str::trim).filter(|part| !part.is_empty())
 }
 
 /// Puts a space between the words of `camelCase`.
 pub fn split_names(text: &str) -> String {
     let mut split = String::with_capacity(text.len() + 8);
-    let mut after_lower = false;
-    for character in text.chars() {
-        if after_lower && character.is_ascii_uppercase() {
+    let mut start = 0;
+    for (at, pair) in text.as_bytes().windows(2).enumerate() {
+        if pair[1].is_ascii_uppercase() && pair[0].is_ascii_lowercase() {
+            split.push_str(&text[start..=at]);
             split.push(' ');
+            start = at + 1;
         }
-        after_lower = character.is_ascii_lowercase();
-        split.push(character);
     }
-    split
+    split + &text[start..]
 }
 
 #[cfg(test)]
@@ -190,8 +232,18 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..5000 {
             let text: String =
-                (0..8).map(|_| random.choice("aZ019 ,.'-".chars().collect::<Vec<_>>()).unwrap()).collect();
+                (0..8).map(|_| random.choice("aZ019 ,.'-—’→".chars().collect::<Vec<_>>()).unwrap()).collect();
             assert_eq!(normal(&text), of_any(&text), "{text}");
+        }
+    }
+
+    #[test]
+    fn what_is_not_looked_up_is_normalised_all_the_same() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let characters: Vec<char> = "a Ａ！～1か\u{3099}\u{301}ｶ件。「」、→—–‘’“”…é".chars().collect();
+        for _ in 0..5000 {
+            let text: String = (0..3).map(|_| random.choice(&characters).unwrap()).collect();
+            assert_eq!(compatible(&text), text.nfkc().collect::<String>());
         }
     }
 

@@ -132,12 +132,12 @@ fn run_length(bytes: &[u8], from: usize, test: impl Fn(&u8) -> bool) -> usize {
 fn id_length(text: &str) -> Option<usize> {
     let bytes = text.as_bytes();
     let letters = run_length(bytes, 0, u8::is_ascii_alphabetic);
-    let is_spelled = matches!(&text[..letters], "AC" | "TC" | "BR" | "Rule" | "Criterion");
+    let is_spelled = || matches!(&bytes[..letters], b"AC" | b"TC" | b"BR" | b"Rule" | b"Criterion");
     let mut end = match bytes.get(letters..)? {
         [b'#', digit, ..] if digit.is_ascii_digit() => letters + 1,
-        [b' ', b'#', digit, ..] if is_spelled && digit.is_ascii_digit() => letters + 2,
-        [b' ', digit, ..] if is_spelled && digit.is_ascii_digit() => letters + 1,
-        _ if letters > 0 && run_length(bytes, 0, u8::is_ascii_uppercase) == letters => 0,
+        [b' ', b'#', digit, ..] if digit.is_ascii_digit() && is_spelled() => letters + 2,
+        [b' ', digit, ..] if digit.is_ascii_digit() && is_spelled() => letters + 1,
+        _ if letters > 0 && bytes[..letters].iter().all(u8::is_ascii_uppercase) => 0,
         _ => return None,
     };
     let mut last_digit = None;
@@ -151,8 +151,8 @@ fn id_length(text: &str) -> Option<usize> {
             last_digit = Some(end).filter(|&end| !text[end..].starts_with(is_word_character)).or(last_digit);
         }
         // In `AC1-AC5` the hyphen makes a range.
-        let repeats = letters > 0 && text.get(end + 1..).is_some_and(|rest| rest.starts_with(&text[..letters]));
-        if run == 0 || end > 40 || repeats || !matches!(bytes.get(end), Some(b'-' | b'_' | b'.')) {
+        let repeats = || letters > 0 && text.get(end + 1..).is_some_and(|rest| rest.starts_with(&text[..letters]));
+        if run == 0 || end > 40 || !matches!(bytes.get(end), Some(b'-' | b'_' | b'.')) || repeats() {
             return last_digit;
         }
         end += 1;
@@ -160,13 +160,21 @@ fn id_length(text: &str) -> Option<usize> {
 }
 
 fn scan(text: &str) -> impl Iterator<Item = (Id, Range<usize>)> + '_ {
-    let mut resume = 0;
-    text.bytes().enumerate().filter(|it| it.1.is_ascii_uppercase() || it.1 == b'#').filter_map(move |(start, _)| {
-        if start < resume || text[..start].ends_with(is_word_character) {
-            return None;
+    // Every id has a digit, and most sentences have none.
+    let has_digit = text.bytes().fold(false, |any, it| any | it.is_ascii_digit());
+    let mut resume = if has_digit { 0 } else { text.len() };
+    std::iter::from_fn(move || {
+        loop {
+            let start =
+                resume + text.as_bytes()[resume..].iter().position(|&it| it.is_ascii_uppercase() || it == b'#')?;
+            resume = start + 1;
+            if !text[..start].ends_with(is_word_character)
+                && let Some(length) = id_length(&text[start..])
+            {
+                resume = start + length;
+                return Some((Id::new(&text[start..resume]), start..resume));
+            }
         }
-        resume = start + id_length(&text[start..])?;
-        Some((Id::new(&text[start..resume]), start..resume))
     })
 }
 

@@ -86,7 +86,7 @@ pub fn of_heading(text: &str) -> Option<Label> {
         // What the developer adds to a story while building it.
         ("subtasks|agent record|change log|debug log|code review|developer review|review findings", Label::Excluded),
     ];
-    let is_titled = || name.split(' ').count() > 6;
+    let is_titled = || name.bytes().filter(|&it| it == b' ').count() >= 6;
     exact(&name)
         .or_else(|| if is_titled() { None } else { loose.iter().find(|it| has_any(&name, it.0)).map(|it| it.1) })
 }

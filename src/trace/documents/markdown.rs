@@ -237,14 +237,18 @@ impl Reader {
     fn end_line(&mut self) {
         self.end_bold();
         let line = std::mem::take(&mut self.line);
-        self.lines.extend((!line.text.is_empty()).then(|| line.trimmed()));
+        if !line.text.is_empty() {
+            self.lines.push(line.trimmed());
+        }
     }
 
     fn end_paragraph(&mut self) {
         self.end_line();
         self.struck = 0;
         let lists = if std::mem::take(&mut self.is_outdented) { 0 } else { self.lists };
-        self.blocks.paragraph(&mut self.lines, lists, std::mem::take(&mut self.starts_item));
+        if self.starts_item || !self.lines.is_empty() {
+            self.blocks.paragraph(&mut self.lines, lists, std::mem::take(&mut self.starts_item));
+        }
     }
 }
 

@@ -96,8 +96,8 @@ impl Statement {
         let is_body = !fields.is_empty()
             && matches!(voice, Voice::Requirement | Voice::Result)
             && lead().is_some_and(|it| prose::announces_body(&it.prose.text));
-        let statement = Self::read(prose, Voice::Aside, source);
-        if is_body { Self { values: fields, ..statement } } else { statement }
+        let values = if is_body { fields } else { prose::values(prose, Voice::Aside, source) };
+        Self { text: prose.text.clone(), place: Place::new(source, prose.span()), voice: Voice::Aside, values }
     }
 
     /// Reads a block that the one before may have announced as the text of a message.
@@ -122,7 +122,9 @@ impl Document {
 
     /// The text in [`normal`] form.
     pub fn words(&self) -> &str {
-        self.words.get_or_init(|| normal(&self.text))
+        // Line by line, since most can be done the quick way.
+        let lines = || self.text.lines().map(normal).filter(|it| !it.is_empty());
+        self.words.get_or_init(|| lines().collect::<Vec<_>>().join(" "))
     }
 
     pub fn source(&self) -> &Arc<Source> {
@@ -161,7 +163,7 @@ fn topic(statements: &[Statement]) -> Topic {
 fn checked(source: &Arc<Source>) -> Result<&Arc<Source>, Unreadable> {
     let reason = match source.text() {
         text if text.len() > MAX_SIZE => format!("it is larger than {} MiB; split it", MAX_SIZE >> 20),
-        text if text.contains('\0') => "it is not text; save it as UTF-8".to_owned(),
+        text if memchr::memchr(0, text.as_bytes()).is_some() => "it is not text; save it as UTF-8".to_owned(),
         _ => return Ok(source),
     };
     Err(Unreadable { span: Span::default(), reason })

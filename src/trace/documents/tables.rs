@@ -1,5 +1,6 @@
 //! Table rows, whose columns say what their cells mean.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use super::Statement;
@@ -90,7 +91,7 @@ impl Row {
 
     /// The whole row as one statement. `voice` is for the columns whose names say nothing.
     pub fn statement(&self, whole: &Prose, voice: Voice, source: &Arc<Source>) -> Statement {
-        let mut values = Vec::new();
+        let (mut values, subject) = (Vec::new(), LazyCell::new(|| Topic::of(&self.cells[0].text)));
         for (index, cell) in self.cells.iter().enumerate() {
             let column = self.columns.get(index).copied().unwrap_or(Column::Other);
             let read = |voice| prose::values(cell, voice, source);
@@ -118,7 +119,7 @@ impl Row {
                     _ => {}
                 }
                 if value.kind == Kind::Text {
-                    value.subject = value.subject.with(&Topic::of(&self.cells[0].text));
+                    value.subject = value.subject.with(&subject);
                 }
             }
             values.append(&mut found);

@@ -36,13 +36,13 @@ impl Reader<'_> {
                 _ => self.statement(index, content, Some(label), false),
             };
         }
-        let statement = row.statement(whole, Voice::Aside, source);
+        let statement = || row.statement(whole, Voice::Aside, source);
         let is_step = !self.current().scenario.ids.is_empty() && self.current().level > 1 || self.current().has_fields;
         let is_own = id.is_some() || (row.has(Column::Title) || row.has(Column::Covers)) && !is_step;
         if !is_own || is_summary && (id.is_none() || !row.has(Column::Title) && !row.has(Column::Covers)) {
             self.current().has_fields |= has_results;
             self.current().scenario.lists_messages |= row.has(Column::Message);
-            return self.current().scenario.statements.extend(has_results.then_some(statement));
+            return self.current().scenario.statements.extend(has_results.then(statement));
         }
         let title = row.cells_of(Column::Title).last().or(row.cells.first()).map_or("", |it| &it.text);
         let mut scenario = Scenario::new(title, Place::new(source, whole.span()));
@@ -52,7 +52,7 @@ impl Reader<'_> {
         scenario.mentions = ids::all(&whole.text);
         scenario.covers = row.cells_of(Column::Covers).flat_map(|it| ids::listed(it, source)).collect();
         scenario.file = row.cells_of(Column::File).next().map(|it| it.text.trim_matches('`').to_owned());
-        scenario.statements.extend((!is_summary).then_some(statement));
+        scenario.statements.extend((!is_summary).then(statement));
         self.is_taken[index] = true;
         if !self.is_under(&[Label::Excluded, Label::Aside]) {
             self.add(scenario);
@@ -63,7 +63,7 @@ impl Reader<'_> {
 /// Makes one scenario of a line in a summary and the section with the same id, and applies a table of criteria.
 pub fn merged(mut found: Vec<Scenario>, matrix: Vec<(Id, Mention)>) -> Vec<Scenario> {
     found.sort_by_key(|it| it.place.span);
-    let mut scenarios: Vec<Scenario> = Vec::new();
+    let mut scenarios: Vec<Scenario> = Vec::with_capacity(found.len());
     let mut by_id: FxHashMap<Id, usize> = FxHashMap::default();
     for mut scenario in found {
         match scenario.ids.first().and_then(|id| by_id.get(id)).map(|&at| &mut scenarios[at]) {
@@ -79,6 +79,9 @@ pub fn merged(mut found: Vec<Scenario>, matrix: Vec<(Id, Mention)>) -> Vec<Scena
                 scenarios.push(scenario);
             }
         }
+    }
+    if matrix.is_empty() {
+        return scenarios;
     }
     let numbers = scenarios.iter().enumerate().filter_map(|(at, it)| Some((Id::new(it.number.as_ref()?), at)));
     by_id.extend(numbers.collect::<Vec<_>>());

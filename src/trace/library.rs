@@ -1,5 +1,7 @@
 //! Reads the tickets and the plans.
 
+use std::cmp::Reverse;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,6 +13,7 @@ use super::shelves::{Shelf, Shelves};
 use super::values::words::{has_any, normal};
 use crate::source::{EntryKind, Files, Source, normalize, relative, shared_depth};
 use crate::sync::record::Record;
+use crate::threads::map_ranked;
 
 #[derive(Default)]
 pub struct Library {
@@ -75,19 +78,20 @@ impl Library {
             Ticket(Ticket),
             Plan(Plan),
         }
-        let read = |(path, shelf): &(PathBuf, Shelf)| {
-            let name = || relative(path, &shelves.config.root);
-            let source: Arc<Source> =
-                shelves.files.source(path).map_err(|error| format!("cannot read {}: {error}", name()))?.into();
+        let name = |path: &Path| relative(path, &shelves.config.root);
+        let sources: Vec<_> = paths.par_iter().map(|it| shelves.files.source(&it.0).map(Arc::new)).collect();
+        let read = |((path, shelf), source): (&(PathBuf, Shelf), io::Result<Arc<Source>>)| {
+            let source = source.map_err(|error| format!("cannot read {}: {error}", name(path)))?;
             let document = match shelf {
                 Shelf::Tickets => Ticket::read(&source).map(Read::Ticket),
                 Shelf::Plans => Plan::read(&source).map(Read::Plan),
             };
             document.map_err(|Unreadable { span, reason }| {
-                format!("cannot read {}:{}: {reason}", name(), source.line(span.start))
+                format!("cannot read {}:{}: {reason}", name(path), source.line(span.start))
             })
         };
-        for document in paths.par_iter().map(read).collect::<Vec<_>>() {
+        let largest_first = |it: &(_, io::Result<Arc<Source>>)| Reverse(it.1.as_ref().map_or(0, |it| it.text().len()));
+        for document in map_ranked(paths.iter().zip(sources), largest_first, read) {
             match document {
                 Ok(Read::Ticket(ticket)) => self.tickets.push(ticket),
                 Ok(Read::Plan(plan)) if is_log(&plan) => {}

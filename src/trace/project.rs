@@ -1,6 +1,7 @@
 //! Everything that the pass reads, linked.
 
 use std::fmt;
+use std::path::Path;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -40,10 +41,12 @@ impl Project {
         let (library, suite) = rayon::join(|| Library::read(&shelves), || suite::read(job, &scan, outcome));
         let (mut library, (mut suite, definitions)) = (library?, suite?);
 
-        let in_specs =
-            suite.specs.par_iter().flat_map_iter(|spec| spec.named_plans().map(|it| (it.0, spec.source.path())));
-        let paths =
-            in_specs.filter_map(|(written, from)| library.locate(job.files, written, from).path().cloned()).collect();
+        // The specs of one folder mostly name the same plan.
+        let in_specs = suite.specs.iter().flat_map(|spec| spec.named_plans().map(|it| (it.0, spec.source.path())));
+        let mut in_specs: Vec<_> = in_specs.collect();
+        in_specs.dedup_by_key(|&mut (written, from)| (written, from.parent().map(Path::as_os_str)));
+        let locate = |(written, from)| library.locate(job.files, written, from).path().cloned();
+        let paths = in_specs.into_par_iter().filter_map(locate).collect();
         library.add_named(&shelves, paths, Shelf::Plans);
         let in_plans = library.plans.iter().flat_map(|plan| plan.sources.iter().map(|it| (it, plan.document.path())));
         let paths = in_plans.filter_map(|(reference, from)| match reference {

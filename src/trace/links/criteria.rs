@@ -1,12 +1,11 @@
 //! Links scenarios, and a plan's copies of criteria, to the criteria of their tickets.
 
-use std::cell::LazyCell;
 use std::path::Path;
 use std::sync::LazyLock;
 
 use rayon::prelude::*;
 
-use super::scenarios::plain_title;
+use super::scenarios::{LazyTitle, Title};
 use super::tickets::Index;
 use super::{Broken, By, Cover, Links, Missing, Part, PlanLinks};
 use crate::trace::documents::ids::{self, Id, Mention};
@@ -17,12 +16,12 @@ use crate::trace::values::Topic;
 /// Words of a title that any criterion may have.
 static ANYONE: LazyLock<Topic> = LazyLock::new(|| Topic::of_words("user"));
 
-pub fn link_scenarios(links: &mut Links, library: &Library, index: &Index) {
-    let link = |(plan, linked): (&Plan, &mut PlanLinks)| {
+pub fn link_scenarios(links: &mut Links, library: &Library, titles: &[Vec<Title>], index: &Index) {
+    let link = |((plan, titles), linked): ((&Plan, &Vec<Title>), &mut PlanLinks)| {
         let (from, mut broken) = (plan.document.path(), Vec::new());
-        for scenario in &plan.scenarios {
+        for (scenario, title) in plan.scenarios.iter().zip(titles) {
             let mut cover = of_scenario(scenario, &linked.tickets, from, index, &mut broken);
-            by_wording(&mut cover, &scenario.title, index);
+            by_wording(&mut cover, &title, index);
             linked.scenarios.push(cover);
         }
         for ticket in linked.scenarios.iter().flat_map(|it| &it.tickets) {
@@ -33,7 +32,7 @@ pub fn link_scenarios(links: &mut Links, library: &Library, index: &Index) {
         linked.originals = plan.criteria.iter().map(|copy| original(copy, &linked.tickets, index)).collect();
         broken
     };
-    links.broken.par_extend(library.plans.par_iter().zip(&mut links.plans).flat_map_iter(link));
+    links.broken.par_extend(library.plans.par_iter().zip(titles).zip(&mut links.plans).flat_map_iter(link));
 }
 
 fn of_scenario(scenario: &Scenario, of_plan: &[(usize, By)], from: &Path, index: &Index, broken: &mut Broken) -> Cover {
@@ -98,10 +97,10 @@ pub fn by_ids<'a>(cover: &mut Cover, ids: impl Iterator<Item = &'a Id>, tickets:
 }
 
 /// Where each section of a document numbers its criteria afresh, keeps of each id the one that the title speaks of.
-pub fn tell_apart(cover: &mut Cover, title: &str, index: &Index) {
+pub fn tell_apart(cover: &mut Cover, title: LazyTitle, index: &Index) {
     let criterion = |(ticket, at): Part| &index.tickets[ticket].criteria[at];
-    let (named, title) = (cover.criteria.clone(), LazyCell::new(|| Topic::of_normal(&plain_title(title))));
-    let score = |part: Part| criterion(part).topic().shared(&title);
+    let named = cover.criteria.clone();
+    let score = |part: Part| criterion(part).topic().shared(&title.topic);
     cover.criteria.retain(|&(part, _)| {
         let is_namesake = |it: &Part| *it != part && it.0 == part.0 && criterion(*it).id == criterion(part).id;
         named.iter().map(|it| it.0).filter(is_namesake).all(|other| score(other) < score(part))
@@ -109,11 +108,11 @@ pub fn tell_apart(cover: &mut Cover, title: &str, index: &Index) {
 }
 
 /// Where no criterion is named, takes the one that the title clearly speaks of.
-pub fn by_wording(cover: &mut Cover, title: &str, index: &Index) {
+pub fn by_wording(cover: &mut Cover, title: LazyTitle, index: &Index) {
     if !cover.criteria.is_empty() || cover.tickets.is_empty() {
         return;
     }
-    let title = &Topic::of_normal(&plain_title(title)).without(&ANYONE);
+    let title = &title.topic.without(&ANYONE);
     let criteria = cover.tickets.iter().flat_map(|&(ticket, _)| {
         index.tickets[ticket].criteria.iter().enumerate().map(move |(at, it)| ((ticket, at), it))
     });

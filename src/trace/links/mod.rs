@@ -10,12 +10,15 @@ pub use plans::named_tickets;
 
 use std::path::PathBuf;
 
-use super::documents::Ticket;
+use rayon::prelude::*;
+
 use super::documents::ids::Id;
+use super::documents::{Plan, Ticket};
 use super::library::Library;
 use super::suite::Suite;
 use crate::finding::Place;
 use crate::source::Files;
+use scenarios::Title;
 
 /// How a link was made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -165,9 +168,11 @@ impl Links {
                 library.tickets.push(Ticket::of_plan(plan));
             }
         }
+        let titles_of = |plan: &Plan| plan.scenarios.iter().map(|it| Title::new(&it.title)).collect();
+        let titles: Vec<Vec<Title>> = library.plans.par_iter().map(titles_of).collect();
         let tickets = tickets::Index::new(library);
-        criteria::link_scenarios(&mut links, library, &tickets);
-        specs::link(&mut links, library, &tickets, suite, files);
+        criteria::link_scenarios(&mut links, library, &titles, &tickets);
+        specs::link(&mut links, library, &titles, &tickets, suite, files);
         links
     }
 }

@@ -1,8 +1,8 @@
 //! Finds the scenario that a test was written from.
 
-use std::cell::LazyCell;
 use std::ffi::OsStr;
 use std::hash::Hash;
+use std::ops::Deref;
 use std::path::Path;
 use std::sync::OnceLock;
 
@@ -26,7 +26,8 @@ pub struct Index<'a> {
     plans: &'a [Plan],
     by_id: Table<&'a Id>,
     by_name: FxHashMap<String, Vec<usize>>,
-    titles: Vec<OnceLock<Vec<(Topic, String)>>>,
+    /// For each plan, those of its scenarios.
+    titles: &'a [Vec<Title>],
     tables: OnceLock<Tables<'a>>,
 }
 
@@ -46,6 +47,7 @@ struct Table<K>(FxHashMap<K, Vec<Part>>);
 /// What is known of a test before its scenario is.
 pub struct Clues<'a> {
     pub test: &'a Test,
+    pub title: LazyTitle<'a>,
     pub ids: &'a [Id],
     /// The plans that its `// spec:` names.
     pub named: &'a [usize],
@@ -83,7 +85,22 @@ impl<K: Hash + Eq> Table<K> {
 }
 
 /// A title without its number, ids and tags.
-pub fn plain_title(title: &str) -> String {
+pub struct Title {
+    words: String,
+    pub topic: Topic,
+}
+
+impl Title {
+    pub fn new(written: &str) -> Self {
+        let words = plain_title(written);
+        Self { topic: Topic::of_normal(&words), words }
+    }
+}
+
+/// A test's title, which most links are made without.
+pub type LazyTitle<'a> = &'a dyn Deref<Target = Title>;
+
+fn plain_title(title: &str) -> String {
     let title = ids::rest_of_title(ids::outline_number(title).1);
     if !title.contains('@') {
         return normal(title);
@@ -97,7 +114,7 @@ fn file_name(path: &str) -> String {
 }
 
 impl<'a> Index<'a> {
-    pub fn new(plans: &'a [Plan]) -> Self {
+    pub fn new(plans: &'a [Plan], titles: &'a [Vec<Title>]) -> Self {
         let (mut by_id, mut by_name) = (Table(FxHashMap::default()), FxHashMap::<_, Vec<_>>::default());
         for (plan_at, plan) in plans.iter().enumerate() {
             by_name.entry(plain_name(plan.document.path())).or_default().push(plan_at);
@@ -105,27 +122,23 @@ impl<'a> Index<'a> {
                 scenario.ids.iter().for_each(|id| by_id.add(id, (plan_at, at)));
             }
         }
-        Self { plans, by_id, by_name, titles: vec![OnceLock::new(); plans.len()], tables: OnceLock::new() }
-    }
-
-    /// The plain title of each scenario of a plan, with its topic.
-    fn titles(&self, plan: usize) -> &[(Topic, String)] {
-        let titles = self.plans[plan].scenarios.iter().map(|it| plain_title(&it.title));
-        self.titles[plan].get_or_init(|| titles.map(|it| (Topic::of_normal(&it), it)).collect())
+        Self { plans, by_id, by_name, titles, tables: OnceLock::new() }
     }
 
     fn topic(&self, (plan, at): Part) -> &Topic {
-        &self.titles(plan)[at].0
+        &self.titles[plan][at].topic
     }
 
     fn tables(&self) -> &Tables<'a> {
         self.tables.get_or_init(|| {
             let mut tables = Tables::default();
             for (plan_at, plan) in self.plans.iter().enumerate().filter(|it| !it.1.is_record) {
-                for (at, (scenario, (topic, title))) in plan.scenarios.iter().zip(self.titles(plan_at)).enumerate() {
+                for (at, (scenario, Title { topic, words })) in
+                    plan.scenarios.iter().zip(&self.titles[plan_at]).enumerate()
+                {
                     let part = (plan_at, at);
                     topic.stems().for_each(|stem| tables.by_word.add(stem, part));
-                    tables.by_title.add(title.clone(), part);
+                    tables.by_title.add(words.clone(), part);
                     scenario.file.iter().for_each(|file| tables.by_file.add(file_name(file), part));
                     tables.by_number.extend(scenario.number.as_deref().map(|number| ((plan_at, number), part)));
                 }
@@ -140,8 +153,7 @@ impl<'a> Index<'a> {
     }
 
     pub fn find(&self, clues: &Clues) -> Vec<(Part, By)> {
-        let title = LazyCell::new(|| plain_title(&clues.test.title));
-        let topic = LazyCell::new(|| Topic::of_normal(&title));
+        let topic = || &clues.title.topic;
         let mut found = Vec::new();
         for id in clues.ids {
             let (manual, written): (Vec<Part>, Vec<Part>) = self
@@ -155,22 +167,22 @@ impl<'a> Index<'a> {
                 id.is_key()
                     || is_near
                     || self.plans.len() == 1
-                    || self.likeness(part, &topic) >= NAMESAKE_LIKENESS
+                    || self.likeness(part, topic()) >= NAMESAKE_LIKENESS
                     || self.by_id.all(&id).len() == 1
             };
             let is_local = (!id.is_key() || id.written.contains("-0")) && clues.test.title.contains(&id.written);
             let confirmed = |part: Part| {
-                let is_telling = !clues.named.contains(&part.0) && topic.len().min(self.topic(part).len()) >= 4;
-                match self.scenario(part).covers.is_empty().then(|| self.renumbered(part, &topic)).flatten() {
+                let is_telling = !clues.named.contains(&part.0) && topic().len().min(self.topic(part).len()) >= 4;
+                match self.scenario(part).covers.is_empty().then(|| self.renumbered(part, topic())).flatten() {
                     Some(neighbour) => (neighbour, By::SimilarTitle),
                     None => {
                         let is_doubtful =
-                            is_telling && self.likeness(part, &topic) < 0.25 || self.is_elsewhere(part, clues);
+                            is_telling && self.likeness(part, topic()) < 0.25 || self.is_elsewhere(part, clues);
                         (part, if is_doubtful { By::IdAlone } else { By::Key })
                     }
                 }
             };
-            let chosen = if written.len() < 2 { written.first().copied() } else { self.pick(&written, &topic, clues) };
+            let chosen = if written.len() < 2 { written.first().copied() } else { self.pick(&written, topic(), clues) };
             let chosen = chosen.filter(is_sure);
             let chosen = chosen.map(|part| if is_local { confirmed(part) } else { (part, By::Key) });
             found.extend(
@@ -182,7 +194,7 @@ impl<'a> Index<'a> {
             );
         }
         if found.iter().all(|it| self.plans[it.0.0].is_record) {
-            found.extend(self.by_titles(&title, &topic, clues));
+            found.extend(self.by_titles(&clues.title.words, topic(), clues));
         }
         found
     }
@@ -190,7 +202,7 @@ impl<'a> Index<'a> {
     /// Numbers such as `TC-12` drift apart when a plan gains a scenario. The title then points at a near neighbour.
     fn renumbered(&self, (plan, at): Part, topic: &Topic) -> Option<Part> {
         let neighbours =
-            (at.saturating_sub(MAX_DRIFT)..self.titles(plan).len().min(at + MAX_DRIFT + 1)).map(|it| (plan, it));
+            (at.saturating_sub(MAX_DRIFT)..self.titles[plan].len().min(at + MAX_DRIFT + 1)).map(|it| (plan, it));
         let least = (self.likeness((plan, at), topic) + 0.15).max(0.4);
         self.most_alike(neighbours, topic, least).filter(|&it| self.likeness(it, topic) < 1.0)
     }
@@ -263,8 +275,8 @@ impl<'a> Index<'a> {
 
     /// The only candidate, or the one that the test's file, group or title singles out.
     fn pick(&self, candidates: &[Part], topic: &Topic, clues: &Clues) -> Option<Part> {
-        if let [only] = candidates {
-            return Some(*only);
+        if candidates.len() < 2 {
+            return candidates.first().copied();
         }
         let path = clues.test.place.source.path();
         let groups: Vec<String> = clues.test.groups.iter().map(|it| plain_title(&it.0)).collect();

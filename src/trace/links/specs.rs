@@ -1,11 +1,12 @@
 //! Links each test to its scenarios, its criteria and its tickets.
 
+use std::cell::LazyCell;
 use std::ffi::OsStr;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::scenarios::{self, Clues};
+use super::scenarios::{self, Clues, LazyTitle, Title};
 use super::{Broken, By, Cover, Links, Missing, PlanLinks, TestLinks, criteria, tickets};
 use crate::source::Files;
 use crate::trace::documents::ids::{self, Id};
@@ -38,13 +39,20 @@ struct Header {
     by_stem: Option<usize>,
 }
 
-pub fn link(links: &mut Links, library: &Library, tickets: &tickets::Index, suite: &Suite, files: &dyn Files) {
+pub fn link(
+    links: &mut Links,
+    library: &Library,
+    titles: &[Vec<Title>],
+    tickets: &tickets::Index,
+    suite: &Suite,
+    files: &dyn Files,
+) {
     let mut plans_of = vec![Vec::new(); library.tickets.len()];
     for (at, plan) in links.plans.iter().enumerate() {
         plan.tickets.iter().for_each(|it| plans_of[it.0].push(at));
     }
     let plan_at = library.plans.iter().enumerate().map(|(at, it)| (it.document.path().as_os_str(), at)).collect();
-    let scenarios = scenarios::Index::new(&library.plans);
+    let scenarios = scenarios::Index::new(&library.plans, titles);
     let linker = Linker { library, suite, files, tickets, scenarios, plans: &links.plans, plan_at, plans_of };
     let by_file = suite.tests.par_chunk_by(Test::is_beside);
     let linked: Vec<(Vec<TestLinks>, Broken)> = by_file.map(|tests| linker.file(tests)).collect();
@@ -103,7 +111,8 @@ impl Linker<'_> {
         }
         let opening = first.groups.first().map_or(first.extent.start, |it| it.1.span.start);
         for comment in spec.comments.iter().take_while(|it| it.start < opening).map(|&it| spec.comment_text(it)) {
-            for written in comment.split([' ', '\n', '(', '`']).filter_map(document_path) {
+            for written in comment.split([' ', '\n', '(', '`']).filter(|it| it.contains('.')).filter_map(document_path)
+            {
                 let located = self.library.locate(self.files, written, path);
                 let plan = located.path().and_then(|it| self.plan_at.get(it.as_os_str())).copied();
                 header.likely.extend(plan);
@@ -154,7 +163,7 @@ impl Linker<'_> {
         if own.is_empty() && is_alone_in_file {
             own = ids::of_title(&stem(test.place.source.path()).to_ascii_uppercase());
         }
-        let in_title = ids::all(&test.title);
+        let (in_title, title) = (ids::all(&test.title), &LazyCell::new(|| Title::new(&test.title)));
         let mut cover = self.tickets_of(test, &in_title, &own, header, broken);
         // With several `// spec:` comments in a file, the last one above the test is its own.
         let above = header.named.iter().rfind(|it| it.0 < test.extent.end && it.0 > header.named[0].0 + 400);
@@ -168,6 +177,7 @@ impl Linker<'_> {
             Some(part) => vec![(part, By::Steps)],
             None => self.scenarios.find(&Clues {
                 test,
+                title,
                 ids: in_group.as_ref().unwrap_or(&own),
                 named: &named,
                 likely: &likely,
@@ -202,7 +212,7 @@ impl Linker<'_> {
         if cover.tickets.is_empty() {
             plans.iter().flat_map(|it| &self.plans[it.0].tickets).for_each(|it| cover.add_ticket(it.0, By::Plan));
         }
-        self.criteria_of(test, in_title.into_iter().chain(own).collect(), header, &mut cover);
+        self.criteria_of(test, title, in_title.into_iter().chain(own).collect(), header, &mut cover);
         TestLinks { plans, scenarios, cover }
     }
 
@@ -227,7 +237,7 @@ impl Linker<'_> {
     }
 
     /// The criteria that the test names itself, or else that its title speaks of.
-    fn criteria_of(&self, test: &Test, mut named: Vec<Id>, header: &Header, cover: &mut Cover) {
+    fn criteria_of(&self, test: &Test, title: LazyTitle, mut named: Vec<Id>, header: &Header, cover: &mut Cover) {
         named.extend(test.requirements.iter().map(|it| it.id.clone()));
         if !named.iter().any(Id::is_criterion) && cover.criteria.iter().all(|it| it.1 == By::Wording) {
             named.extend(
@@ -247,9 +257,9 @@ impl Linker<'_> {
         let mut by_id = Cover::default();
         let tickets: Vec<usize> = cover.tickets.iter().map(|it| it.0).collect();
         criteria::by_ids(&mut by_id, named.iter(), &tickets, self.tickets);
-        criteria::tell_apart(&mut by_id, &test.title, self.tickets);
+        criteria::tell_apart(&mut by_id, title, self.tickets);
         cover.criteria.retain(|it| it.1 != By::Wording || by_id.criteria.is_empty());
         by_id.criteria.into_iter().for_each(|it| cover.add_criterion(it.0, it.1));
-        criteria::by_wording(cover, &test.title, self.tickets);
+        criteria::by_wording(cover, title, self.tickets);
     }
 }

@@ -5,7 +5,7 @@ use super::hearing::Hearing;
 use super::labels::ANY_THING;
 use super::{Aim, Claim, Demand};
 use crate::trace::values::words::has_phrase;
-use crate::trace::values::{Element, Form, Kind, Moment, Value};
+use crate::trace::values::{Element, Form, Kind, Moment, Relation, Value, relate};
 
 /// How many pages one scenario or test is held against, and how far a criterion is searched for them.
 const MAX_PAGES: usize = 100;
@@ -13,23 +13,41 @@ const MAX_PAGES: usize = 100;
 impl<'a> Hearing<'a> {
     /// Each demanded page, with the place that this scenario or test takes it to be.
     pub(super) fn sightings(&self) -> impl Iterator<Item = (&Value, &Value)> {
-        let usual = self.pages().map(|it| it.1).filter(|it| !self.is_other_case(it));
+        let usual = self.all_pages().map(|it| it.1).filter(|it| !self.is_other_case(it));
         usual.filter_map(|demand| {
-            let place = self.triggered(demand).next_back().or_else(|| self.ending(demand))?.value;
+            // A hook on its way to another page shows where an action leads as well as any test does.
+            let is_triggered = |it: &&Claim| it.value.is_destination() && is_same_action(demand.value, it.value);
+            let place = self.claims.iter().rfind(is_triggered).or_else(|| self.ending(demand))?.value;
             (!is_spoken_of(&place.forms[0], demand)).then_some((demand.value, place))
         })
     }
 
-    /// Where the URL is given too, that is what counts.
     pub(super) fn pages(&self) -> impl Iterator<Item = (usize, &Demand<'a>)> {
-        let pages =
-            self.demands.iter().enumerate().filter(|it| it.1.value.kind == Kind::Page && it.1.aim != Aim::Elsewhere);
+        self.all_pages().filter(|it| it.1.aim != Aim::Elsewhere)
+    }
+
+    /// Where the URL is given too, that is what counts.
+    fn all_pages(&self) -> impl Iterator<Item = (usize, &Demand<'a>)> {
+        let pages = self.demands.iter().enumerate().filter(|it| it.1.value.kind == Kind::Page);
         pages.take(MAX_PAGES).filter(|it| places_of(it.1).all(|it| it.kind == Kind::Page))
     }
 
     pub(super) fn places(&self) -> impl DoubleEndedIterator<Item = &Claim<'a>> {
         let is_visited = |it: &Value| it.is_destination() && it.moment != Moment::SetUp && !it.subject.has_any("href");
-        self.claims.iter().filter(move |it| is_visited(it.value))
+        self.claims.iter().filter(move |it| is_visited(it.value) && !self.is_passed_through(it))
+    }
+
+    /// Whether the test goes on to expect another URL, without having done anything more.
+    fn is_passed_through(&self, claim: &Claim) -> bool {
+        let at = claim.assertion.and_then(|it| self.assertions.element_offset(it));
+        let later =
+            at.into_iter().flat_map(|at| self.assertions[at + 1..].iter().take(4).take_while(|it| !it.follows_action));
+        let is_other = |it: &Value| {
+            it.is_destination()
+                && !it.subject.has_any("href")
+                && [relate(claim.value, it), relate(it, claim.value)] == [Relation::Different; 2]
+        };
+        later.flat_map(|it| &it.values).any(is_other)
     }
 
     /// The places that are expected right after the very action which leads to the demanded page.
@@ -56,8 +74,9 @@ impl<'a> Hearing<'a> {
     }
 
     fn last_place(&self, demand: &Demand) -> Option<&Claim<'a>> {
-        let is_sole =
-            demand.aim <= Aim::Inferred && demand.value.moment == Moment::Outcome && places_of(demand).count() == 1;
+        let is_sole = demand.aim <= Aim::Inferred
+            && demand.value.moment == Moment::Outcome
+            && places_of(demand).filter(|it| it.moment == Moment::Outcome).count() == 1;
         // A scenario may list the results of all its steps together, and only the last says where it ends.
         let is_last = |claim: &Claim| {
             demand.passage.statements().last().is_some_and(|it| it.holds(demand.value))

@@ -69,6 +69,11 @@ impl Atlas {
         page == LOGIN || self.urls.contains(page)
     }
 
+    /// Without one, the root may be where users log in.
+    pub fn has_login(&self) -> bool {
+        self.urls.contains(LOGIN)
+    }
+
     pub fn count(&self, page: &str, url: &str) -> usize {
         self.sightings.get(page).and_then(|it| it.get(url)).copied().unwrap_or(0)
     }

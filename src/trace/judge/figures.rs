@@ -8,6 +8,7 @@ use super::shape::{is_sum, same_thing};
 use super::standing::Standing;
 use super::{Aim, Change, Claim, Demand};
 use crate::trace::prose::REQUEST_METHODS;
+use crate::trace::suite::Assertion;
 use crate::trace::values::Topic;
 use crate::trace::values::words::{GAP, fixed_parts};
 use crate::trace::values::{
@@ -118,8 +119,8 @@ impl Hearing<'_> {
             || wanted.basis == Basis::Described
                 && self.title.meets(&wanted.subject)
                 && self.title.has_any("cleared emptied");
-        if !is_aimed || meets(wanted, stated) || self.is_other_case(demand) || stated.moment < wanted.moment && !is_rate
-        {
+        let is_early = || stated.moment < wanted.moment && !is_rate && !self.is_last_look(wanted, stated);
+        if !is_aimed || meets(wanted, stated) || self.is_other_case(demand) || is_early() {
             return None;
         }
         if self.is_worked_out(demand, stated) {
@@ -153,6 +154,13 @@ impl Hearing<'_> {
         let is_planned = self.planned.iter().any(|it| std::ptr::eq(it.0, wanted));
         let is_passing = is_open && (demand.aim == Aim::Inferred && !is_planned || stated.moment != Moment::Outcome);
         (is_sure && !is_passing).then_some((if is_open { Change::Widened } else { Change::Replaced }, 0.4))
+    }
+
+    /// Whether a test that is about emptying something has acted and counts it, and never looks at it again.
+    fn is_last_look(&self, wanted: &Value, stated: &Value) -> bool {
+        let mut looks = self.assertions.iter().filter(|it| it.subject.meets(&wanted.subject));
+        let is_it = |it: &Assertion| it.values.element_offset(stated).is_some();
+        wanted.basis == Basis::Described && looks.next_back().is_some_and(is_it) && looks.next().is_some()
     }
 
     /// Whether another figure follows from the demanded one.

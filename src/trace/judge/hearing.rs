@@ -4,6 +4,7 @@ use super::atlas::Atlas;
 use super::standing::Standing;
 use super::{Aim, Claim, Demand, Fate, Verdicts};
 use crate::trace::documents::{Scenario, Statement, ids};
+use crate::trace::prose::Voice;
 use crate::trace::suite::Assertion;
 use crate::trace::values::{Element, Kind, Stance, Topic, Value};
 
@@ -13,7 +14,7 @@ pub struct Hearing<'a> {
     pub asides: Vec<&'a Value>,
     pub claims: Vec<Claim<'a>>,
     has_damage: bool,
-    written_title: &'a str,
+    pub written_title: &'a str,
     /// These two are empty until a demand turns out not to be met.
     pub title: Topic,
     /// The title without what it quotes, which may only repeat a changed value.
@@ -106,6 +107,7 @@ impl<'a> Hearing<'a> {
                 self.pair_only_texts(&open, &spare, &mut fates);
                 self.look_again(&shaky, &spare, &mut fates);
             }
+            self.pair_names(&open, &mut fates);
             for &at in &open {
                 fates[at] = fates[at].or_else(|| self.doubt(&self.demands[at]));
             }
@@ -114,6 +116,7 @@ impl<'a> Hearing<'a> {
             self.read_title();
             self.pair_pages(atlas, &mut fates);
         }
+        self.pair_gists(&mut fates);
         if !self.is_of_scenario {
             self.pair_constants(&mut fates);
         }
@@ -123,10 +126,29 @@ impl<'a> Hearing<'a> {
     }
 
     pub(super) fn read_title(&mut self) {
+        if !self.title.is_empty() {
+            return;
+        }
         let title = ids::rest_of_title(self.written_title);
         self.title = Topic::of(title);
         let unquoted: Vec<&str> = title.split(['"', '“', '”', '`', '「', '」']).step_by(2).collect();
         self.circumstances = if unquoted.len() > 1 { Topic::of(&unquoted.join(" ")) } else { self.title.clone() };
+    }
+
+    /// Counts the actions before a claim, so that those which hold at one time have the same number.
+    pub(super) fn round(&self, claim: &Claim) -> usize {
+        match claim.assertion {
+            Some(own) => {
+                let end = self.assertions.element_offset(own).map_or(0, |at| at + 1);
+                self.assertions[..end].iter().filter(|it| it.follows_action).count()
+            }
+            None => self
+                .statements
+                .iter()
+                .take_while(|it| !it.holds(claim.value))
+                .filter(|it| it.voice == Voice::Step)
+                .count(),
+        }
     }
 
     /// Whether a claim, or one like it, has been paired with a demand already.
@@ -156,5 +178,5 @@ impl<'a> Hearing<'a> {
 }
 
 fn is_demand(value: &Value) -> bool {
-    matches!(value.stance, Stance::Expected | Stance::Implied | Stance::Absent) && value.kind != Kind::Page
+    matches!(value.stance, Stance::Expected | Stance::Implied | Stance::Absent) && !value.is_notion()
 }

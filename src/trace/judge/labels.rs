@@ -3,8 +3,9 @@
 use std::sync::LazyLock;
 
 use super::hearing::Hearing;
-use super::meeting::{is_equal, meets};
-use super::shape::{Fit, are_of_one_shape, fit, is_message, is_other_control, is_shown, letters};
+use super::lists::is_listable;
+use super::meeting::is_equal;
+use super::shape::{Fit, are_of_one_shape, fit, is_other_control, is_shown};
 use super::standing::Standing;
 use super::{Aim, Change, Claim, Demand, Fate};
 use crate::trace::documents::{Passage, Statement};
@@ -12,7 +13,7 @@ use crate::trace::prose::{Voice, is_click};
 use crate::trace::suite::Assertion;
 use crate::trace::values::Topic;
 use crate::trace::values::words::{fixed_parts, has_phrase, is_unspaced, normal};
-use crate::trace::values::{Basis, Element, Kind, Moment, Relation, Stance, Value, relate};
+use crate::trace::values::{Basis, Element, Kind, Moment, Stance, Value, relate};
 
 /// Words around a value that do not say which thing has it.
 pub static ANY_THING: LazyLock<Topic> = LazyLock::new(|| {
@@ -81,8 +82,13 @@ impl<'a> Hearing<'a> {
     }
 
     /// Whether an assertion that has no text, such as one on the test id `checkout`, may be about the demanded thing.
-    fn may_be_met(&self, demand: &Demand) -> bool {
-        let is_about = |it: &Assertion| it.values.is_empty() && it.subject.meets(demand.value.wording());
+    pub(super) fn may_be_met(&self, demand: &Demand) -> bool {
+        let is_about = |it: &Assertion| {
+            let name = demand.value.wording();
+            // `firstName` is not the field "Last Name".
+            let is_fellow = |other: &Demand| it.subject.shared(other.value.wording()) > it.subject.shared(name);
+            it.values.is_empty() && it.subject.meets(name) && !self.fellows(demand).any(is_fellow)
+        };
         let is_named = |it: &Claim| it.value.stance == Stance::Absent && is_equal(demand.value, it.value);
         let is_clicked = |it: &Statement| {
             let is_written = |name| has_phrase(&normal(&it.text), name);
@@ -95,66 +101,6 @@ impl<'a> Hearing<'a> {
             || self.doubt(demand).is_some()
             || self.claims.iter().any(is_named)
             || self.assertions.iter().any(is_about)
-    }
-
-    /// Whether all the other names of the demand's list are stated, and the claim is stated just as they are.
-    fn completes_list(&self, demand: &Demand, claim: &Claim) -> bool {
-        let (wanted, stated) = (demand.value, claim.value);
-        let is_fellow = |it: &&Demand| {
-            let sort = |it: &Value| (it.kind, it.element, it.stance, it.basis);
-            let is_in_list =
-                it.owner == demand.owner && (wanted.basis != Basis::Described || it.value.subject == wanted.subject);
-            is_in_list && sort(it.value) == sort(wanted) && it.value.forms != wanted.forms
-        };
-        let is_alike = |other: &Claim| {
-            let sort = |it: &Value| (it.element, it.stance, it.moment, it.basis);
-            // A test proves a field by filling it in too, so only one assertion that goes through them all is a list.
-            let code = |it: &Claim| it.assertion.map(|it| it.code.span).filter(|_| wanted.element == Element::Field);
-            sort(other.value) == sort(stated)
-                && code(other) == code(claim)
-                && (stated.element != Element::Unknown
-                    || other.value.subject == stated.subject
-                    || self.statements.iter().any(|it| it.holds(stated) && it.holds(other.value)))
-        };
-        let is_quoted_field = claim.assertion.is_none()
-            && (wanted.element, stated.element, stated.basis) == (Element::Field, Element::Field, Basis::Marked);
-        let is_in_results = |name: &Value| {
-            let mut results = self.statements.iter().filter(|it| it.voice == Voice::Result);
-            is_quoted_field && results.any(|it| name.texts().any(|name| has_phrase(&normal(&it.text), name)))
-        };
-        let is_stated =
-            |name: &Value| self.claims.iter().any(|it| is_alike(it) && meets(name, it.value)) || is_in_results(name);
-        let fellows = || self.demands.iter().filter(is_fellow);
-        is_listable(wanted)
-            && (!is_message(stated) || is_message(wanted))
-            && fellows().count() > usize::from(demand.aim != Aim::Named)
-            && fellows().all(|it| is_stated(it.value))
-            && !is_in_results(wanted)
-            && !letters(stated).contains(&letters(wanted))
-            && !self.is_addition(demand, claim)
-            && (wanted.basis != Basis::Described || self.stands_among(demand, claim))
-            && match relate(wanted, stated) {
-                Relation::Fragment => is_quoted_field && stated.wording().len() * 2 < wanted.wording().len(),
-                relation => relation == Relation::Different && !is_written_in(demand, stated),
-            }
-    }
-
-    /// Whether a bare name stands among those of a list that is only described, and is no other word for what it lacks.
-    /// Separate assertions may as well be of the data, unless the scenario has the name.
-    fn stands_among(&self, demand: &Demand, claim: &Claim) -> bool {
-        let (wanted, stated) = (demand.value, claim.value);
-        let is_listed = |it: &Claim| !it.value.wording().is_empty() && it.value.wording().is_within(&wanted.subject);
-        let is_beside =
-            |pair: &[Claim]| pair.iter().any(|it| std::ptr::eq(it.value, stated)) && pair.iter().any(is_listed);
-        let (name, given) = (letters(wanted), letters(stated));
-        let mut rest = name.chars();
-        let is_abbreviation = given.chars().all(|letter| rest.any(|it| it == letter));
-        (claim.assertion.is_none_or(|it| it.values.len() > 2) || self.is_planned(demand, claim))
-            && stated.wording().len() <= 2
-            && !stated.shown.contains(|it: char| it.is_ascii_digit())
-            && !is_abbreviation
-            && !wanted.wording().meets(&stated.subject)
-            && self.claims.windows(2).any(is_beside)
     }
 
     fn closeness(&self, demand: &Demand, claim: &Claim, thing: &Topic) -> Option<Closeness> {
@@ -224,7 +170,7 @@ impl<'a> Hearing<'a> {
     }
 
     /// Whether the test's scenario expects the demanded value, and has no word of the claim.
-    fn is_planned(&self, demand: &Demand, claim: &Claim) -> bool {
+    pub(super) fn is_planned(&self, demand: &Demand, claim: &Claim) -> bool {
         let is_new = |topic: &Topic| !claim.value.wording().is_within(topic);
         self.is_of_scenario && demand.aim == Aim::Named
             || self.planned.iter().any(|(kept, fate, scenario)| {
@@ -233,11 +179,7 @@ impl<'a> Hearing<'a> {
     }
 }
 
-fn is_listable(value: &Value) -> bool {
-    value.basis >= Basis::Capitals || value.element == Element::Field
-}
-
-fn is_written_in(demand: &Demand, stated: &Value) -> bool {
+pub fn is_written_in(demand: &Demand, stated: &Value) -> bool {
     stated.texts().flat_map(fixed_parts).any(|it| has_phrase(demand.document.words(), it))
 }
 

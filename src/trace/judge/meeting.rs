@@ -74,6 +74,7 @@ impl<'a> Hearing<'a> {
         let is_template = wanted.texts().any(has_gaps);
         let is_piece = |it: &&Claim| {
             wanted.kind == Kind::Text
+                && wanted.element != Element::Control
                 && it.value.stance == wanted.stance
                 && !it.value.wording().is_empty()
                 && if is_template {

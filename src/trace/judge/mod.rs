@@ -1,13 +1,18 @@
 //! Works from the ticket down: takes each value that is demanded, and asks what became of it.
 
+mod alignment;
 mod arrivals;
 mod atlas;
 mod cases;
 mod conflict;
 mod constants;
+mod differences;
+mod disputes;
 mod figures;
+mod gists;
 mod hearing;
 mod labels;
+mod lists;
 mod meeting;
 mod order;
 mod origins;
@@ -19,6 +24,8 @@ mod standing;
 
 use rayon::prelude::*;
 
+pub use differences::Side;
+pub use disputes::Dispute;
 pub use origins::{Origin, Origins};
 
 use super::documents::{Document, Passage};
@@ -120,6 +127,7 @@ pub struct OnPlan<'a> {
 pub struct OnTest<'a> {
     pub of_tickets: Verdicts<'a>,
     pub of_scenarios: Verdicts<'a>,
+    pub disputes: Vec<Dispute<'a>>,
 }
 
 pub struct Judgement<'a> {
@@ -197,12 +205,20 @@ fn on_test<'a>(
     });
     let of_scenarios = of_scenarios.reduce(|all, next| [all, next].concat()).unwrap_or_default();
     against_tickets.departures = of_scenarios.iter().filter(|it| matches!(it.1, Fate::Changed(..))).copied().collect();
-    OnTest { of_scenarios, of_tickets: against_tickets.decide(atlas) }
+    OnTest {
+        of_scenarios,
+        of_tickets: against_tickets.decide(atlas),
+        disputes: disputes::of_test(library, test, links),
+    }
 }
 
-fn claims<'a>(test: &'a Test) -> Vec<Claim<'a>> {
+fn claims(test: &Test) -> Vec<Claim<'_>> {
+    assertions(test).chain(stated(test.inputs.iter())).collect()
+}
+
+fn assertions<'a>(test: &'a Test) -> impl Iterator<Item = Claim<'a>> {
     let of_assertion = |it: &'a Assertion| it.values.iter().map(move |value| Claim { value, assertion: Some(it) });
-    test.assertions.iter().flat_map(of_assertion).chain(stated(test.inputs.iter())).collect()
+    test.assertions.iter().flat_map(of_assertion)
 }
 
 fn stated<'a>(values: impl Iterator<Item = &'a Value>) -> Vec<Claim<'a>> {

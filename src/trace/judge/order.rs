@@ -1,16 +1,12 @@
 //! A test follows its scenario step by step, so what stands between the same two values in both is the same thing.
 
-use std::ops::Range;
-
+use super::alignment::{MAX_PAIRS, align, gaps};
 use super::hearing::Hearing;
 use super::meeting::meets;
 use super::shape::{Fit, are_of_one_shape, fit, is_shown};
 use super::standing::Standing;
 use super::{Aim, Change, Claim, Fate};
 use crate::trace::values::{Basis, Kind, Stance, Value, relate};
-
-/// Longer sequences than make this many pairs are not aligned.
-const MAX_PAIRS: usize = 10_000;
 
 impl<'a> Hearing<'a> {
     pub(super) fn pair_by_order(&self, spare: &[(Claim<'a>, Standing)], fates: &mut [Option<Fate<'a>>]) {
@@ -26,11 +22,9 @@ impl<'a> Hearing<'a> {
             let (wanted, stated) = (self.demands[wanted[left]].value, stated[right].value);
             (wanted.stance == Stance::Absent) == (stated.stance == Stance::Absent) && meets(wanted, stated)
         };
-        let gaps = gaps(wanted.len(), stated.len(), agree);
-        let is_aligned = |claim: &Claim| {
-            let at = stated.iter().position(|it| std::ptr::eq(it.value, claim.value));
-            at.is_some_and(|at| !gaps.iter().any(|it| it.1.contains(&at)))
-        };
+        let pairs = align(wanted.len(), stated.len(), |left, right| u8::from(agree(left, right)));
+        let gaps = gaps(wanted.len(), stated.len(), &pairs);
+        let is_aligned = |claim: &Claim| pairs.iter().any(|it| std::ptr::eq(stated[it.1].value, claim.value));
         for (left, right) in gaps.iter().filter(|_| gaps.len() > 1) {
             for kind in [Kind::Text, Kind::Number, Kind::Url] {
                 let is_sought =
@@ -76,28 +70,4 @@ impl<'a> Hearing<'a> {
         let is_literal = stated.kind != Kind::Text || !stated.shown.starts_with('/');
         (is_placed && is_kin && is_literal && self.doubt(demand).is_none()).then(|| Change::of(relate(wanted, stated)))
     }
-}
-
-/// What lies before, between and after the pairs of a longest common subsequence.
-fn gaps(rows: usize, columns: usize, agree: impl Fn(usize, usize) -> bool) -> Vec<(Range<usize>, Range<usize>)> {
-    let at = |row: usize, column: usize| row * (columns + 1) + column;
-    let mut longest = vec![0_u32; at(rows, columns) + 1];
-    for (row, column) in (0..rows).rev().flat_map(|row| (0..columns).rev().map(move |column| (row, column))) {
-        let paired = if agree(row, column) { longest[at(row + 1, column + 1)] + 1 } else { 0 };
-        longest[at(row, column)] = paired.max(longest[at(row + 1, column)]).max(longest[at(row, column + 1)]);
-    }
-    let (mut gaps, mut from, mut row, mut column) = (Vec::new(), (0, 0), 0, 0);
-    while row < rows && column < columns {
-        if agree(row, column) {
-            gaps.push((from.0..row, from.1..column));
-            (row, column) = (row + 1, column + 1);
-            from = (row, column);
-        } else if longest[at(row + 1, column)] >= longest[at(row, column + 1)] {
-            row += 1;
-        } else {
-            column += 1;
-        }
-    }
-    gaps.push((from.0..rows, from.1..columns));
-    gaps
 }

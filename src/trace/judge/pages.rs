@@ -22,7 +22,12 @@ impl<'a> Hearing<'a> {
     fn other_page(&self, demand: &Demand, atlas: &Atlas) -> Option<(Claim<'a>, Change)> {
         let wanted = demand.value;
         let is_wanted = |form: &Form| wanted.forms.iter().any(|page| is_page(form, page, atlas));
-        let is_asked_for = |form: &Form| places_of(demand).flat_map(|it| &it.forms).any(|it| is_page(form, it, atlas));
+        let is_asked_for = |form: &Form| {
+            places_of(demand)
+                .filter(|it| it.moment == wanted.moment)
+                .flat_map(|it| &it.forms)
+                .any(|it| is_page(form, it, atlas))
+        };
         let is_met = self.places().any(|it| it.value.forms.iter().all(is_wanted));
         let is_wider = |it: &&Claim| it.value.forms.iter().any(is_wanted) && !it.value.forms.iter().all(is_asked_for);
         let triggered = || self.triggered(demand).filter(|_| !self.is_other_case(demand));
@@ -43,7 +48,9 @@ impl<'a> Hearing<'a> {
             self.triggered(demand).rfind(|it| self.has_left(demand, it, atlas)).or_else(|| self.ending(demand))?;
         let is_named = |form: &Form| match form {
             Form::Words(_) if is_spoken_of(form, demand) => true,
-            Form::Route(_) if name == LOGIN && name_of(form).is_none_or(|it| it == "index") => false,
+            Form::Route(_) if name == LOGIN && !atlas.has_login() && name_of(form).is_none_or(|it| it == "index") => {
+                false
+            }
             Form::Route(route) => url.is_some_and(|url| !route.is_pathless() || url != name),
             _ => url.is_some() && name_of(form).is_some_and(|it| atlas.has_url(&it) || atlas.url_of(&it).is_some()),
         };

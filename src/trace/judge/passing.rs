@@ -36,6 +36,7 @@ impl<'a> Hearing<'a> {
         let is_choice = |it: &Claim| it.assertion.is_none() && it.value.forms.len() > 1;
         let in_plan = || self.claims.iter().any(is_choice) || self.steps_naming(wanted).next().is_some();
         wanted.is_rate()
+            || self.is_of_scenario && is_quoted_number(wanted) && !is_quoted_number(met.value)
             || wanted.stance == Stance::Expected
                 && (self.is_in_passing(demand, met) || wanted.kind == Kind::Text && in_plan())
     }
@@ -44,7 +45,10 @@ impl<'a> Hearing<'a> {
         for &at in met {
             let (demand, Some(Fate::Met(met))) = (&self.demands[at], fates[at]) else { continue };
             let is_left = |it: &&(Claim, Standing)| {
-                it.1 == Standing::Free && it.0.value.stance != Stance::Absent && !Self::is_taken(&it.0, fates)
+                let is_chance = it.1 == Standing::Borrowed && it.0.value.kind == Kind::Number;
+                (it.1 == Standing::Free || is_chance)
+                    && it.0.value.stance != Stance::Absent
+                    && !Self::is_taken(&it.0, fates)
             };
             let left: Vec<Claim> = spare.iter().filter(is_left).map(|it| it.0).collect();
             let changed = left.iter().find_map(|claim| Some(Fate::Changed(*claim, self.undoes(demand, &met, claim)?)));
@@ -63,6 +67,12 @@ impl<'a> Hearing<'a> {
                 self.is_in_passing(demand, met) && stated.basis == Basis::Marked && fit(wanted, stated) == Fit::Same
             }
             (Kind::Text, _) => false,
+            // The count is right, and the badge that shows it is not.
+            (Kind::Number, Change::Replaced) if !wanted.is_rate() => {
+                is_quoted_number(stated)
+                    && wanted.subject.shared(&stated.subject) >= 2
+                    && self.round(claim) == self.round(met)
+            }
             (Kind::Number, _) => wanted.subject.shared(stated.wording()) >= 2,
             (Kind::Status, _) => is_same_request(demand, claim) == Some(true),
             _ => stated.moment == Moment::Outcome,
@@ -112,6 +122,10 @@ impl<'a> Hearing<'a> {
     fn steps_naming(&self, wanted: &Value) -> impl Iterator<Item = (usize, &Statement)> {
         self.steps().filter(move |(_, step)| matches!(&step.values[..], [only] if only.forms == wanted.forms))
     }
+}
+
+fn is_quoted_number(value: &Value) -> bool {
+    value.kind == Kind::Number && value.shown.starts_with('"')
 }
 
 /// `The "Cancel" button is next to it.`

@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use crate::trace::values::words::{GAP, fixed_parts, has_any};
+use crate::trace::documents::Statement;
+use crate::trace::values::words::{GAP, fixed_parts, has_any, is_unspaced};
 use crate::trace::values::{Element, Kind, Topic, Value};
 
 /// Nouns for whatever a list holds.
@@ -42,12 +43,17 @@ pub fn is_error_code(value: &Value) -> bool {
 
 /// Whether a value is called a message, or reads like one.
 pub fn is_message(value: &Value) -> bool {
-    let words = value.texts().map(|it| it.split(' ').count()).max().unwrap_or(0);
+    let words = value.texts().map(length).max().unwrap_or(0);
     let is_closed = || value.shown.trim_end_matches('"').ends_with(['!', '.', '。']);
     let is_sentence = words >= 4 || words >= 2 && (is_closed() || value.texts().any(tells_outcome));
     value.kind == Kind::Text
         && (value.element == Element::Message
             || value.element == Element::Unknown && (is_sentence || words >= 3 && is_sentence_case(&value.shown)))
+}
+
+/// In words. Where there are no spaces, a word has about two characters, and a label seldom more than eight.
+fn length(text: &str) -> usize {
+    text.split(' ').count() - text.matches(is_unspaced).count() * 2 / 3
 }
 
 /// "Changes saved", "Invalid password".
@@ -98,7 +104,15 @@ pub fn are_of_one_shape(wanted: &Value, stated: &Value) -> bool {
 /// Plans quote selectors, icons and the states of attributes too.
 pub fn is_shown(value: &Value) -> bool {
     let text = value.shown.trim_matches('"');
-    !text.starts_with(['#', '.', '[']) && !matches!(text, "true" | "false") && !value.subject.has_any("icon class")
+    !text.starts_with(['#', '.', '[']) && !matches!(text, "true" | "false") && !value.subject.has_any("icon class css")
+}
+
+/// `"Lend" / "Return"` in a plan lists two things as often as it allows either.
+pub fn is_slashed(value: &Value, statements: &[Statement]) -> bool {
+    let has_slash = |it: &Statement| {
+        it.holds(value) && it.text.contains('/') && !it.text.contains(" or ") && !it.text.contains("または")
+    };
+    value.kind == Kind::Text && value.forms.len() > 1 && statements.iter().any(has_slash)
 }
 
 /// A link does not stand in for a button.
@@ -107,6 +121,11 @@ pub fn is_other_control(wanted: &Value, stated: &Value) -> bool {
     let has_role = |it: &Value| it.element == Element::Control && roles.iter().any(|role| it.subject.has_any(role));
     let is_shared = |role: &&str| wanted.subject.has_any(role) && stated.subject.has_any(role);
     has_role(wanted) && has_role(stated) && !roles.iter().any(is_shared)
+}
+
+/// A normal text without the figures at its ends: `tax` for `Tax: $3.20`.
+pub fn without_figures(text: &str) -> &str {
+    text.trim_matches(|it: char| it.is_ascii_digit() || matches!(it, ' ' | '.'))
 }
 
 pub fn letters(value: &Value) -> String {

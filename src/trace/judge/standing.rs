@@ -2,8 +2,8 @@
 
 use super::hearing::Hearing;
 use super::meeting::{is_equal, meets};
+use super::shape::is_slashed;
 use super::{Aim, Claim};
-use crate::trace::documents::Statement;
 use crate::trace::values::{Basis, Element, Form, Kind, Moment, Stance, Value};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -54,7 +54,7 @@ impl Hearing<'_> {
     }
 
     /// Whether a claim says clearly what the application must show.
-    fn is_result(&self, claim: &Claim) -> bool {
+    pub(super) fn is_result(&self, claim: &Claim) -> bool {
         let stated = claim.value;
         let is_typed = |it: &Claim| {
             // A sentence is no echo of a number that it happens to hold.
@@ -68,14 +68,11 @@ impl Hearing<'_> {
             stated.stance == Stance::Limit && matches!(stated.forms[..], [Form::Range(_, f64::INFINITY)]);
         let is_expected = matches!(stated.stance, Stance::Expected | Stance::Absent)
             || claim.assertion.is_none() && (stated.stance == Stance::Implied || is_open_ended);
-        // `"Lend" / "Return"` in a plan lists two things as often as it allows either.
-        let is_slashed = |it: &Statement| it.holds(stated) && it.text.contains('/') && !it.text.contains(" or ");
-        let is_unclear = || stated.forms.len() > 1 && self.statements.iter().any(is_slashed);
         is_expected
             && stated.basis != Basis::Described
             && stated.moment != Moment::SetUp
             && !stated.is_damaged()
-            && !(stated.kind == Kind::Text && (is_unclear() || self.claims.iter().any(is_typed)))
+            && !(stated.kind == Kind::Text && (is_slashed(stated, self.statements) || self.claims.iter().any(is_typed)))
     }
 
     fn accounts_for(&self, known: &Value, aim: Aim, stated: &Value) -> bool {
@@ -97,7 +94,7 @@ impl Hearing<'_> {
         let is_far = aim == Aim::Elsewhere && words.len() > 2 && words.shared(given) * 2 < words.len();
         // A bare name does not account for each text that has it.
         let is_bare = known.basis == Basis::Described || known.basis == Basis::Capitals && self.is_of_scenario;
-        if is_far || is_bare && words != given {
+        if is_far || is_bare && (words != given || aim == Aim::Elsewhere) {
             return false;
         }
         let is_same = stated.kind == Kind::Text && is_equal(known, stated)

@@ -58,7 +58,7 @@ impl Reader<'_> {
         Some(value)
     }
 
-    /// The name of a button that stands without quotation marks.
+    /// The name of a button or a field that stands without quotation marks.
     pub(super) fn control(&self, first: usize, last: usize) -> Value {
         let (name, range) = self.stretch(first..last + 1);
         // Only a sentence that says that the button is there demands its name.
@@ -68,8 +68,13 @@ impl Reader<'_> {
             (Stance::Input, _) => Stance::Input,
             _ => Stance::Mentioned,
         };
-        let subject = Topic::of_normal("button");
-        Value { stance, subject, element: Element::Control, ..Value::text(name, name, self.place(range)) }
+        let (subject, is_button) = (Topic::of_normal(self.word(last + 1)), self.word(last + 1) == "button");
+        let (element, stance) = match (is_button, stance) {
+            (true, _) => (Element::Control, stance),
+            (false, Stance::Expected) => (Element::Field, Stance::Implied),
+            (false, _) => (Element::Field, Stance::Mentioned),
+        };
+        Value { stance, subject, element, ..Value::text(name, name, self.place(range)) }
     }
 
     /// What the clause and the words next to a value say of it.

@@ -199,6 +199,8 @@ pub fn japanese_predicate(rest: &str) -> Option<Stance> {
         ("にアクセス", Stance::Input),
         ("など", Stance::Mentioned),
         ("の行", Stance::Mentioned),
+        ("欄が表示されな", Stance::Absent),
+        ("欄が表示", Stance::Expected),
         ("欄", Stance::Mentioned),
         ("表示されな", Stance::Absent),
         ("表示されていな", Stance::Absent),
@@ -231,6 +233,8 @@ pub fn japanese_element(text: &str) -> Option<Element> {
         ("ボタン", Element::Control),
         ("リンク", Element::Control),
         ("フィールド", Element::Field),
+        ("入力欄", Element::Field),
+        ("列ヘッダ", Element::Field),
         ("プレースホルダ", Element::Field),
     ];
     nouns.iter().find(|(noun, _)| text.contains(noun)).map(|&(_, element)| element)

@@ -1,15 +1,13 @@
-//! What a sentence describes without giving it: `the cart page`, `the basket is empty`, `shows name, date and total`.
+//! What a sentence describes without giving it: `the cart page`, `the basket is empty`, `an error that names the field`.
 
 use std::ops::Range;
 
-use super::cues::{Cue, cue};
-use super::names::plural;
 use super::reader::{Reader, Voice};
 use super::tokens::Sort;
 use crate::trace::values::{Basis, Element, Form, Kind, Topic, Value};
 
 const MAX_WORDS: usize = 3;
-const MAX_ITEMS: usize = 12;
+const MAX_GIST: usize = 12;
 
 impl Reader<'_> {
     /// Records what the word or the mark at `index` is the sign of.
@@ -18,13 +16,18 @@ impl Reader<'_> {
             return;
         }
         match self.word(index) {
+            "to" if matches!(self.word_before(index, 1), "prompted" | "asked" | "sent") && self.is_login(index + 1) => {
+                self.names.extend(self.page(index + 1..index + 3));
+            }
             "to" | "on" if self.clause.is_arrival => self.names.extend(self.page_after(index)),
             "or" if self.clause.is_arrival => self.other_page(index),
             "page" | "screen" if self.voice == Voice::Result => self.names.extend(self.page_before(index)),
             "empty" | "cleared" | "emptied" | "clear" | "clears" | "empties" => self.names.extend(self.emptied(index)),
             "no" => self.names.extend(self.no_things(index)),
             "," | "/" if index >= self.named_until => self.list(index),
-            _ => {}
+            "and" if index >= self.named_until => self.pair(index),
+            "options" | "buttons" if self.word(index + 1) == "to" => self.options(index + 2),
+            _ => self.names.extend(self.gist(index)),
         }
     }
 
@@ -46,6 +49,10 @@ impl Reader<'_> {
                 "redirected" | "redirects" | "navigated" | "taken" | "return" | "returns"
             );
         (is_led || is_page(end)).then(|| self.page(start..end))?
+    }
+
+    fn is_login(&self, index: usize) -> bool {
+        matches!(self.word(index), "log" | "sign") && self.word(index + 1) == "in"
     }
 
     /// `The cart page loads`
@@ -113,38 +120,29 @@ impl Reader<'_> {
         Some(Value { element: Element::Count, basis: Basis::Described, subject, ..value })
     }
 
-    /// Takes the list of three or more short names whose first separator is at `index`.
-    fn list(&mut self, index: usize) {
-        let is_plain = |at: usize| {
-            self.tokens.get(at).is_some_and(|it| it.sort == Sort::Word && it.word.is_ascii())
-                && matches!(cue(self.word(at)), Cue::Other)
-                && !matches!(self.word(at), "and" | "or" | "is" | "are" | "in" | "for" | "as" | "etc")
-        };
-        let is_announced = || (2..5).any(|distance| plural(self.word_before(index, distance)).is_some());
-        let first = index.checked_sub(1).filter(|&at| is_plain(at) && (self.clause.is_display || is_announced()));
-        let Some(first) = first else { return };
-        let (mut items, mut end) = (Vec::new(), index);
-        items.push(first..end);
-        while items.len() < MAX_ITEMS {
-            let start = end + (end..end + 2).take_while(|&at| matches!(self.word(at), "," | "/" | "and")).count();
-            let length = (start..start + MAX_WORDS).take_while(|&at| is_plain(at)).count();
-            if start == end || !(1..MAX_WORDS).contains(&length) {
-                break;
-            }
-            end = start + length;
-            items.push(start..end);
+    /// `an error saying which field is missing`, `shows that the book is on loan`
+    fn gist(&self, index: usize) -> Option<Value> {
+        let is_of_message = || (1..4).any(|it| Element::named(self.word_before(index, it)) == Some(Element::Message));
+        let has_that = self.word(index + 1) == "that";
+        match self.word(index) {
+            "indicating" | "indicates" | "explaining" | "explains" | "stating" | "states" | "saying" | "says"
+            | "naming" | "names" | "identifying" | "identifies" | "specifying" | "confirming" | "confirms"
+                if is_of_message() => {}
+            "that" if self.word_before(index, 1) == "shows" => {}
+            _ => return None,
         }
-        self.named_until = end;
-        if items.len() < 3 || matches!(self.word(end), "or" | "," | "/") {
-            return;
-        }
-        let subject = Topic::of(self.stretch(first..end).0);
-        let is_capitalised = items.iter().all(|it| self.stretch(it.clone()).0.starts_with(char::is_uppercase));
-        let basis = if is_capitalised { Basis::Capitals } else { Basis::Described };
-        for item in items {
-            let (text, range) = self.stretch(item);
-            self.names.push(Value { basis, subject: subject.clone(), ..Value::text(text, text, self.place(range)) });
-        }
+        let start = index + 1 + usize::from(has_that);
+        let rest = self.tokens.get(start..)?.iter().take(MAX_GIST + 1);
+        let end = start + rest.take_while(|it| it.sort == Sort::Word && it.word != "and").count();
+        let is_whole = self.tokens.get(end).is_none_or(|it| !it.is_quotation() && it.word != ":");
+        let (text, range) = self.stretch(Some(start..end).filter(|it| is_whole && (2..=MAX_GIST).contains(&it.len()))?);
+        // What stands as a message in its own right has been read as one.
+        let is_given = matches!(self.word(index), "saying" | "says") && !text.starts_with(char::is_lowercase);
+        let said = if self.word(index) == "that" { "saying that" } else { self.stretch(index..start).0 };
+        let gist = Value::text(text, text, self.place(range));
+        let (kind, basis, subject) = (Kind::Gist, Basis::Described, Topic::of_normal(self.word(index)));
+        let shown = format!("a message {} {text}", as_participle(said));
+        Some(Value { kind, basis, subject, shown, element: Element::Message, ..gist }).filter(|_| !is_given)
     }
 }
 
@@ -160,4 +158,14 @@ fn is_vague(word: &str) -> bool {
 
 fn is_article(word: &str) -> bool {
     matches!(word, "the" | "their" | "my" | "your")
+}
+
+/// `saying that` for `says that`.
+fn as_participle(verb: &str) -> String {
+    let (word, rest) = verb.split_at(verb.find(' ').unwrap_or(verb.len()));
+    match (word.strip_suffix("ies"), word.strip_suffix('s')) {
+        (Some(stem), _) => format!("{stem}ying{rest}"),
+        (_, Some(stem)) => format!("{}ing{rest}", stem.trim_end_matches('e')),
+        _ => verb.to_owned(),
+    }
 }

@@ -6,6 +6,7 @@ mod cues;
 mod described;
 mod fields;
 mod figures;
+mod lists;
 mod names;
 mod reader;
 mod states;

@@ -10,7 +10,7 @@ use super::tokens::{Sort, Token, split};
 use super::{Prose, fields, names, unquoted};
 use crate::finding::Place;
 use crate::source::Source;
-use crate::trace::values::{Stance, Value};
+use crate::trace::values::{Kind, Stance, Value};
 
 /// What a statement is for, going by its place in the document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -135,9 +135,17 @@ impl<'a> Reader<'a> {
             return;
         }
         let is_joined = |(before, end): &(Value, usize), start: usize, joiners: &[&str]| {
-            let between = &self.tokens[end + 1..start];
+            // A remark in brackets may follow each choice.
+            let between = match &self.tokens[end + 1..start] {
+                [open, rest @ ..] if matches!(open.word, "(" | "（") && rest.len() < 8 => {
+                    rest.splitn(2, |it| matches!(it.word, ")" | "）")).nth(1).unwrap_or(rest)
+                }
+                all => all,
+            };
             let is_aside =
                 |it: &Token| cues::follows_status(it.word) || matches!(it.word, "a" | "an" | "to" | "request");
+            let is_aside =
+                |it: &Token| is_aside(it) || value.kind == Kind::Url && matches!(it.word, "the" | "home" | "page");
             before.kind == value.kind
                 && between.len() <= 4
                 && between.iter().any(|it| joiners.contains(&it.word))

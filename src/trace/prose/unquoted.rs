@@ -52,14 +52,15 @@ pub fn extent(text: &str, tokens: &[Token], element: Element) -> Option<(Range<u
     (is_sentence && !is_list && !is_description).then(|| (start..start + text[start..end].trim_end().len(), count))
 }
 
-/// How many tokens from this one on are the name in `the Save button` or `Add to Cart button is shown`.
+/// How many tokens from this one on are the name in `the Save button` or `Card Number field is shown`.
 pub fn control_name(text: &str, tokens: &[Token], index: usize) -> Option<(usize, Basis)> {
     let is_capitalised = |it: &Token| {
         it.sort == Sort::Word && matches!(text.as_bytes()[it.range.clone()], [b'A'..=b'Z', b'a'..=b'z', ..])
     };
     let first = Some(&tokens[index]).filter(|it| is_capitalised(it))?;
     let name = tokens[index..].iter().take(5).take_while(|it| is_capitalised(it) || it.word == "to").count();
-    let is_button = tokens.get(index + name)?.word == "button" && is_capitalised(&tokens[index + name - 1]);
+    let noun = tokens.get(index + name)?.word;
+    let is_button = matches!(noun, "button" | "field" | "textbox") && is_capitalised(&tokens[index + name - 1]);
     // A sentence starts with a capital whatever its first word is.
     let opens = index == 0 || tokens[index - 1].sort == Sort::Mark;
     let is_grammar = || {
@@ -69,8 +70,8 @@ pub fn control_name(text: &str, tokens: &[Token], index: usize) -> Option<(usize
     };
     match (opens && name == 1, opens && is_grammar()) {
         _ if !is_button => None,
-        (false, false) => Some((name, Basis::Unquoted)),
-        (true, false) => Some((name, Basis::Capitals)),
+        (false, false) if noun == "button" => Some((name, Basis::Unquoted)),
+        (_, false) => Some((name, Basis::Capitals)),
         (_, true) => (tokens[index + 1].word == "to").then_some((name, Basis::Capitals)),
     }
 }

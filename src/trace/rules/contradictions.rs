@@ -9,11 +9,8 @@ use crate::finding::{Finding, Severity};
 use crate::rules::{Check, Level, Rule, rule};
 use crate::trace::Evidence;
 use crate::trace::coverage::Proof;
-use crate::trace::documents::Ticket;
 use crate::trace::judge::{Aim, Change, Claim, Demand, Fate};
-use crate::trace::project::Project;
-use crate::trace::values::words::has_phrase;
-use crate::trace::values::{Basis, Element, Form, Kind, Relation, Stance, Value, relate};
+use crate::trace::values::{Basis, Element, Kind, Stance, Value};
 
 pub static TEST_CONTRADICTS_TICKET: Rule = rule! {
     name: "test-contradicts-ticket",
@@ -29,17 +26,8 @@ pub static PLAN_CONTRADICTS_TICKET: Rule = rule! {
     check: Check::Trace,
 };
 
-pub static TEST_DEPARTS_FROM_PLAN: Rule = rule! {
-    name: "test-departs-from-plan",
-    summary: "Assert the values that the test's scenario expects.",
-    default: Level::Warning,
-    check: Check::Trace,
-};
-
 /// The longest that a value is quoted, in characters.
 const MAX_QUOTED: usize = 300;
-/// Among more tickets than this, none describes the whole application.
-const MAX_GENERAL: usize = 16;
 
 pub(super) fn check(evidence: &Evidence, findings: &mut Findings) {
     let judgement = &evidence.judgement;
@@ -59,7 +47,6 @@ pub(super) fn check(evidence: &Evidence, findings: &mut Findings) {
     }
     for test in 0..judgement.tests.len() {
         against_ticket(evidence, findings, test);
-        against_plan(evidence, findings, test);
     }
 }
 
@@ -122,82 +109,17 @@ fn against_ticket(evidence: &Evidence, findings: &mut Findings, test: usize) {
     }
 }
 
-fn against_plan(evidence: &Evidence, findings: &mut Findings, test: usize) {
-    let verdicts = &evidence.judgement.tests[test];
-    for (demand, fate) in &verdicts.of_scenarios {
-        let Fate::Changed(claim @ Claim { assertion: Some(assertion), .. }, change) = *fate else { continue };
-        // A message is not the ticket's for holding the name of one of its fields.
-        let is_about = |claimed: &Value, (wanted, fate): &(Demand, Fate)| {
-            let is_part =
-                wanted.value.basis >= Basis::Capitals && wanted.value.wording().len() < claimed.wording().len();
-            fate.claim().is_some_and(|it| std::ptr::eq(it.value, claimed)) && !(is_part && matches!(fate, Fate::Met(_)))
-        };
-        let of_scenario = &evidence.judgement.plans[demand.owner.0].scenarios[demand.owner.1];
-        let is_ticket_matter = of_scenario.iter().any(|it| {
-            it.0.aim != Aim::Elsewhere
-                && is_about(demand.value, it)
-                && !evidence.project.library.tickets[it.0.owner.0].is_plan
-        }) || verdicts
-            .of_tickets
-            .iter()
-            .any(|it| is_about(claim.value, it) && (matches!(it.1, Fate::Changed(..)) || it.0.aim != Aim::Elsewhere));
-        // To assert less of a plan's text is not to replace it, unless the plan has it from a ticket.
-        let is_quoted = change == Change::Truncated && is_from_ticket(evidence, test, demand.value);
-        let is_less = change == Change::Truncated && !is_quoted && !is_gutted(demand.value, claim.value)
-            || change == Change::Widened
-                && (claim.value.kind != Kind::Status
-                    && demand.value.kind != Kind::Page
-                    && !has_other_choice(demand.value, claim.value));
-        if is_ticket_matter || is_less {
-            continue;
-        }
-        let verb = if demand.value.stance == Stance::Absent { "rules out" } else { "expects" };
-        let reason = if is_quoted { "A ticket has these words too" } else { "No ticket settles it" };
-        let message = format!(
-            "The scenario {verb} {}, but this test {}. {reason}: follow the plan, or have the plan changed.",
-            quoted(demand.value),
-            stated("asserts", claim.value, change),
-        );
-        if let Some(finding) = findings.add(&TEST_DEPARTS_FROM_PLAN, &assertion.call, message) {
-            finding.relate(demand.value.place.clone(), "the plan's value");
-            finding.relate(claim.value.place.clone(), "the test's value");
-        }
-    }
-}
-
 /// A ticket that does not quote a value may only be describing it, which leaves room for doubt.
 fn point_at_ticket(finding: &mut Finding, demand: &Demand) {
     let wanted = demand.value;
     if wanted.basis >= Basis::Capitals
         && (demand.aim != Aim::Named
             || wanted.element == Element::Field
-            || wanted.basis == Basis::Described && wanted.kind == Kind::Text)
+            || wanted.basis == Basis::Described && matches!(wanted.kind, Kind::Text | Kind::Gist))
     {
         finding.severity = Severity::Warning;
     }
     finding.relate(wanted.place.clone(), "the ticket's value");
-}
-
-/// Whether a text of several words stands in the test's ticket, or in a document about the whole application.
-fn is_from_ticket(evidence: &Evidence, test: usize, value: &Value) -> bool {
-    let Project { library, links, .. } = evidence.project;
-    let linked = links.tests[test].cover.tickets.iter().map(|it| &library.tickets[it.0]);
-    let general =
-        library.tickets.iter().take_while(|_| library.tickets.len() <= MAX_GENERAL).filter(|it| it.key.is_none());
-    let has_it = |it: &Ticket| !it.is_plan && value.texts().any(|text| has_phrase(it.document.words(), text));
-    value.wording().len() > 1 && linked.chain(general).any(has_it)
-}
-
-/// Whether so little of a message is left that it no longer says which message it is.
-fn is_gutted(wanted: &Value, stated: &Value) -> bool {
-    wanted.element == Element::Message
-        && stated.wording().len() * 3 <= wanted.wording().len()
-        && stated.wording().len() < 2
-}
-
-fn has_other_choice(wanted: &Value, stated: &Value) -> bool {
-    let alone = |form: &Form| Value { forms: vec![form.clone()], ..stated.clone() };
-    stated.forms.iter().any(|form| relate(wanted, &alone(form)) == Relation::Different)
 }
 
 fn demanded(evidence: &Evidence, demand: &Demand) -> String {
@@ -205,7 +127,7 @@ fn demanded(evidence: &Evidence, demand: &Demand) -> String {
     format!("{} {verb} {}", evidence.project.criterion_name(demand.owner), quoted(demand.value))
 }
 
-fn stated(verb: &str, value: &Value, change: Change) -> String {
+pub fn stated(verb: &str, value: &Value, change: Change) -> String {
     let (is_negated, value) = (value.stance == Stance::Absent, quoted(value));
     match change {
         Change::Widened if is_negated => format!("accepts anything but {value}"),

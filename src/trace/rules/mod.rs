@@ -4,6 +4,7 @@ mod admissions;
 mod approval;
 mod broken_link;
 mod contradictions;
+mod departures;
 mod gaps;
 
 use std::borrow::Cow;
@@ -29,7 +30,7 @@ pub static RULES: &[&Rule] = &[
     &approval::UNAPPROVED_PLAN,
     &gaps::UNASSERTED_REQUIREMENT,
     &gaps::UNCOVERED_CRITERION,
-    &contradictions::TEST_DEPARTS_FROM_PLAN,
+    &departures::TEST_DEPARTS_FROM_PLAN,
     &admissions::ADMITTED_DEVIATION,
     &gaps::UNTRACED_VALUE,
 ];
@@ -67,6 +68,7 @@ pub(super) fn report(evidence: &Evidence, outcome: &mut Outcome) {
     let Evidence { job, project, .. } = *evidence;
     let mut findings = Findings { job, found: Vec::new() };
     contradictions::check(evidence, &mut findings);
+    departures::check(evidence, &mut findings);
     broken_link::check(evidence, &mut findings);
     approval::check(evidence, &mut findings);
     gaps::check(evidence, &mut findings);

@@ -71,6 +71,8 @@ pub struct Assertion {
     /// The assertion itself.
     pub code: Place,
     pub is_guarded: bool,
+    /// Whether the test has acted since it last asserted a value.
+    pub follows_action: bool,
     pub values: Vec<Value>,
     /// Why an expected value is not among `values`.
     pub unknown: Option<Unknown>,

@@ -117,7 +117,8 @@ impl Run {
         if !self.has_acted {
             self.narrow(&mut values);
         }
-        if !values.is_empty() && std::mem::take(&mut self.has_acted) {
+        let follows_action = !values.is_empty() && std::mem::take(&mut self.has_acted);
+        if follows_action {
             self.before_outcome = self.assertions.len();
         }
         values.shrink_to_fit();
@@ -125,6 +126,7 @@ impl Run {
             call,
             code: reached.call.node().into(),
             is_guarded,
+            follows_action,
             values,
             unknown,
             subject,

@@ -19,7 +19,7 @@ const VARIANT_LIKENESS: f64 = 0.8;
 
 /// Whether [`relate`] gives `Same`, found out sooner where it does not.
 pub fn is_same(wanted: &Value, stated: &Value) -> bool {
-    if (wanted.kind == Kind::Url) != (stated.kind == Kind::Url) || [wanted.kind, stated.kind].contains(&Kind::Page) {
+    if (wanted.kind == Kind::Url) != (stated.kind == Kind::Url) || wanted.is_notion() || stated.is_notion() {
         return false;
     }
     let (left, right) = (wanted.wording(), stated.wording());
@@ -40,10 +40,10 @@ pub fn is_same(wanted: &Value, stated: &Value) -> bool {
 }
 
 pub fn relate(wanted: &Value, stated: &Value) -> Relation {
-    if matches!(
-        (wanted.kind, stated.kind),
-        (Kind::Status, Kind::Text) | (Kind::Text, Kind::Status) | (Kind::Page, _) | (_, Kind::Page)
-    ) {
+    if matches!((wanted.kind, stated.kind), (Kind::Status, Kind::Text) | (Kind::Text, Kind::Status))
+        || wanted.is_notion()
+        || stated.is_notion()
+    {
         return Relation::Different;
     }
     // Nearly all pairs are of texts without a word in common. A pattern's dots may have split its words.
@@ -70,6 +70,7 @@ fn is_variant(left: &Form, right: &Form) -> bool {
     let (Form::Words(left), Form::Words(right)) = (left, right) else { return false };
     let digits = |text: &str| text.chars().filter(char::is_ascii_digit).collect::<String>();
     left.len().abs_diff(right.len()) <= 2
+        && (left.len() != right.len() || strsim::hamming(left, right).is_ok_and(|it| it <= 1))
         && !left.contains(is_unspaced)
         && digits(left) == digits(right)
         && strsim::normalized_levenshtein(left, right) >= VARIANT_LIKENESS

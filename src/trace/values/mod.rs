@@ -21,6 +21,8 @@ pub enum Kind {
     Url,
     /// A page that is named in words: `the cart page`.
     Page,
+    /// What a message must say, in the document's own words: `an error saying which field is missing`.
+    Gist,
     Status,
     Number,
     /// `true` or `false`, in the field that its subject names.
@@ -205,6 +207,11 @@ impl Value {
         matches!(self.stance, Stance::Expected | Stance::Implied)
     }
 
+    /// Whether it has no spelling of its own to compare.
+    pub fn is_notion(&self) -> bool {
+        matches!(self.kind, Kind::Page | Kind::Gist)
+    }
+
     pub fn is_destination(&self) -> bool {
         matches!(self.kind, Kind::Url | Kind::Page) && self.stance == Stance::Expected
     }
@@ -215,6 +222,11 @@ impl Value {
 
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         self.forms.iter().filter_map(|form| if let Form::Words(text) = form { Some(text.as_str()) } else { None })
+    }
+
+    /// Each of its choices as a value of its own.
+    pub fn choices(&self) -> impl Iterator<Item = Value> {
+        self.forms.iter().map(|form| Value { forms: vec![form.clone()], wording: OnceLock::new(), ..self.clone() })
     }
 
     /// Whether there is nothing to compare, as in a text that is all punctuation.

@@ -11,9 +11,12 @@ const MAX_DEPTH: usize = 16;
 const ANCHOR: char = '\u{E002}';
 
 /// Each text that `source` accepts, with a gap for each wildcard and at each end that is not anchored.
-/// `None` if the pattern looks around, refers back or accepts too many texts.
+/// `None` if the pattern needs something around it, refers back or accepts too many texts.
 pub fn spell_out(source: &str) -> Option<Vec<String>> {
     let texts = choices(&mut source.chars().peekable(), 0)?;
+    if source.contains("(?!") && texts.iter().any(|it| !it.contains(char::is_alphanumeric)) {
+        return None;
+    }
     let open = |text: String| {
         let gap = |is_anchored: bool| (!is_anchored).then_some(GAP);
         let inner = text.chars().filter(|&it| it != ANCHOR);
@@ -59,6 +62,8 @@ fn group(rest: &mut Peekable<Chars>, depth: usize) -> Option<Vec<String>> {
     if rest.next_if_eq(&'?').is_some() {
         match rest.next()? {
             ':' => {}
+            // What must not follow takes a few texts away, and leaves the rest as they are.
+            '!' => return choices(rest, depth + 1).map(|_| vec![String::new()]),
             '<' if rest.peek()?.is_alphabetic() => drop(rest.find(|&it| it == '>')),
             _ => return None,
         }
@@ -118,7 +123,8 @@ mod tests {
     fn patterns_become_texts_with_gaps() {
         assert_eq!(spelled(r"^[Dd]ue in \d+\s+days?$").unwrap(), "due in * days|due in * day");
         assert_eq!(spelled(r"\/(?:loans|login)$").unwrap(), "*/loans|*/login");
-        assert_eq!(spelled("saved(?! not)"), None);
+        assert_eq!(spelled(r"\/loans\/(?!new)[^/]+$").unwrap(), "*/loans/*");
+        assert_eq!(spelled("saved(?= now)"), None);
         assert_eq!(spelled(&"(a|b)".repeat(40)), None);
         assert_eq!(spelled(&"(".repeat(50_000)), None);
     }

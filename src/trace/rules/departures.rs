@@ -1,0 +1,142 @@
+//! A test and its scenario that do not agree.
+
+use super::Findings;
+use super::contradictions::{PLAN_CONTRADICTS_TICKET, quoted, stated};
+use crate::finding::{Finding, Severity};
+use crate::rules::{Check, Level, Rule, rule};
+use crate::trace::Evidence;
+use crate::trace::judge::{Aim, Change, Claim, Demand, Dispute, Fate, Side};
+use crate::trace::values::{Basis, Element, Kind, Relation, Stance, Value, relate};
+
+pub static TEST_DEPARTS_FROM_PLAN: Rule = rule! {
+    name: "test-departs-from-plan",
+    summary: "Assert the values that the test's scenario expects.",
+    default: Level::Warning,
+    check: Check::Trace,
+};
+
+pub(super) fn check(evidence: &Evidence, findings: &mut Findings) {
+    for (test, verdicts) in evidence.judgement.tests.iter().enumerate() {
+        let is_new = |it: &&Dispute| !is_told(evidence, test, it);
+        let disputes: Vec<&Dispute> = verdicts.disputes.iter().filter(is_new).collect();
+        for dispute in &disputes {
+            match dispute.strayed {
+                Side::Plan => of_plan(evidence, findings, dispute),
+                Side::Test => of_test(evidence, findings, dispute),
+            }
+        }
+        for (demand, fate) in &verdicts.of_scenarios {
+            let Fate::Changed(claim, change) = *fate else { continue };
+            let is_it =
+                |it: &&Dispute| std::ptr::eq(it.planned, demand.value) || std::ptr::eq(it.asserted.value, claim.value);
+            if !disputes.iter().any(is_it)
+                && !is_less(demand.value, claim.value, change)
+                && !is_ticket_matter(evidence, test, demand, claim)
+            {
+                depart(findings, demand.value, claim, change, "No ticket settles it");
+            }
+        }
+    }
+}
+
+/// Whether either value is reported as a contradiction already.
+fn is_told(evidence: &Evidence, test: usize, dispute: &Dispute) -> bool {
+    let (plan, at) = dispute.scenario;
+    let mut verdicts =
+        evidence.judgement.plans[plan].scenarios[at].iter().chain(&evidence.judgement.tests[test].of_tickets);
+    let is_its = |it: Claim| std::ptr::eq(it.value, dispute.planned) || std::ptr::eq(it.value, dispute.asserted.value);
+    verdicts.any(|it| matches!(it.1, Fate::Changed(claim, _) if is_its(claim)))
+}
+
+/// The test has a ticket's words, so it is the plan that must change. No criterion was seen to demand them: a warning.
+fn of_plan(evidence: &Evidence, findings: &mut Findings, dispute: &Dispute) {
+    let message = format!(
+        "{} has {}, and a test of this scenario asserts that, but the scenario {}. Write what the ticket says: if the application differs, report that as a possible bug.",
+        witness_name(evidence, dispute),
+        quoted(dispute.asserted.value),
+        stated("expects", dispute.planned, dispute.change),
+    );
+    let Some(finding) = findings.add(&PLAN_CONTRADICTS_TICKET, &dispute.planned.place, message) else { return };
+    finding.severity = Severity::Warning;
+    finding.relate(dispute.witness.place.clone(), "the ticket's value");
+    finding.relate(dispute.asserted.value.place.clone(), "the test's value");
+}
+
+fn of_test(evidence: &Evidence, findings: &mut Findings, dispute: &Dispute) {
+    let reason = match dispute.is_open {
+        true => "The tickets have both".to_owned(),
+        false => format!("{} has the scenario's value too", witness_name(evidence, dispute)),
+    };
+    if let Some(finding) = depart(findings, dispute.planned, dispute.asserted, dispute.change, &reason) {
+        finding.relate(dispute.witness.place.clone(), "the ticket's value");
+    }
+}
+
+fn witness_name(evidence: &Evidence, Dispute { witness, .. }: &Dispute) -> String {
+    match witness.criterion {
+        Some(at) => evidence.project.criterion_name((witness.ticket, at)),
+        None => evidence.project.library.tickets[witness.ticket].name().to_owned(),
+    }
+}
+
+fn depart<'a>(
+    findings: &'a mut Findings,
+    planned: &Value,
+    claim: Claim,
+    change: Change,
+    reason: &str,
+) -> Option<&'a mut Finding> {
+    let verb = if planned.stance == Stance::Absent { "rules out" } else { "expects" };
+    let message = format!(
+        "The scenario {verb} {}, but this test {}. {reason}: follow the plan, or have the plan changed.",
+        quoted(planned),
+        stated("asserts", claim.value, change),
+    );
+    let finding = findings.add(&TEST_DEPARTS_FROM_PLAN, &claim.assertion?.call, message)?;
+    finding.relate(planned.place.clone(), "the plan's value");
+    finding.relate(claim.value.place.clone(), "the test's value");
+    Some(finding)
+}
+
+/// Whether the scenario's value or the test's has been held against a criterion.
+fn is_ticket_matter(evidence: &Evidence, test: usize, demand: &Demand, claim: Claim) -> bool {
+    // A message is not the ticket's for holding the name of one of its fields.
+    let is_about = |claimed: &Value, (wanted, fate): &(Demand, Fate)| {
+        let is_part = wanted.value.basis >= Basis::Capitals && wanted.value.wording().len() < claimed.wording().len();
+        fate.claim().is_some_and(|it| std::ptr::eq(it.value, claimed)) && !(is_part && matches!(fate, Fate::Met(_)))
+    };
+    // No other rule misses a value that a criterion only suggests.
+    let is_watched = |it: &(Demand, Fate)| it.0.value.basis < Basis::Suggested || matches!(it.1, Fate::Changed(..));
+    let of_plan = |it: &(Demand, Fate)| {
+        it.0.aim != Aim::Elsewhere
+            && is_about(demand.value, it)
+            && is_watched(it)
+            && !evidence.project.library.tickets[it.0.owner.0].is_plan
+    };
+    let of_test = |it: &(Demand, Fate)| {
+        is_about(claim.value, it) && (matches!(it.1, Fate::Changed(..)) || it.0.aim != Aim::Elsewhere)
+    };
+    evidence.judgement.plans[demand.owner.0].scenarios[demand.owner.1].iter().any(of_plan)
+        || evidence.judgement.tests[test].of_tickets.iter().any(of_test)
+}
+
+/// To assert less of a plan's value is not to replace it.
+fn is_less(planned: &Value, asserted: &Value, change: Change) -> bool {
+    match change {
+        _ if planned.is_notion() => false,
+        Change::Truncated => !is_gutted(planned, asserted),
+        Change::Widened => asserted.kind != Kind::Status && !has_other_choice(planned, asserted),
+        _ => false,
+    }
+}
+
+/// Whether so little of a message is left that it no longer says which message it is.
+fn is_gutted(wanted: &Value, stated: &Value) -> bool {
+    wanted.element == Element::Message
+        && stated.wording().len() * 3 <= wanted.wording().len()
+        && stated.wording().len() < 2
+}
+
+fn has_other_choice(wanted: &Value, stated: &Value) -> bool {
+    stated.choices().any(|it| relate(wanted, &it) == Relation::Different)
+}

@@ -1,7 +1,9 @@
 //! Which URL each page has that the documents name in words. "The products page" may well be `/inventory`.
 
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::hearing::Hearing;
 use super::{claims, hearing, stated};
 use crate::trace::documents::{Scenario, Statement};
 use crate::trace::library::Library;
@@ -33,35 +35,25 @@ impl Atlas {
         let of_tests =
             suite.tests.iter().flat_map(|it| it.assertions.iter().flat_map(|it| &it.values).chain(&it.inputs));
         let urls = scenarios().flat_map(Scenario::values).chain(of_tests).filter(|it| it.kind == Kind::Url);
-        atlas.urls =
-            urls.flat_map(|it| &it.forms).filter(|it| matches!(it, Form::Route(_))).filter_map(name_of).collect();
+        let urls = urls.flat_map(|it| &it.forms).filter(|it| matches!(it, Form::Route(_)));
 
-        scenarios().flat_map(|it| &it.statements).for_each(|it| atlas.add_gloss(it));
         let is_of_pages = |cover: &Cover| cover.tickets.iter().any(|it| has_pages[it.0]);
-        let planned = scenarios().zip(links.plans.iter().flat_map(|it| &it.scenarios)).filter(|it| is_of_pages(it.1));
-        let tested = suite.tests.iter().zip(&links.tests).filter(|it| is_of_pages(&it.1.cover));
+        let planned = library.plans.par_iter().zip(&links.plans).flat_map(|it| (&it.0.scenarios, &it.1.scenarios));
+        let planned = planned.filter(|it| is_of_pages(it.1));
         let planned = planned.map(|(it, cover)| hearing(library, cover, &it.title, stated(it.values())));
-        for mut hearing in planned.chain(tested.map(|(it, to)| hearing(library, &to.cover, &it.title, claims(it)))) {
+        let tested = suite.tests.par_iter().zip(&links.tests).filter(|it| is_of_pages(&it.1.cover));
+        let tested = tested.map(|(it, to)| hearing(library, &to.cover, &it.title, claims(it)));
+        let sighted = |mut hearing: Hearing| {
             hearing.read_title();
-            hearing.sightings().for_each(|(page, url)| atlas.add(page, url));
+            hearing.sightings().filter_map(names_of).collect::<Vec<_>>()
+        };
+        let sightings = planned.chain(tested).filter(Hearing::has_pages).flat_map_iter(sighted);
+        let heard: Vec<_>;
+        (atlas.urls, heard) = rayon::join(|| urls.filter_map(name_of).collect(), || sightings.collect());
+        for (page, url) in scenarios().flat_map(|it| &it.statements).filter_map(gloss).chain(heard) {
+            *atlas.sightings.entry(page).or_default().entry(url).or_default() += 1;
         }
         atlas
-    }
-
-    /// `is taken to the products page (/inventory)`
-    fn add_gloss(&mut self, statement: &Statement) {
-        let of_kind = |kind| statement.values.iter().filter(move |it| it.kind == kind);
-        if of_kind(Kind::Url).count() == 1 {
-            of_kind(Kind::Page).zip(of_kind(Kind::Url)).for_each(|(page, url)| self.add(page, url));
-        }
-    }
-
-    fn add(&mut self, page: &Value, url: &Value) {
-        if let ([page], [url @ Form::Route(_)]) = (&page.forms[..], &url.forms[..])
-            && let Some((page, url)) = name_of(page).zip(name_of(url))
-        {
-            *self.sightings.entry(page).or_default().entry(url).or_default() += 1;
-        }
     }
 
     /// Whether some URL has the page's own name.
@@ -84,6 +76,17 @@ impl Atlas {
         let all: usize = sightings.values().sum();
         sightings.iter().find(|it| it.1 * 2 > all).map(|it| it.0.as_str())
     }
+}
+
+/// `is taken to the products page (/inventory)`
+fn gloss(statement: &Statement) -> Option<(String, String)> {
+    let of_kind = |kind| statement.values.iter().filter(move |it| it.kind == kind);
+    of_kind(Kind::Page).zip(of_kind(Kind::Url)).next().filter(|_| of_kind(Kind::Url).count() == 1).and_then(names_of)
+}
+
+fn names_of((page, url): (&Value, &Value)) -> Option<(String, String)> {
+    let ([page], [url @ Form::Route(_)]) = (&page.forms[..], &url.forms[..]) else { return None };
+    name_of(page).zip(name_of(url))
 }
 
 pub fn name_of(form: &Form) -> Option<String> {

@@ -14,7 +14,8 @@ static FAILURE: LazyLock<Topic> = LazyLock::new(|| {
          no never expired malformed forbidden cancel negative non",
     ))
 });
-static SUCCESS: LazyLock<Topic> = LazyLock::new(|| Topic::of_words("valid accept succeed success allow happy within"));
+pub static SUCCESS: LazyLock<Topic> =
+    LazyLock::new(|| Topic::of_words("valid accept succeed success allow happy within"));
 static SEVERAL: LazyLock<Topic> =
     LazyLock::new(|| Topic::of_words("two three four five several multiple many 2 3 4 5"));
 static DENIAL: LazyLock<Topic> = LazyLock::new(|| Topic::of_words("not never"));

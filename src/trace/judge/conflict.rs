@@ -117,7 +117,9 @@ impl Hearing<'_> {
                         is_telling || demand.aim == Aim::Named || is_aimed && is_outcome
                     }
                     Fit::Same => {
-                        is_aimed || is_telling || wanted.element == Element::Message && !is_prose(demand, stated)
+                        is_aimed
+                            || is_telling
+                            || wanted.element == Element::Message && (self.is_of_scenario || !is_prose(demand, stated))
                     }
                     Fit::Unknown if is_aimed && (is_outcome || stated.element == Element::Message) => true,
                     Fit::Unknown => (is_telling || is_aimed) && !is_prose(demand, stated),
@@ -145,6 +147,7 @@ impl Hearing<'_> {
                     Fit::Loose => shared >= 2 && likeness >= if is_aimed { 0.6 } else { 0.85 },
                     _ if shared >= 2 && likeness >= 0.6 => true,
                     Fit::Same if is_aimed => likeness >= 0.4,
+                    Fit::Same if self.is_of_scenario => shared >= 2 && likeness >= 0.5,
                     // "Your Cart" is not a changed "Add to Cart" button: a control's name starts with what it does.
                     Fit::Unknown if wanted.element == Element::Control && first_word(wanted) != first_word(stated) => {
                         false

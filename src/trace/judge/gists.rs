@@ -2,12 +2,13 @@
 
 use std::sync::LazyLock;
 
+use super::cases::SUCCESS;
 use super::hearing::Hearing;
 use super::shape::{is_message, tells_outcome};
 use super::standing::Standing;
 use super::{Aim, Change, Claim, Demand, Fate};
 use crate::trace::values::words::{GAP, has_any};
-use crate::trace::values::{Element, Kind, REFUSAL, Stance, Topic, Value};
+use crate::trace::values::{Element, Kind, Moment, REFUSAL, Stance, Topic, Value};
 
 /// Words that any message about a form may have.
 static ANY_MESSAGE: LazyLock<Topic> = LazyLock::new(|| {
@@ -32,9 +33,10 @@ impl<'a> Hearing<'a> {
         for (at, demand) in self.demands.iter().enumerate().filter(|it| is_gist(it.1) && self.is_about(it.1)) {
             let gist = Gist::new(demand);
             let is_made_up_for = |claim: &Claim| {
-                said.iter().any(|it| {
-                    self.round(it) == self.round(claim) && gist.is_in(it.value) && gist.change(it.value).is_none()
-                })
+                !is_of_success(demand.value)
+                    && said.iter().any(|it| {
+                        self.round(it) == self.round(claim) && gist.is_in(it.value) && gist.change(it.value).is_none()
+                    })
             };
             let changed = said.iter().find_map(|&claim| {
                 let change = gist.change(claim.value)?;
@@ -49,7 +51,8 @@ impl<'a> Hearing<'a> {
     fn is_about(&self, demand: &Demand) -> bool {
         let (wording, title) = (demand.value.wording(), &self.circumstances);
         let has_cause = !title.causes_in(wording).is_empty() || title.meets(wording) && wording.meets(&ANY_MESSAGE);
-        has_cause || demand.aim <= Aim::Inferred && !self.is_other_case(demand)
+        let is_success = is_of_success(demand.value) && demand.aim == Aim::Whole && title.meets(&SUCCESS);
+        has_cause || (is_success || demand.aim <= Aim::Inferred) && !self.is_other_case(demand)
     }
 }
 
@@ -86,6 +89,11 @@ impl<'a> Gist<'a> {
         };
         let names = |it: &Value| it.wording().without(&it.wording().without(&self.keywords));
         match &choices[..] {
+            all if is_of_success(self.value) => {
+                let failures = all.iter().filter(|it| tells_failure(it)).count();
+                let change = if failures == all.len() { Change::Replaced } else { Change::Widened };
+                (failures > 0 && stated.moment == Moment::Outcome).then_some(change)
+            }
             all if all.iter().all(is_gutted) => {
                 // A placeholder in a plan stands for the name, where a wildcard in a test lets any pass.
                 let is_wide = all.len() > 1 || has_gap(stated);
@@ -110,6 +118,14 @@ impl<'a> Gist<'a> {
             }
         }
     }
+}
+
+fn is_of_success(gist: &Value) -> bool {
+    gist.subject.has_any("confirming") && !gist.wording().meets(&ANY_MESSAGE) && !tells_failure(gist)
+}
+
+fn tells_failure(value: &Value) -> bool {
+    value.texts().any(|it| has_any(it, "could not|cannot|unable|failed|error|went wrong|declined|not be|was not"))
 }
 
 /// `Error`, `is required`

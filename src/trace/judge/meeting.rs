@@ -71,11 +71,12 @@ impl<'a> Hearing<'a> {
 
     /// A message may be asserted a piece at a time.
     fn met_in_parts(&self, wanted: &Value) -> Option<Claim<'a>> {
+        if wanted.kind != Kind::Text || wanted.element == Element::Control || self.claims.len() < 2 {
+            return None;
+        }
         let is_template = wanted.texts().any(has_gaps);
         let is_piece = |it: &&Claim| {
-            wanted.kind == Kind::Text
-                && wanted.element != Element::Control
-                && it.value.stance == wanted.stance
+            it.value.stance == wanted.stance
                 && !it.value.wording().is_empty()
                 && if is_template {
                     it.value.wording().meets(wanted.wording())
@@ -100,7 +101,7 @@ pub fn is_equal(left: &Value, right: &Value) -> bool {
 
 /// The ticket's `Content-Type: text/csv` is asserted by looking that header up.
 fn is_looked_up(wanted: &Value, stated: &Value) -> bool {
-    let Some((name, _)) = wanted.shown.split_once(": ").filter(|it| !it.0.contains(' ')) else { return false };
+    let Some(name) = wanted.shown.split_once(' ').and_then(|it| it.0.strip_suffix(':')) else { return false };
     let name = Topic::of(name);
     stated.subject.has_any("headers")
         && name.is_within(&stated.subject)

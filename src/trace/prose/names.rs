@@ -35,6 +35,10 @@ pub fn listed(text: &str, tokens: &[Token], first: usize) -> Option<(Vec<Range<u
     while is_capitalised(start) && names.len() < MAX_NAMES {
         let is_inside = |&at: &usize| is_capitalised(at) || matches!(word(at), "to" | "of") && is_capitalised(at + 1);
         end = start + (start..start + MAX_WORDS).take_while(is_inside).count();
+        // `Lowest price,` ends where the next name starts.
+        end += usize::from(
+            !names.is_empty() && word(end + 1) == "," && is_capitalised(end + 2) && tokens[end].sort == Sort::Word,
+        );
         let closing = (end..end + MAX_WORDS).find(|&at| word(end) == "(" && word(at) == ")");
         end = closing.map_or(end, |at| at + 1);
         names.push(tokens[start].range.start..tokens[end - 1].range.end);

@@ -59,7 +59,9 @@ pub fn control_name(text: &str, tokens: &[Token], index: usize) -> Option<(usize
     };
     let first = Some(&tokens[index]).filter(|it| is_capitalised(it))?;
     let name = tokens[index..].iter().take(5).take_while(|it| is_capitalised(it) || it.word == "to").count();
-    let noun = tokens.get(index + name)?.word;
+    // In `Save or Send button` the noun is of both.
+    let choice = tokens[index + name..].iter().take(5).take_while(|it| is_capitalised(it) || it.word == "or").count();
+    let noun = tokens.get(index + name + choice)?.word;
     let is_button = matches!(noun, "button" | "field" | "textbox") && is_capitalised(&tokens[index + name - 1]);
     // A sentence starts with a capital whatever its first word is.
     let opens = index == 0 || tokens[index - 1].sort == Sort::Mark;

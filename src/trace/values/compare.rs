@@ -82,14 +82,14 @@ fn relate_forms(wanted: &Form, stated: &Form) -> Relation {
         (Form::Route(wanted), Form::Route(stated)) => wanted.relate(stated),
         (&Form::Range(low, high), &Form::Range(from, to)) if low <= from && to <= high => Relation::Same,
         (&Form::Range(low, high), &Form::Range(from, to)) if from <= high && low <= to => Relation::Wider,
-        (Form::Range(low, high), Form::Words(text)) if low == high && has_phrase(text, &low.to_string()) => {
-            Relation::Same
-        }
-        (Form::Words(text), Form::Range(from, to)) if from == to && has_phrase(text, &from.to_string()) => {
-            Relation::Fragment
-        }
+        (Form::Range(low, high), Form::Words(text)) if low == high && has_number(text, *low) => Relation::Same,
+        (Form::Words(text), Form::Range(from, to)) if from == to && has_number(text, *from) => Relation::Fragment,
         _ => Relation::Different,
     }
+}
+
+fn has_number(text: &str, number: f64) -> bool {
+    text.bytes().any(|it| it.is_ascii_digit()) && has_phrase(text, &number.to_string())
 }
 
 fn relate_words(wanted: &str, stated: &str) -> Relation {

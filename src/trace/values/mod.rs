@@ -236,7 +236,8 @@ impl Value {
 
     /// Whether invalid bytes in its file have cost it a character.
     pub fn is_damaged(&self) -> bool {
-        !self.shown.is_ascii() && self.shown.contains(char::REPLACEMENT_CHARACTER)
+        // Its first byte is rare, and quicker to look for.
+        memchr::memchr(0xEF, self.shown.as_bytes()).is_some() && self.shown.contains(char::REPLACEMENT_CHARACTER)
     }
 }
 

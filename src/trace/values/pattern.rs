@@ -20,7 +20,9 @@ pub fn spell_out(source: &str) -> Option<Vec<String>> {
     let open = |text: String| {
         let gap = |is_anchored: bool| (!is_anchored).then_some(GAP);
         let inner = text.chars().filter(|&it| it != ANCHOR);
-        gap(text.starts_with(ANCHOR)).into_iter().chain(inner).chain(gap(text.ends_with(ANCHOR))).collect()
+        let mut open = String::with_capacity(text.len() + 2 * GAP.len_utf8());
+        open.extend(gap(text.starts_with(ANCHOR)).into_iter().chain(inner).chain(gap(text.ends_with(ANCHOR))));
+        open
     };
     Some(texts.into_iter().map(open).collect())
 }
@@ -42,6 +44,10 @@ fn choices(rest: &mut Peekable<Chars>, depth: usize) -> Option<Vec<String>> {
             '^' | '$' => vec![ANCHOR.into()],
             '.' if matches!(rest.peek(), Some('*' | '+' | '{')) => vec![GAP.into()],
             // A lone dot nearly always stands for a full stop, an apostrophe or an accented letter.
+            other if !rest.peek().is_some_and(is_quantifier) => {
+                current.iter_mut().for_each(|text| text.push(other));
+                continue;
+            }
             other => vec![other.into()],
         };
         match &repeat(rest, atom)[..] {
@@ -98,8 +104,12 @@ fn escape(rest: &mut Peekable<Chars>) -> Option<String> {
     })
 }
 
+fn is_quantifier(character: &char) -> bool {
+    matches!(character, '?' | '*' | '+' | '{')
+}
+
 fn repeat(rest: &mut Peekable<Chars>, mut atom: Vec<String>) -> Vec<String> {
-    let Some(quantifier) = rest.next_if(|it| matches!(it, '?' | '*' | '+' | '{')) else { return atom };
+    let Some(quantifier) = rest.next_if(is_quantifier) else { return atom };
     if quantifier == '{' {
         rest.find(|&it| it == '}');
     }

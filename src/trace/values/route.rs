@@ -117,13 +117,14 @@ impl Route {
             };
             return if wanted.iter().zip(given).any(is_widened) { Relation::Wider } else { Relation::Same };
         }
-        let whole = wanted.join("/");
-        let part = given.join("/");
+        if !stated.open_start && !stated.open_end {
+            return Relation::Different;
+        }
+        let (whole, part) = (wanted.join("/"), given.join("/"));
         let is_within = match (stated.open_start, stated.open_end) {
             (true, true) => fixed_parts(&part).all(|it| whole.contains(it)),
             (true, false) => !part.is_empty() && whole.ends_with(&part),
-            (false, true) => whole.starts_with(&part),
-            (false, false) => false,
+            (false, _) => whole.starts_with(&part),
         };
         if is_within { Relation::Fragment } else { Relation::Different }
     }

@@ -201,7 +201,11 @@ pub fn keys_in_name(name: &str) -> impl Iterator<Item = Id> + use<> {
         let length = if words.get(at + 2).is_some_and(|it| is_subdivided(words[at + 1], it)) { 3 } else { 2 };
         Id::new(&words[at..at + length].join("-").to_ascii_uppercase())
     };
-    let keys = (0..words.len() - 1).filter(is_project).map(key);
+    // `story-4-8` is story 4.8, and the words of its title follow: `4-8-top-10-loans`.
+    let number = &words[usize::from(words[0].eq_ignore_ascii_case("story"))..];
+    let is_story = number.len() >= 2 && number[..2].iter().all(|it| it.parse::<u8>().is_ok());
+    let is_title = |at: usize| is_story && (at == 0 || words[at].starts_with(char::is_lowercase));
+    let keys = (0..words.len() - 1).filter(|at| is_project(at) && !is_title(*at)).map(key);
     keys.filter(Id::is_key).collect::<Vec<_>>().into_iter()
 }
 

@@ -47,7 +47,7 @@ impl Atlas {
             hearing.read_title();
             hearing.sightings().filter_map(names_of).collect::<Vec<_>>()
         };
-        let sightings = planned.chain(tested).filter(Hearing::has_pages).flat_map_iter(sighted);
+        let sightings = planned.chain(tested).flat_map_iter(sighted);
         let heard: Vec<_>;
         (atlas.urls, heard) = rayon::join(|| urls.filter_map(name_of).collect(), || sightings.collect());
         for (page, url) in scenarios().flat_map(|it| &it.statements).filter_map(gloss).chain(heard) {

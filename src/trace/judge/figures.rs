@@ -160,7 +160,10 @@ impl Hearing<'_> {
     fn is_last_look(&self, wanted: &Value, stated: &Value) -> bool {
         let mut looks = self.assertions.iter().filter(|it| it.subject.meets(&wanted.subject));
         let is_it = |it: &Assertion| it.values.element_offset(stated).is_some();
-        wanted.basis == Basis::Described && looks.next_back().is_some_and(is_it) && looks.next().is_some()
+        wanted.basis == Basis::Described
+            && self.title.has_any("cleared emptied")
+            && looks.next_back().is_some_and(is_it)
+            && looks.next().is_some()
     }
 
     /// Whether another figure follows from the demanded one.

@@ -1,6 +1,7 @@
 //! Sets the values that are demanded of one scenario or test against those that it states.
 
 use super::atlas::Atlas;
+use super::meeting::meets;
 use super::standing::Standing;
 use super::{Aim, Claim, Demand, Fate, Verdicts};
 use crate::trace::documents::{Scenario, Statement, ids};
@@ -93,7 +94,9 @@ impl<'a> Hearing<'a> {
         };
         let may_repeat = self.is_of_scenario && self.demands.len() > 2 && self.claims.iter().any(is_unaccounted);
         if !open.is_empty() || !shaky.is_empty() || may_repeat {
-            let standings: Vec<Standing> = self.claims.iter().map(|it| self.standing(it)).collect();
+            let standing =
+                |it: &Claim| if self.meets_loosely(it, &fates) { Standing::Explained } else { self.standing(it) };
+            let standings: Vec<Standing> = self.claims.iter().map(standing).collect();
             let mut spare: Vec<_> =
                 self.claims.iter().copied().zip(standings).filter(|it| it.1 != Standing::Explained).collect();
             if !spare.is_empty() {
@@ -123,6 +126,12 @@ impl<'a> Hearing<'a> {
         let mut verdicts = Vec::with_capacity(fates.iter().flatten().count());
         verdicts.extend(self.demands.iter().zip(fates).filter_map(|(demand, fate)| Some((*demand, fate?))));
         verdicts
+    }
+
+    /// Whether a claim meets a demand that it does not spell out: it is abridged, or has other data.
+    fn meets_loosely(&self, claim: &Claim, fates: &[Option<Fate>]) -> bool {
+        let is_it = |(demand, fate): (&Demand, &Option<Fate>)| matches!(fate, Some(Fate::Met(own)) if std::ptr::eq(own.value, claim.value) && !meets(demand.value, own.value));
+        claim.value.kind == Kind::Text && self.demands.iter().zip(fates).any(is_it)
     }
 
     pub(super) fn read_title(&mut self) {

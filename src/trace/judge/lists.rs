@@ -67,7 +67,8 @@ impl<'a> Hearing<'a> {
                 if stated.wording().is_within(name) && stated.wording() != name && !is_fellow(stated) =>
             {
                 let is_in_title = || wanted.texts().any(|it| has_phrase(&normal(self.written_title), it));
-                let is_prose = claim.assertion.is_none() && stated.basis != Basis::Marked;
+                let is_prose = claim.assertion.is_none() && stated.basis != Basis::Marked
+                    || wanted.element == Element::Control && stated.element != Element::Control && !is_in_title();
                 (!is_prose && (is_in_title() || is_beside_fellow())).then_some(Change::Truncated)
             }
             // `.tax-label` has "Service fee: $2".
@@ -160,6 +161,8 @@ impl<'a> Hearing<'a> {
             && stated.wording().len() <= 2
             && !stated.shown.contains(|it: char| it.is_ascii_digit())
             && !is_abbreviation
+            && !wanted.subject.without(wanted.wording()).meets(stated.wording())
+            && (wanted.element != Element::Control || stated.element == Element::Control)
             && !wanted.wording().meets(&stated.subject)
             && self.claims.windows(2).any(is_beside)
     }

@@ -38,9 +38,7 @@ impl<'a> Hearing<'a> {
         let meets = |claim: &&Claim| {
             claim.value.stance != wanted.stance && wanted.kind == Kind::Number && claim.value.stance == Stance::Absent
                 || meets(wanted, claim.value)
-                || claim.assertion.is_none()
-                    && claim.value.shown.ends_with("…\"")
-                    && relate(wanted, claim.value) == Relation::Fragment
+                || claim.assertion.is_none() && is_abridged(wanted, claim.value)
         };
         let is_guarded = |claim: &&Claim| claim.assertion.is_some_and(|it| it.is_guarded);
         match self
@@ -52,7 +50,11 @@ impl<'a> Hearing<'a> {
         {
             Some(claim) if is_guarded(&claim) => Some(Fate::Guarded(*claim)),
             Some(claim) => Some(Fate::Met(*claim)),
-            None => self.met_in_parts(wanted).or_else(|| self.met_as_one_of(demand)).map(Fate::Met),
+            None => self
+                .met_in_parts(wanted)
+                .or_else(|| self.met_as_one_of(demand))
+                .or_else(|| self.met_with_other_data(demand))
+                .map(Fate::Met),
         }
     }
 
@@ -97,6 +99,15 @@ impl<'a> Hearing<'a> {
 
 pub fn is_equal(left: &Value, right: &Value) -> bool {
     is_same(left, right) && relate(right, left) != Relation::Different && !is_shortened(left, right)
+}
+
+/// A plan may trail off, or put `[name]` where the ticket has a sample. A figure is no sample.
+fn is_abridged(wanted: &Value, planned: &Value) -> bool {
+    let trails_off = ["…\"", "...\""].iter().any(|it| planned.shown.ends_with(it));
+    let has_placeholder = || planned.shown.contains(['[', '{', '<']) && !wanted.shown.contains(char::is_numeric);
+    (wanted.kind, planned.kind, planned.forms.len()) == (Kind::Text, Kind::Text, 1)
+        && (trails_off || has_placeholder() && planned.wording().len() * 2 > wanted.wording().len())
+        && matches!(relate(wanted, planned), Relation::Fragment | Relation::Wider)
 }
 
 /// The ticket's `Content-Type: text/csv` is asserted by looking that header up.

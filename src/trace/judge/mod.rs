@@ -19,6 +19,7 @@ mod origins;
 mod pages;
 mod pairing;
 mod passing;
+mod samples;
 mod shape;
 mod standing;
 

@@ -3,7 +3,7 @@
 use super::alignment::{MAX_PAIRS, align, gaps};
 use super::hearing::Hearing;
 use super::meeting::meets;
-use super::shape::{Fit, are_of_one_shape, fit, is_shown};
+use super::shape::{Fit, are_of_one_shape, fit, is_other_control, is_shown};
 use super::standing::Standing;
 use super::{Aim, Change, Claim, Fate};
 use crate::trace::values::{Basis, Kind, Stance, Value, relate};
@@ -61,7 +61,7 @@ impl<'a> Hearing<'a> {
         let is_kin = match wanted.kind {
             Kind::Text => match fit(wanted, stated) {
                 Fit::Clash => false,
-                Fit::Same => true,
+                Fit::Same => !is_other_control(wanted, stated),
                 _ => is_inner || are_of_one_shape(wanted, stated),
             },
             Kind::Number => [wanted, stated].iter().all(|it| it.shown.starts_with('"')),

@@ -3,9 +3,10 @@
 use super::arrivals::{is_spoken_of, places_of};
 use super::atlas::{Atlas, LOGIN, name_of};
 use super::hearing::Hearing;
+use super::meeting::is_equal;
 use super::{Aim, Change, Claim, Demand, Fate};
 use crate::trace::prose::Voice;
-use crate::trace::values::{Form, Kind, Moment, Stance, Value};
+use crate::trace::values::{Element, Form, Kind, Moment, REFUSAL, Stance, Value};
 
 impl<'a> Hearing<'a> {
     pub(super) fn has_pages(&self) -> bool {
@@ -38,6 +39,7 @@ impl<'a> Hearing<'a> {
         if self.places().any(|it| it.value.forms.iter().any(is_wanted))
             || self.assertions.iter().any(|it| it.may_expect(Kind::Url))
             || self.is_other_case(demand)
+            || self.ends_in_error() && !demand.passage.topic().meets(&REFUSAL)
         {
             return None;
         }
@@ -59,7 +61,15 @@ impl<'a> Hearing<'a> {
             is_in_url && matches!(form, Form::Route(route) if route.is_open())
         };
         let change = if claim.value.forms.iter().all(is_part) { Change::Truncated } else { Change::Replaced };
-        claim.value.forms.iter().all(is_named).then_some((*claim, change))
+        let is_opened = |it: &Claim| it.value.stance == Stance::Input && is_equal(it.value, claim.value);
+        let is_prompted_there = wanted.element == Element::Message && self.claims.iter().any(is_opened);
+        (claim.value.forms.iter().all(is_named) && !is_prompted_there).then_some((*claim, change))
+    }
+
+    fn ends_in_error(&self) -> bool {
+        let is_error =
+            |it: &Value| it.kind == Kind::Text && it.stance == Stance::Expected && it.wording().has_any("error");
+        self.claims.iter().any(|it| it.value.moment == Moment::Outcome && is_error(it.value))
     }
 
     /// Whether the action has led somewhere that it should not. A refused form stays where it was, and a button of

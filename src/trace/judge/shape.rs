@@ -27,6 +27,7 @@ pub fn fit(wanted: &Value, stated: &Value) -> Fit {
     let is_code_for_text = |code: &Value, text: &Value| is_error_code(code) && text.texts().any(is_long);
     match (wanted.element, stated.element) {
         _ if is_code_for_text(wanted, stated) || is_code_for_text(stated, wanted) => Fit::Clash,
+        (Element::Control, Unknown) if is_message(stated) && !wanted.wording().meets(stated.wording()) => Fit::Clash,
         (Element::State, Unknown) if stated.texts().any(is_long) => Fit::Clash,
         (Unknown, Unknown | Message | Element::State | Element::Property) | (_, Unknown) => Fit::Unknown,
         (left, right) if left == right => Fit::Same,

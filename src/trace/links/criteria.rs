@@ -80,7 +80,9 @@ pub fn by_list(
             let is_numbered =
                 |it: &Criterion| it.id.as_ref().is_some_and(|own| own.series() == id.series() && id.series().len() > 1);
             // Requirements of the whole product are numbered in a document of their own.
-            if id.is_criterion() && id.family() != "NFR" || index.tickets[ticket].criteria.iter().any(is_numbered) {
+            if id.is_criterion() && !id.family().ends_with("FR")
+                || index.tickets[ticket].criteria.iter().any(is_numbered)
+            {
                 broken.push((Missing::Criterion(id.clone(), ticket), place.clone()));
             }
         }

@@ -35,7 +35,7 @@ pub fn link_tickets(links: &mut Links, library: &Library, files: &dyn Files) {
             by_shared_messages(plan, &messages, &mut cover);
         }
         if is_unnamed && cover.tickets.is_empty() {
-            let only = index.only().filter(|&it| is_written_from(plan, &index, it));
+            let only = index.only().filter(|&it| is_written_from(plan, &index, it, library.plans.len() == 1));
             cover.tickets.extend(only.map(|it| (it, By::OnlyTicket)));
         }
         (PlanLinks { tickets: cover.tickets, ..PlanLinks::default() }, broken)
@@ -154,7 +154,7 @@ fn by_shared_messages(plan: &Plan, messages: &FxHashMap<&str, Option<usize>>, co
 }
 
 /// Whether a plan that names no ticket shows that it is about this one.
-fn is_written_from(plan: &Plan, index: &Index, ticket: usize) -> bool {
+fn is_written_from(plan: &Plan, index: &Index, ticket: usize, is_only_plan: bool) -> bool {
     let original = &index.tickets[ticket];
     let name = |it: &Document| Topic::of(&format!("{} {}", it.title, it.stem()));
     let shared = name(&plan.document).without(&Topic::of("plan story user e2e ui")).shared(&name(&original.document));
@@ -163,5 +163,5 @@ fn is_written_from(plan: &Plan, index: &Index, ticket: usize) -> bool {
         return plan.criteria.iter().take(20).any(is_copy);
     }
     let is_cited = |id: &Id| index.criteria(ticket, id).next().is_some();
-    shared >= 2 || ids::all(&plan.document.text).iter().any(is_cited)
+    shared + usize::from(is_only_plan) >= 2 || ids::all(&plan.document.text).iter().any(is_cited)
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::scenarios::{self, Clues, LazyTitle, Title};
-use super::{Broken, By, Cover, Links, Missing, PlanLinks, TestLinks, criteria, tickets};
+use super::{Broken, By, Cover, Links, Missing, Part, PlanLinks, TestLinks, criteria, tickets};
 use crate::source::Files;
 use crate::trace::documents::ids::{self, Id};
 use crate::trace::documents::stem;
@@ -213,6 +213,13 @@ impl Linker<'_> {
             plans.iter().flat_map(|it| &self.plans[it.0].tickets).for_each(|it| cover.add_ticket(it.0, By::Plan));
         }
         self.criteria_of(test, title, in_title.into_iter().chain(own).collect(), header, &mut cover);
+        // An id that many suites use says little about the ticket, and nothing about its criteria.
+        let is_chance = |it: &(Part, By)| it.1 == By::IdAlone && !named.contains(&it.0.0) && !likely.contains(&it.0.0);
+        let is_guessed =
+            !scenarios.is_empty() && scenarios.iter().all(is_chance) && cover.tickets.iter().all(|it| it.1 == By::Plan);
+        if is_guessed && self.library.tickets.len() > 1 {
+            cover.criteria.retain(|it| self.library.tickets[it.0.0].is_plan);
+        }
         TestLinks { plans, scenarios, cover }
     }
 

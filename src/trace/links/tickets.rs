@@ -61,7 +61,11 @@ impl<'a> Index<'a> {
 
     /// The ticket whose file has the same stem. Among several, the one in the folders most like the file's.
     pub fn by_stem(&self, path: &Path) -> Option<usize> {
-        self.nearest(self.by_name.get_or_init(|| names(self.tickets)).get(&plain_name(path))?, path)
+        let (by_name, name) = (self.by_name.get_or_init(|| names(self.tickets)), plain_name(path));
+        self.nearest(
+            by_name.get(&name).or_else(|| by_name.get(&story_number(&name).filter(|_| is_story(path))?))?,
+            path,
+        )
     }
 
     /// The tickets whose keys are in a file's name, or else in that of a folder above it.
@@ -119,20 +123,26 @@ fn numbering(criteria: &[Criterion]) -> FxHashMap<Id, Vec<usize>> {
     by_id
 }
 
+fn is_story(path: &Path) -> bool {
+    stem(path).to_ascii_lowercase().starts_with("story")
+}
+
+/// `4-8-renew-a-loan` is story 4.8.
+fn story_number(name: &str) -> Option<String> {
+    let numbers: Vec<&str> = name.split(' ').take_while(|it| it.starts_with(|it: char| it.is_ascii_digit())).collect();
+    Some(numbers.join(" ")).filter(|it| numbers.len() > 1 && numbers[0].len() < 4 && it != name)
+}
+
 /// The tickets by the names of their files, with and without their keys, and by their numbers.
 fn names(tickets: &[Ticket]) -> FxHashMap<String, Vec<usize>> {
     let mut by_name: FxHashMap<String, Vec<usize>> = FxHashMap::default();
     for (at, ticket) in tickets.iter().enumerate().filter(|it| !it.1.is_plan) {
         let name = plain_name(ticket.document.path());
         let without_key = ticket.key.as_ref().and_then(|key| name.strip_prefix(&(normal(&key.written) + " ")));
-        // `4-8-renew-a-loan` is story 4.8.
-        let numbers: Vec<&str> =
-            name.split(' ').take_while(|it| it.starts_with(|it: char| it.is_ascii_digit())).collect();
-        let number = Some(numbers.join(" ")).filter(|it| numbers.len() > 1 && numbers[0].len() < 4 && *it != name);
         without_key
             .map(str::to_owned)
             .into_iter()
-            .chain(number)
+            .chain(story_number(&name))
             .chain([name])
             .for_each(|it| by_name.entry(it).or_default().push(at));
     }
@@ -152,7 +162,18 @@ pub fn plain_name(path: &Path) -> String {
     let is_sort = |word: &&str| {
         matches!(
             *word,
-            "plan" | "test" | "tests" | "spec" | "story" | "ticket" | "brief" | "e2e" | "atdd" | "checklist"
+            "plan"
+                | "test"
+                | "tests"
+                | "spec"
+                | "story"
+                | "ticket"
+                | "brief"
+                | "e2e"
+                | "atdd"
+                | "checklist"
+                | "frd"
+                | "prd"
         )
     };
     let plain = name.split(' ').filter(|it| !is_sort(it)).collect::<Vec<_>>().join(" ");

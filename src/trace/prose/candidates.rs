@@ -170,6 +170,8 @@ impl Reader<'_> {
         {
             return flag;
         }
+        let text =
+            text.strip_prefix('"').and_then(|it| it.strip_suffix('"')).filter(|it| !it.contains('"')).unwrap_or(text);
         let mut value = Value::text(&with_gaps(text), text, place);
         if value.kind == Kind::Text {
             value.element = self.element(index);

@@ -16,8 +16,9 @@ impl Reader<'_> {
             return;
         }
         match self.word(index) {
-            "to" if matches!(self.word_before(index, 1), "prompted" | "asked" | "sent") && self.is_login(index + 1) => {
-                self.names.extend(self.page(index + 1..index + 3));
+            "to" if matches!(self.word_before(index, 1), "prompted" | "asked") && self.is_login(index + 1) => {
+                // The prompt may be a page of its own, or only a message.
+                self.names.extend(self.page(index + 1..index + 3).map(|it| Value { element: Element::Message, ..it }));
             }
             "to" | "on" if self.clause.is_arrival => self.names.extend(self.page_after(index)),
             "or" if self.clause.is_arrival => self.other_page(index),
@@ -47,7 +48,8 @@ impl Reader<'_> {
             && matches!(
                 self.word_before(index, 1),
                 "redirected" | "redirects" | "navigated" | "taken" | "return" | "returns"
-            );
+            )
+            || self.is_login(start);
         (is_led || is_page(end)).then(|| self.page(start..end))?
     }
 

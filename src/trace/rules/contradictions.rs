@@ -114,8 +114,8 @@ fn point_at_ticket(finding: &mut Finding, demand: &Demand) {
     let wanted = demand.value;
     if wanted.basis >= Basis::Capitals
         && (demand.aim != Aim::Named
-            || wanted.element == Element::Field
-            || wanted.basis == Basis::Described && matches!(wanted.kind, Kind::Text | Kind::Gist))
+            || matches!(wanted.element, Element::Field | Element::Message)
+            || wanted.basis == Basis::Described && wanted.kind == Kind::Text)
     {
         finding.severity = Severity::Warning;
     }

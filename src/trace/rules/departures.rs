@@ -4,6 +4,7 @@ use super::Findings;
 use super::contradictions::{PLAN_CONTRADICTS_TICKET, quoted, stated};
 use crate::finding::{Finding, Severity};
 use crate::rules::{Check, Level, Rule, rule};
+use crate::source::relative;
 use crate::trace::Evidence;
 use crate::trace::judge::{Aim, Change, Claim, Demand, Dispute, Fate, Side};
 use crate::trace::values::{Basis, Element, Kind, Relation, Stance, Value, relate};
@@ -75,7 +76,7 @@ fn of_test(evidence: &Evidence, findings: &mut Findings, dispute: &Dispute) {
 fn witness_name(evidence: &Evidence, Dispute { witness, .. }: &Dispute) -> String {
     match witness.criterion {
         Some(at) => evidence.project.criterion_name((witness.ticket, at)),
-        None => evidence.project.library.tickets[witness.ticket].name().to_owned(),
+        None => format!("`{}`", relative(witness.place.source.path(), evidence.job.folder)),
     }
 }
 

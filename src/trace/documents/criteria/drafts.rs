@@ -5,7 +5,9 @@ use crate::trace::documents::ids::{self, Id};
 use crate::trace::documents::tables::Column;
 use crate::trace::documents::{Criterion, Statement, labels, triggers};
 use crate::trace::prose::{self, Voice};
-use crate::trace::values::{Stance, Value};
+use crate::trace::values::{Basis, Element, Kind, Stance, Value};
+
+const MAX_SAMPLES: usize = 16;
 
 /// Why some blocks are taken for a criterion, from the surest reason down.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -62,7 +64,13 @@ pub fn settle(drafts: Vec<Draft>, asides: &mut Vec<Value>) -> Vec<Criterion> {
             |it: &Statement| ids::leading(&it.text).map_or(it.text.is_empty(), |(_, rest)| rest == it.text.len());
         if !draft.statements.iter().all(is_void) {
             draft.statements.iter_mut().filter(|it| is_address(it)).for_each(|it| it.values.clear());
+            // An id may be set as code.
+            let first = &mut draft.statements[0];
+            if let Some((id, _)) = ids::leading(&first.text) {
+                first.values.retain(|it| it.shown.trim_matches('"') != id.written);
+            }
             name_items(&mut draft.statements);
+            mark_samples(&mut draft.statements);
             triggers::mark(&mut draft.statements);
             let place = draft.statements[0].place.clone();
             criteria.push(Criterion { is_general, ..Criterion::new(draft.id.or(number), place, draft.statements) });
@@ -88,6 +96,19 @@ fn name_items(statements: &mut [Statement]) {
         for (name, statement) in prose::names(&items, element).into_iter().zip(rest) {
             statement.values.push(name);
         }
+    }
+}
+
+/// A result that only repeats what a step puts in is sample data, for which a test may have its own.
+fn mark_samples(statements: &mut [Statement]) {
+    let is_entered = |it: &&Value| it.stance == Stance::Input && it.element != Element::Control && it.kind != Kind::Url;
+    let steps = statements.iter().filter(|it| it.voice == Voice::Step).flat_map(|it| &it.values);
+    let entered: Vec<String> = steps.filter(is_entered).take(MAX_SAMPLES).map(|it| it.shown.clone()).collect();
+    let results = statements.iter_mut().flat_map(|it| &mut it.values).filter(|it| it.is_required());
+    for value in
+        results.filter(|it| it.element != Element::Control && it.shown.starts_with('"') && entered.contains(&it.shown))
+    {
+        value.basis = Basis::Suggested;
     }
 }
 

@@ -1,8 +1,9 @@
 //! Where text goes: reports to stdout or a file, everything else to stderr.
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+use anstream::{AutoStream, ColorChoice, StripStream};
 use anstyle::AnsiColor;
 use anyhow::Context;
 
@@ -28,7 +29,12 @@ pub fn stream(
     render: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> anyhow::Result<()> {
     let Some(file) = file else {
-        let out: &mut dyn Write = if is_styled { &mut anstream::stdout().lock() } else { &mut io::stdout().lock() };
+        let out: &mut dyn Write = match is_styled.then(|| AutoStream::choice(&io::stdout())) {
+            // Stripping cuts the text into small pieces, and stdout would write each line of them by itself.
+            Some(ColorChoice::Never) => &mut StripStream::new(Box::new(BufWriter::new(io::stdout())) as Box<dyn Write>),
+            Some(_) => &mut anstream::stdout().lock(),
+            None => &mut io::stdout().lock(),
+        };
         return match render(out).and_then(|()| out.flush()) {
             // The reader, such as `head`, has seen enough. The exit status still tells the result.
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),

@@ -1,10 +1,11 @@
 //! A place with its code, drawn by miette.
 
+use std::fmt;
 use std::path::Path;
 
 use miette::{
-    GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, MietteError, MietteSpanContents, SourceCode,
-    SourceSpan, SpanContents,
+    Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, SourceCode,
+    SourceSpan, SpanContents, ThemeCharacters, ThemeStyles,
 };
 
 use super::printable;
@@ -18,21 +19,45 @@ const REACH: usize = 140;
 /// The first line of the place, underlined. A place without a label is a finding's own, and gets the line above too.
 pub fn render(place: &Place, label: Option<&str>, folder: &Path) -> String {
     let (excerpt, underline) = Excerpt::new(place, label.is_none(), folder);
-    let mut theme = GraphicalTheme::unicode();
-    theme.styles = miette::ThemeStyles::ansi();
+    let mut theme = GraphicalTheme { characters: ThemeCharacters::unicode(), styles: ThemeStyles::ansi() };
     if label.is_some() {
         theme.styles.highlights = vec![theme.styles.advice];
     }
     let label = LabeledSpan::new_with_span(label.map(|text| printable(text).into_owned()), underline);
-    let diagnostic = miette::Report::new(MietteDiagnostic::new("").with_label(label)).with_source_code(excerpt);
     let mut drawn = String::new();
     let handler = GraphicalReportHandler::new_themed(theme).with_primary_span_start().tab_width(2);
-    handler.render_report(&mut drawn, diagnostic.as_ref()).expect("the label lies within the excerpt");
+    handler.render_report(&mut drawn, &Labelled { excerpt, label }).expect("the label lies within the excerpt");
     // The first line is the empty message: the caller has written its own heading.
     drawn.split_once('\n').map_or("", |(_, code)| code).to_owned()
 }
 
+/// `miette::Report` would do, but asks the terminal for its size each time that one is made.
+#[derive(Debug)]
+struct Labelled {
+    excerpt: Excerpt,
+    label: LabeledSpan,
+}
+
+impl fmt::Display for Labelled {
+    fn fmt(&self, _: &mut fmt::Formatter) -> fmt::Result {
+        Ok(())
+    }
+}
+
+impl std::error::Error for Labelled {}
+
+impl Diagnostic for Labelled {
+    fn source_code(&self) -> Option<&dyn SourceCode> {
+        Some(&self.excerpt)
+    }
+
+    fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
+        Some(Box::new(std::iter::once(self.label.clone())))
+    }
+}
+
 /// The few characters that miette gets to see. Given the file, it would scan it for every label and print whole lines.
+#[derive(Debug)]
 struct Excerpt {
     name: String,
     text: String,

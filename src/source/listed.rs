@@ -54,7 +54,11 @@ impl Listed {
         let (Some(Component::Normal(name)), folder) = (parts.next_back(), parts.as_path()) else { return None };
         name.is_ascii().then_some(())?;
         let folders = self.folders.read().unwrap();
-        let entries = folders.get(folder.as_os_str())?;
+        let Some(entries) = folders.get(folder.as_os_str()) else {
+            drop(folders);
+            // Nothing is in a folder that is not there.
+            return self.listed_kind(folder).filter(Option::is_none);
+        };
         match entries.binary_search_by(|entry| without_case(&entry.name, name)) {
             Ok(at) => entries[at].kind.filter(|_| entries[at].name == name).map(Some),
             Err(_) => Some(None),
@@ -114,7 +118,20 @@ mod tests {
 
         let listed = Listed::default();
         listed.walk(folder.path(), &|_, _| true).unwrap();
-        for name in ["a.ts", "A.ts", "B.ts", "c.ts", "café.ts", "pages", "pages/a.ts", "link", "broken", "b.ts/c"] {
+        for name in [
+            "a.ts",
+            "A.ts",
+            "B.ts",
+            "c.ts",
+            "café.ts",
+            "pages",
+            "pages/a.ts",
+            "link",
+            "broken",
+            "b.ts/c",
+            "gone/a/b.ts",
+            "link/a.ts",
+        ] {
             assert_eq!(listed.kind(&at(name)), Disk.kind(&at(name)), "{name}");
             assert_eq!(listed.read(&at(name)).ok(), Disk.read(&at(name)).ok(), "{name}");
         }

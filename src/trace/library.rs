@@ -42,8 +42,8 @@ fn is_log(plan: &Plan) -> bool {
 }
 
 impl Library {
-    pub fn read(shelves: &Shelves) -> anyhow::Result<Self> {
-        let paths = shelves.walk()?;
+    /// `paths` are those of all the project's documents.
+    pub fn read(shelves: &Shelves, paths: Vec<PathBuf>) -> anyhow::Result<Self> {
         let mut library = Self::default();
         let shelved: Vec<_> =
             paths.par_iter().filter_map(|path| Some((path.clone(), shelves.shelf_of(path)?))).collect();

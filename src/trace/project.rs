@@ -38,7 +38,9 @@ impl Project {
     pub fn read(job: Job, needs_all: bool, outcome: &mut Outcome) -> anyhow::Result<Self> {
         let scan = Scan::new(job);
         let shelves = Shelves::new(job.config, job.files)?;
-        let (library, suite) = rayon::join(|| Library::read(&shelves), || suite::read(job, &scan, outcome));
+        // Side by side, the two walks would each list every folder. This one leaves its listings to the next.
+        let documents = shelves.walk()?;
+        let (library, suite) = rayon::join(|| Library::read(&shelves, documents), || suite::read(job, &scan, outcome));
         let (mut library, (mut suite, definitions)) = (library?, suite?);
 
         // The specs of one folder mostly name the same plan.

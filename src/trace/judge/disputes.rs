@@ -4,7 +4,7 @@
 use super::differences::{self, Difference, Side};
 use super::meeting::is_equal;
 use super::shape::without_figures;
-use super::{Change, Claim};
+use super::{Change, Claim, Fate, OnPlan, Verdicts};
 use crate::finding::Place;
 use crate::source::Span;
 use crate::trace::documents::{Statement, Ticket};
@@ -19,7 +19,6 @@ use crate::trace::values::{Form, Kind, Stance, Value};
 const MAX_GENERAL: usize = 16;
 
 pub struct Dispute<'a> {
-    pub scenario: Part,
     pub planned: &'a Value,
     pub asserted: Claim<'a>,
     pub strayed: Side,
@@ -36,16 +35,27 @@ pub struct Witness {
     pub place: Place,
 }
 
-pub fn of_test<'a>(library: &'a Library, test: &'a Test, links: &TestLinks) -> Vec<Dispute<'a>> {
-    let sources = Sources::new(library, links);
-    let scenarios =
-        links.scenarios.iter().filter(|it| !sources.tickets.is_empty() && !matches!(it.1, By::IdAlone | By::Steps));
-    let of_scenario = |&(scenario, by): &(Part, By)| {
-        let found = differences::between(&library.plans[scenario.0].scenarios[scenario.1], test).into_iter();
-        let sources = &sources;
-        found.filter(move |it| it.weaker.is_some() || !by.is_weak()).filter_map(move |it| sources.settle(it, scenario))
-    };
-    scenarios.flat_map(of_scenario).collect()
+/// Leaves out what `plans` and `of_tickets` have found to be against a criterion already.
+pub fn of_test<'a>(
+    library: &'a Library,
+    plans: &[OnPlan],
+    (test, links): (&'a Test, &TestLinks),
+    of_tickets: &Verdicts,
+) -> Vec<Dispute<'a>> {
+    let (sources, mut disputes) = (Sources::new(library, links), Vec::new());
+    let is_compared = |it: &&(Part, By)| !sources.tickets.is_empty() && !matches!(it.1, By::IdAlone | By::Steps);
+    for &((plan, at), by) in links.scenarios.iter().filter(is_compared) {
+        let is_told = |value: &Value| {
+            let mut verdicts = plans[plan].scenarios[at].iter().chain(of_tickets);
+            verdicts.any(|it| matches!(it.1, Fate::Changed(claim, _) if std::ptr::eq(claim.value, value)))
+        };
+        let is_new = |it: &Difference| {
+            (it.weaker.is_some() || !by.is_weak()) && !is_told(it.planned) && !is_told(it.asserted.value)
+        };
+        let found = differences::between(&library.plans[plan].scenarios[at], test);
+        disputes.extend(found.into_iter().filter(is_new).filter_map(|it| sources.settle(it)));
+    }
+    disputes
 }
 
 /// A test's tickets, and the documents about the whole application.
@@ -62,11 +72,7 @@ impl<'a> Sources<'a> {
         Self { tickets: tickets.filter(|it| !it.1.is_plan).collect() }
     }
 
-    fn settle<'b>(
-        &self,
-        Difference { planned, asserted, weaker }: Difference<'b>,
-        scenario: Part,
-    ) -> Option<Dispute<'b>> {
+    fn settle<'b>(&self, Difference { planned, asserted, weaker }: Difference<'b>) -> Option<Dispute<'b>> {
         let (strayed, change, witness, is_open) = match weaker {
             Some((side, change)) => {
                 let (kept, changed) =
@@ -78,7 +84,7 @@ impl<'a> Sources<'a> {
                 (None, witness) => (Side::Plan, Change::Replaced, witness?, false),
             },
         };
-        Some(Dispute { scenario, planned, asserted, strayed, change, witness, is_open })
+        Some(Dispute { planned, asserted, strayed, change, witness, is_open })
     }
 
     /// Whether a ticket itself offers each of a value's choices beside another.

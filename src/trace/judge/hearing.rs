@@ -9,6 +9,9 @@ use crate::trace::prose::Voice;
 use crate::trace::suite::Assertion;
 use crate::trace::values::{Element, Kind, Stance, Topic, Value};
 
+/// Among no more than these, it is quicker to try each than to sort them out first.
+const FEW_VALUES: usize = 24;
+
 pub struct Hearing<'a> {
     pub demands: Vec<Demand<'a>>,
     /// The tickets' other values.
@@ -75,6 +78,7 @@ impl<'a> Hearing<'a> {
     }
 
     pub fn decide(mut self, atlas: &Atlas) -> Verdicts<'a> {
+        self.drop_far_messages();
         if self.demands.is_empty() {
             return Vec::new();
         }
@@ -126,6 +130,21 @@ impl<'a> Hearing<'a> {
         let mut verdicts = Vec::with_capacity(fates.iter().flatten().count());
         verdicts.extend(self.demands.iter().zip(fates).filter_map(|(demand, fate)| Some((*demand, fate?))));
         verdicts
+    }
+
+    /// A catalogue of messages holds for every test, and nearly all of it has no word in common with any one of them.
+    fn drop_far_messages(&mut self) {
+        if self.demands.len() + self.asides.len() <= FEW_VALUES {
+            return;
+        }
+        let stated: Topic = self.claims.iter().flat_map(|it| it.value.wording().stems()).collect();
+        let is_far = |it: &Value| {
+            (it.kind, it.element) == (Kind::Text, Element::Message)
+                && it.wording().len() > 2
+                && !it.wording().meets(&stated)
+        };
+        self.demands.retain(|it| it.aim <= Aim::Inferred || !is_far(it.value));
+        self.asides.retain(|it| !is_far(it));
     }
 
     /// Whether a claim meets a demand that it does not spell out: it is abridged, or has other data.

@@ -206,11 +206,8 @@ fn on_test<'a>(
     });
     let of_scenarios = of_scenarios.reduce(|all, next| [all, next].concat()).unwrap_or_default();
     against_tickets.departures = of_scenarios.iter().filter(|it| matches!(it.1, Fate::Changed(..))).copied().collect();
-    OnTest {
-        of_scenarios,
-        of_tickets: against_tickets.decide(atlas),
-        disputes: disputes::of_test(library, test, links),
-    }
+    let of_tickets = against_tickets.decide(atlas);
+    OnTest { of_scenarios, disputes: disputes::of_test(library, plans, (test, links), &of_tickets), of_tickets }
 }
 
 fn claims(test: &Test) -> Vec<Claim<'_>> {

@@ -95,8 +95,8 @@ fn report(findings: &mut Findings, place: &Place, what: &str) {
 fn admission(text: &str) -> Option<&str> {
     // Most comments have none of these, and need no closer look.
     let has_hint = |text: &str| {
-        text.as_bytes().split(|it| !it.is_ascii_alphabetic()).any(is_hint)
-            || !text.is_ascii() && text.contains(['仕', '実'])
+        let hints = text.as_bytes().split(|it| !it.is_ascii_alphabetic()).fold(0, |all, word| all | hint(word));
+        hints == OF_REQUIREMENT | OF_CONTRAST || !text.is_ascii() && text.contains(['仕', '実'])
     };
     if !has_hint(text) {
         return None;
@@ -175,20 +175,48 @@ fn near<'a>(text: &'a str, first: &str, second: &str, words: usize) -> Option<&'
     })
 }
 
+const OF_REQUIREMENT: u8 = 1;
+const OF_CONTRAST: u8 = 2;
+
+/// Every admission has a word of each sort, or one that is of both.
 #[rustfmt::skip]
-fn is_hint(word: &[u8]) -> bool {
-    if !matches!(word, [b'a' | b'A', b'c' | b'C'] | [_, _, _, _, ..]) {
-        return false;
-    }
+fn hint(word: &[u8]) -> u8 {
     let mut lower = [0; 13];
-    let Some(lower) = lower.get_mut(..word.len()) else { return false };
-    lower.copy_from_slice(word);
-    lower.make_ascii_lowercase();
-    matches!(
-        &*lower,
-        b"actual" | b"behaviour" | b"behavior" | b"ticket" | b"requirement" | b"requirements" | b"spec"
-            | b"specification" | b"story" | b"ac" | b"criterion" | b"criteria" | b"live" | b"plan"
-            | b"implementation" | b"brief" | b"jira" | b"updated" | b"changed" | b"adjusted" | b"relaxed"
-            | b"loosened" | b"healed" | b"adapted" | b"modified"
-    )
+    let Some(lower) = lower.get_mut(..word.len()).filter(|it| it.len() > 1) else { return 0 };
+    lower.iter_mut().zip(word).for_each(|(lower, letter)| *lower = letter | 0x20);
+    match &*lower {
+        b"actual" | b"behaviour" | b"behavior" | b"live" | b"implementation" | b"updated" | b"changed" | b"adjusted"
+        | b"relaxed" | b"loosened" | b"healed" | b"adapted" | b"modified" => OF_REQUIREMENT | OF_CONTRAST,
+        b"ticket" | b"requirement" | b"requirements" | b"spec" | b"specification" | b"story" | b"ac" | b"criterion"
+        | b"criteria" | b"plan" | b"brief" | b"jira" => OF_REQUIREMENT,
+        b"says" | b"said" | b"states" | b"asks" | b"wants" | b"expects" | b"expected" | b"requires" | b"specifies"
+        | b"demands" | b"calls" | b"mentions" | b"differs" | b"different" | b"differently" | b"deviates" | b"deviation"
+        | b"deviating" | b"contrary" | b"departs" | b"diverges" | b"despite" | b"instead" | b"rather" | b"not" | b"doesn"
+        | b"unlike" | b"contradicts" | b"violates" | b"currently" | b"actually" | b"what" => OF_CONTRAST,
+        _ => 0,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_phrase_is_lost_for_want_of_a_hint() {
+        let both = OF_REQUIREMENT | OF_CONTRAST;
+        let lists = [
+            (REQUIREMENT, OF_REQUIREMENT),
+            (SAYS, OF_CONTRAST),
+            (DEPARTS, OF_CONTRAST),
+            (AS_SHOWN, OF_CONTRAST),
+            (AS_BUILT, both),
+            (CHANGED, both),
+        ];
+        for (phrase, needed) in
+            lists.into_iter().flat_map(|(list, needed)| each_phrase(list).map(move |it| (it, needed)))
+        {
+            let hints = phrase.split(' ').fold(0, |all, word| all | hint(word.as_bytes()));
+            assert_eq!(hints & needed, needed, "{phrase}");
+        }
+    }
 }

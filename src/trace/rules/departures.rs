@@ -18,9 +18,7 @@ pub static TEST_DEPARTS_FROM_PLAN: Rule = rule! {
 
 pub(super) fn check(evidence: &Evidence, findings: &mut Findings) {
     for (test, verdicts) in evidence.judgement.tests.iter().enumerate() {
-        let is_new = |it: &&Dispute| !is_told(evidence, test, it);
-        let disputes: Vec<&Dispute> = verdicts.disputes.iter().filter(is_new).collect();
-        for dispute in &disputes {
+        for dispute in &verdicts.disputes {
             match dispute.strayed {
                 Side::Plan => of_plan(evidence, findings, dispute),
                 Side::Test => of_test(evidence, findings, dispute),
@@ -29,8 +27,8 @@ pub(super) fn check(evidence: &Evidence, findings: &mut Findings) {
         for (demand, fate) in &verdicts.of_scenarios {
             let Fate::Changed(claim, change) = *fate else { continue };
             let is_it =
-                |it: &&Dispute| std::ptr::eq(it.planned, demand.value) || std::ptr::eq(it.asserted.value, claim.value);
-            if !disputes.iter().any(is_it)
+                |it: &Dispute| std::ptr::eq(it.planned, demand.value) || std::ptr::eq(it.asserted.value, claim.value);
+            if !verdicts.disputes.iter().any(is_it)
                 && !is_less(demand.value, claim.value, change)
                 && !is_ticket_matter(evidence, test, demand, claim)
             {
@@ -38,15 +36,6 @@ pub(super) fn check(evidence: &Evidence, findings: &mut Findings) {
             }
         }
     }
-}
-
-/// Whether either value is reported as a contradiction already.
-fn is_told(evidence: &Evidence, test: usize, dispute: &Dispute) -> bool {
-    let (plan, at) = dispute.scenario;
-    let mut verdicts =
-        evidence.judgement.plans[plan].scenarios[at].iter().chain(&evidence.judgement.tests[test].of_tickets);
-    let is_its = |it: Claim| std::ptr::eq(it.value, dispute.planned) || std::ptr::eq(it.value, dispute.asserted.value);
-    verdicts.any(|it| matches!(it.1, Fate::Changed(claim, _) if is_its(claim)))
 }
 
 /// The test has a ticket's words, so it is the plan that must change. No criterion was seen to demand them: a warning.

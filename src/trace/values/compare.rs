@@ -26,6 +26,9 @@ pub fn is_same(wanted: &Value, stated: &Value) -> bool {
     if wanted.kind == Kind::Url && !left.is_empty() && !right.is_empty() && !left.meets(right) {
         return false;
     }
+    if let ([Form::Range(low, high)], [Form::Range(from, to)]) = (&wanted.forms[..], &stated.forms[..]) {
+        return low <= from && to <= high;
+    }
     if let ([Form::Words(left)], [Form::Words(right)]) = (&wanted.forms[..], &stated.forms[..]) {
         if left == right && !left.is_empty() && !has_gaps(left) {
             return true;

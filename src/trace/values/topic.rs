@@ -4,6 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::LazyLock;
 
 use rustc_hash::FxHasher;
+use smallvec::SmallVec;
 
 use super::words::{is_unspaced, normal, split_names};
 
@@ -23,10 +24,13 @@ static CAUSES: LazyLock<[Topic; 6]> = LazyLock::new(|| {
     .map(Topic::of_words)
 });
 
+/// Most labels and subjects have this few words, and then need no allocation.
+type Stems = SmallVec<[u32; 4]>;
+
 /// The stems of a text's content words, as a set.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Topic {
-    stems: Vec<u32>,
+    stems: Stems,
     /// A bit for each stem, which tells most topics apart at once.
     bits: u64,
 }
@@ -42,15 +46,15 @@ impl Topic {
     }
 
     pub fn of_normal(text: &str) -> Self {
-        let mut stems = Vec::with_capacity(text.len() / 6 + 1);
+        let mut stems = Stems::with_capacity(text.len() / 6);
         let mut previous = "";
         for word in text.split_ascii_whitespace() {
             let is_katakana = |it: &str| it.starts_with(|it| ('\u{30A1}'..='\u{30FC}').contains(&it));
             if word.as_bytes()[0].is_ascii() {
                 previous = "";
-                stems.extend(
-                    (word.as_bytes()[0].is_ascii_alphanumeric() && !is_filler(word)).then(|| hash(&stem(word))),
-                );
+                if word.as_bytes()[0].is_ascii_alphanumeric() && !is_filler(word) {
+                    stems.push(hash(&stem(word)));
+                }
             } else if is_katakana(word) {
                 // A run of katakana is one word, known by its start.
                 stems.extend(
@@ -77,14 +81,13 @@ impl Topic {
 
     /// The same as [`Topic::of`] gives for the words joined, without joining those that are [`normal`] already.
     pub fn of_each<'a>(words: impl Iterator<Item = &'a str>) -> Self {
-        let mut stems = Vec::new();
+        let mut stems = Stems::new();
         for word in words {
             match word.as_bytes() {
                 [] => {}
                 [mark] if !mark.is_ascii_alphanumeric() => {}
-                letters if letters.iter().all(u8::is_ascii_lowercase) => {
-                    stems.extend((!is_filler(word)).then(|| hash(&stem(word))));
-                }
+                _ if is_filler(word) => {}
+                letters if letters.iter().all(u8::is_ascii_lowercase) => stems.push(hash(&stem(word))),
                 _ => stems.append(&mut Self::of(word).stems),
             }
         }
@@ -158,7 +161,7 @@ impl Topic {
         }
     }
 
-    fn of_stems(mut stems: Vec<u32>) -> Self {
+    fn of_stems(mut stems: Stems) -> Self {
         stems.sort_unstable();
         stems.dedup();
         Self { bits: stems.iter().fold(0, |bits, &stem| bits | bit(stem)), stems }

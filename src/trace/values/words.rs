@@ -184,7 +184,7 @@ pub fn each_phrase(phrases: &str) -> impl Iterator<Item = &str> {
 
 /// Whether a text may hold a gap or a hole, going by the first byte that they share.
 pub fn has_gaps(text: &str) -> bool {
-    text.as_bytes().contains(&GAP_LEAD)
+    !text.is_ascii() && text.as_bytes().contains(&GAP_LEAD)
 }
 
 /// The stretches of a [`normal`] text between its gaps and holes.

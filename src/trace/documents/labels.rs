@@ -126,6 +126,7 @@ pub enum Keyword {
 pub fn keyword(text: &str) -> Option<Keyword> {
     let length = text.bytes().take(6).take_while(|it| !b" :,\t".contains(it)).count();
     Some(match text.get(..length)? {
+        "Given" if text[length..].starts_with(" Name") => return None,
         "GIVEN" | "Given" => Keyword::Given,
         "WHEN" | "When" => Keyword::When,
         "THEN" | "Then" => Keyword::Then,

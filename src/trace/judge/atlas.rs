@@ -94,6 +94,7 @@ pub fn name_of(form: &Form) -> Option<String> {
         |it: &str| matches!(it, "auth" | "sso") || ["login", "signin", "logon"].iter().any(|word| it.contains(word));
     match form {
         Form::Route(route) if route.names().any(|it| is_login(&it)) => Some(LOGIN.to_owned()),
+        Form::Route(route) if route.names().eq(["session", "new"]) => Some(LOGIN.to_owned()),
         Form::Route(route) => route.names().next_back(),
         Form::Words(words) if matches!(words.as_str(), "sign in" | "signin") => Some(LOGIN.to_owned()),
         Form::Words(words) => Some(words.chars().filter(char::is_ascii_alphabetic).collect()),

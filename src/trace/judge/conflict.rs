@@ -29,7 +29,15 @@ impl Hearing<'_> {
             _ if wanted.element == Element::Property => self.of_properties(demand, stated),
             (Kind::Number, Kind::Number | Kind::Text) => self.of_numbers(demand, stated),
             _ if wanted.stance == Stance::Implied => None,
-            (Kind::Text, Kind::Text) if stated.basis == Basis::Capitals => None,
+            // `Back button is shown` has a capital only for being first, but is a name all the same.
+            (Kind::Text, Kind::Text) if stated.basis == Basis::Capitals => {
+                let is_button =
+                    wanted.basis < Basis::Capitals && [wanted.element, stated.element] == [Element::Control; 2];
+                is_button
+                    .then(|| self.of_texts(demand, stated, standing))?
+                    .filter(|it| it.0 == Change::Truncated)
+                    .map(|it| (it.0, 0.1))
+            }
             // The ticket may only describe the thing, and a locator need not spell out all of a field's label.
             (Kind::Text, Kind::Text) if wanted.basis >= Basis::Capitals => {
                 let is_its_name = |text: &str| wanted.texts().eq(fixed_parts(text));

@@ -1,7 +1,7 @@
 //! The places where a scenario and its test state the same thing in two ways, whatever the ticket says of it.
 
 use super::alignment::{MAX_PAIRS, align, gaps};
-use super::meeting::is_equal;
+use super::meeting::{is_abridged, is_equal};
 use super::shape::{Fit, are_of_one_shape, fit, is_message, is_other_control, is_shown, is_slashed, without_figures};
 use super::{Change, Claim};
 use crate::trace::documents::Scenario;
@@ -262,6 +262,7 @@ fn kinship(planned: &Value, asserted: &Value) -> Kinship {
         if is_told { Kinship::Weaker(side, change) } else { Kinship::None }
     };
     match (relate(planned, asserted), relate(asserted, planned)) {
+        _ if is_abridged(asserted, planned) => Kinship::Same(None),
         (Relation::Wider, _) if asserted.forms.len() > planned.forms.len() => weaker(Side::Test, Change::Widened),
         (_, Relation::Wider)
             if planned.forms.len() > asserted.forms.len()

@@ -4,7 +4,7 @@
 use super::differences::{self, Difference, Side};
 use super::meeting::is_equal;
 use super::shape::without_figures;
-use super::{Change, Claim, Fate, OnPlan, Verdicts};
+use super::{Aim, Change, Claim, Fate, OnPlan, Verdicts};
 use crate::finding::Place;
 use crate::source::Span;
 use crate::trace::documents::{Statement, Ticket};
@@ -49,8 +49,18 @@ pub fn of_test<'a>(
             let mut verdicts = plans[plan].scenarios[at].iter().chain(of_tickets);
             verdicts.any(|it| matches!(it.1, Fate::Changed(claim, _) if std::ptr::eq(claim.value, value)))
         };
+        // A test may check another criterion on the way, and leave out something that only its scenario has.
+        let is_of_another = |value: &Value| {
+            of_tickets.iter().any(|(demand, fate)| {
+                let is_apart =
+                    demand.aim > Aim::Inferred && !library.tickets[demand.owner.0].criteria[demand.owner.1].is_general;
+                is_apart && demand.value.is_required() && fate.claim().is_some_and(|it| std::ptr::eq(it.value, value))
+            })
+        };
         let is_new = |it: &Difference| {
-            (it.weaker.is_some() || !by.is_weak()) && !is_told(it.planned) && !is_told(it.asserted.value)
+            (it.weaker.is_some() || !by.is_weak() && !is_of_another(it.asserted.value))
+                && !is_told(it.planned)
+                && !is_told(it.asserted.value)
         };
         let found = differences::between(&library.plans[plan].scenarios[at], test);
         disputes.extend(found.into_iter().filter(is_new).filter_map(|it| sources.settle(it)));

@@ -67,9 +67,16 @@ impl<'a> Hearing<'a> {
                 if stated.wording().is_within(name) && stated.wording() != name && !is_fellow(stated) =>
             {
                 let is_in_title = || wanted.texts().any(|it| has_phrase(&normal(self.written_title), it));
+                let is_its_control = || {
+                    let is_own = |it: &Demand| it.aim <= Aim::Inferred && it.value.forms == stated.forms;
+                    demand.aim == Aim::Named
+                        && fit(wanted, stated) == Fit::Same
+                        && wanted.element == Element::Control
+                        && !self.demands.iter().any(is_own)
+                };
                 let is_prose = claim.assertion.is_none() && stated.basis != Basis::Marked
                     || wanted.element == Element::Control && stated.element != Element::Control && !is_in_title();
-                (!is_prose && (is_in_title() || is_beside_fellow())).then_some(Change::Truncated)
+                (!is_prose && (is_in_title() || is_beside_fellow() || is_its_control())).then_some(Change::Truncated)
             }
             // `.tax-label` has "Service fee: $2".
             Relation::Different if claim.assertion.is_some() && is_found_by_it => {

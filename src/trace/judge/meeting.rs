@@ -102,12 +102,12 @@ pub fn is_equal(left: &Value, right: &Value) -> bool {
 }
 
 /// A plan may trail off, or put `[name]` where the ticket has a sample. A figure is no sample.
-fn is_abridged(wanted: &Value, planned: &Value) -> bool {
+pub fn is_abridged(wanted: &Value, planned: &Value) -> bool {
     let trails_off = || ["…\"", "...\""].iter().any(|it| planned.shown.ends_with(it));
     let has_placeholder = || planned.shown.contains(['[', '{', '<']) && !wanted.shown.contains(char::is_numeric);
     (wanted.kind, planned.kind, planned.forms.len()) == (Kind::Text, Kind::Text, 1)
         && planned.texts().any(has_gaps)
-        && (trails_off() || has_placeholder() && planned.wording().len() * 2 > wanted.wording().len())
+        && (trails_off() || has_placeholder() && !planned.wording().is_empty())
         && matches!(relate(wanted, planned), Relation::Fragment | Relation::Wider)
 }
 

@@ -1,7 +1,7 @@
 //! Decides which claim, if any, stands in the place of each demand that is not met.
 
 use super::hearing::Hearing;
-use super::meeting::is_equal;
+use super::meeting::{is_abridged, is_equal};
 use super::shape::{is_message, is_sentence_case};
 use super::standing::Standing;
 use super::{Aim, Change, Claim, Demand, Fate};
@@ -140,8 +140,12 @@ impl<'a> Hearing<'a> {
 
     /// What a scenario expects beside a demanded value is no replacement for it.
     pub(super) fn is_addition(&self, demand: &Demand, claim: &Claim) -> bool {
-        let expects =
-            |it: &Value| it.basis < Basis::Capitals && it.stance == claim.value.stance && is_equal(it, claim.value);
+        let expects = |it: &Value| {
+            it.basis < Basis::Capitals
+                && it.stance == claim.value.stance
+                && is_equal(it, claim.value)
+                && !is_abridged(demand.value, it)
+        };
         self.planned.iter().any(|(kept, fate, scenario)| {
             std::ptr::eq(*kept, demand.value) && matches!(fate, Fate::Met(_)) && scenario.values().any(expects)
         })

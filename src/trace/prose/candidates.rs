@@ -61,7 +61,7 @@ impl Reader<'_> {
     /// The name of a button or a field that stands without quotation marks.
     pub(super) fn control(&self, first: usize, last: usize) -> Value {
         let (name, range) = self.stretch(first..last + 1);
-        let noun = (last + 1..last + 7).find(|&at| Element::named(self.word(at)).is_some()).unwrap_or(last + 1);
+        let noun = (last + 1..last + 10).find(|&at| Element::named(self.word(at)).is_some()).unwrap_or(last + 1);
         // Only a sentence that says that the button is there demands its name.
         let stance = match (self.stance_so_far(), self.predicate(noun)) {
             (Stance::Expected, Some(Stance::Expected)) => Stance::Expected,
@@ -69,7 +69,7 @@ impl Reader<'_> {
             (Stance::Input, _) => Stance::Input,
             _ => Stance::Mentioned,
         };
-        let (subject, is_button) = (Topic::of_normal(self.word(noun)), self.word(noun) == "button");
+        let (subject, is_button) = (Topic::of_normal(self.word(noun)), self.word(noun).starts_with("button"));
         let (element, stance) = match (is_button, stance) {
             (true, _) => (Element::Control, stance),
             (false, Stance::Expected) => (Element::Field, Stance::Implied),

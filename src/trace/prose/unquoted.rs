@@ -59,15 +59,21 @@ pub fn control_name(text: &str, tokens: &[Token], index: usize) -> Option<(usize
     };
     let first = Some(&tokens[index]).filter(|it| is_capitalised(it))?;
     let name = tokens[index..].iter().take(5).take_while(|it| is_capitalised(it) || it.word == "to").count();
-    // In `Save or Send button` the noun is of both.
-    let choice = tokens[index + name..].iter().take(5).take_while(|it| is_capitalised(it) || it.word == "or").count();
-    let noun = tokens.get(index + name + choice)?.word;
-    let is_button = matches!(noun, "button" | "field" | "textbox") && is_capitalised(&tokens[index + name - 1]);
+    // In `Save or Send button` and `Save and Send buttons` the noun is of both.
+    let others = &tokens[index + name..];
+    let others = &others
+        [..others.iter().take(8).take_while(|it| is_capitalised(it) || matches!(it.word, "or" | "and" | ",")).count()];
+    let noun = tokens.get(index + name + others.len())?.word;
+    let is_one =
+        matches!(noun, "button" | "field" | "textbox") && others.iter().all(|it| !matches!(it.word, "and" | ","));
+    let is_listed = noun == "buttons" && (!others.is_empty() || index > 0 && tokens[index - 1].word == "and");
+    let is_button = (is_one || is_listed) && is_capitalised(&tokens[index + name - 1]);
     // A sentence starts with a capital whatever its first word is.
     let opens = index == 0 || tokens[index - 1].sort == Sort::Mark;
     let is_grammar = || {
         matches!(first.word, "the" | "a" | "an" | "each" | "only" | "both" | "check" | "observe" | "confirm" | "locate")
             || matches!(cue(first.word), Cue::Condition | Cue::Demand | Cue::Negation | Cue::Display)
+                && tokens[index + 1].word != "name"
             || cue(first.word) == Cue::Action && tokens[index + 1].word != "to"
     };
     match (opens && name == 1, opens && is_grammar()) {

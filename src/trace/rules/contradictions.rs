@@ -65,6 +65,9 @@ fn in_plan(
     );
     let Some(finding) = findings.add(&PLAN_CONTRADICTS_TICKET, &claim.value.place, message) else { return };
     point_at_ticket(finding, demand);
+    if claim.value.basis == Basis::Capitals && change == Change::Truncated {
+        finding.severity = Severity::Warning;
+    }
     for &(test, _) in scenario.iter().flat_map(|&at| &evidence.coverage.scenarios[plan][at]).take(3) {
         let mut verdicts = evidence.judgement.tests[test].of_tickets.iter();
         if let Some((_, Fate::Changed(Claim { assertion: Some(assertion), .. }, _))) =

@@ -33,6 +33,8 @@ use crate::source::{Source, Span};
 pub const EXTENSIONS: [&str; 4] = [".md", ".markdown", ".txt", ".feature"];
 /// The largest ticket or plan that is read, in bytes.
 const MAX_SIZE: usize = 4 << 20;
+/// The most values in one criterion or scenario, each of which is held against each of the other.
+const MAX_VALUES: usize = 10_000;
 const MAX_BODY_LINES: usize = 60;
 
 /// Why a document could not be read, and where.
@@ -158,6 +160,13 @@ pub trait Passage: Sync {
 
 fn topic(statements: &[Statement]) -> Topic {
     Topic::of_normal(&normal(&statements.iter().map(|it| it.text.as_str()).collect::<Vec<_>>().join(" ")))
+}
+
+fn check_values<'a>(passages: impl Iterator<Item = (&'a Place, &'a Vec<Statement>)>) -> Result<(), Unreadable> {
+    let mut sizes =
+        passages.map(|(place, statements)| (place, statements.iter().map(|it| it.values.len()).sum::<usize>()));
+    let Some((place, _)) = sizes.find(|it| it.1 > MAX_VALUES) else { return Ok(()) };
+    Err(Unreadable { span: place.span, reason: format!("this section has more than {MAX_VALUES} values; split it") })
 }
 
 fn checked(source: &Arc<Source>) -> Result<&Arc<Source>, Unreadable> {

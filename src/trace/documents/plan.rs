@@ -4,7 +4,8 @@ use std::sync::{Arc, OnceLock};
 
 use super::ids::{self, Id, Mention};
 use super::{
-    Criterion, Document, Passage, Statement, Unreadable, checked, gherkin, markdown, scenarios, topic, triggers,
+    Criterion, Document, Passage, Statement, Unreadable, check_values, checked, gherkin, markdown, scenarios, topic,
+    triggers,
 };
 use crate::finding::Place;
 use crate::source::{Source, Span};
@@ -66,10 +67,12 @@ pub struct Step {
 
 impl Plan {
     pub fn read(source: &Arc<Source>) -> Result<Self, Unreadable> {
-        if gherkin::is_feature(source) {
-            return gherkin::read(checked(source)?);
-        }
-        Ok(scenarios::read(markdown::read(checked(source)?)?))
+        let source = checked(source)?;
+        let plan =
+            if gherkin::is_feature(source) { gherkin::read(source)? } else { scenarios::read(markdown::read(source)?) };
+        let scenarios = plan.scenarios.iter().map(|it| (&it.place, &it.statements));
+        check_values(scenarios.chain(plan.criteria.iter().map(|it| (&it.place, &it.statements))))?;
+        Ok(plan)
     }
 
     /// Whether it calls itself a test plan, or most of its scenarios read like test cases.

@@ -5,7 +5,9 @@ use std::sync::{Arc, OnceLock};
 use super::blocks::Block;
 use super::ids::{self, Id};
 use super::labels::Label;
-use super::{Document, Passage, Plan, Statement, Unreadable, checked, criteria, gherkin, markdown, stem, topic};
+use super::{
+    Document, Passage, Plan, Statement, Unreadable, check_values, checked, criteria, gherkin, markdown, stem, topic,
+};
 use crate::finding::Place;
 use crate::source::Source;
 use crate::trace::values::{Topic, Value};
@@ -65,6 +67,7 @@ impl Ticket {
                     .map(|it| it.0)
             });
         let (criteria, asides) = criteria::read(&outline.blocks, key.as_ref(), criteria::Scope::Ticket, source);
+        check_values(criteria.iter().map(|it| (&it.place, &it.statements)))?;
         let formerly = outline.front_matter.iter().filter(|it| it.prose.text.starts_with("formerly:"));
         let mut other_keys: Vec<Id> = formerly.flat_map(|it| ids::keys(&it.prose.text)).collect();
         let folder = source.path().parent().filter(|_| key.is_none()).map_or("", stem);

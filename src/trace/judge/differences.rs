@@ -1,5 +1,7 @@
 //! The places where a scenario and its test state the same thing in two ways, whatever the ticket says of it.
 
+use std::cell::OnceCell;
+
 use super::alignment::{MAX_PAIRS, align, gaps};
 use super::meeting::{is_abridged, is_equal};
 use super::shape::{Fit, are_of_one_shape, fit, is_message, is_other_control, is_shown, is_slashed, without_figures};
@@ -39,6 +41,8 @@ struct Comparison<'a> {
     asserted: Vec<Claim<'a>>,
     /// Row by row, for each planned value with each asserted one.
     kinships: Vec<Kinship>,
+    /// The words of the scenario, without its steps.
+    results: OnceCell<String>,
 }
 
 pub fn between<'a>(scenario: &'a Scenario, test: &'a Test) -> Vec<Difference<'a>> {
@@ -55,7 +59,7 @@ pub fn between<'a>(scenario: &'a Scenario, test: &'a Test) -> Vec<Difference<'a>
         return Vec::new();
     }
     let kinships = planned.iter().flat_map(|left| asserted.iter().map(|right| kinship(left, right.value))).collect();
-    Comparison { scenario, test, planned, asserted, kinships }.differences()
+    Comparison { scenario, test, planned, asserted, kinships, results: OnceCell::new() }.differences()
 }
 
 impl<'a> Comparison<'a> {
@@ -103,6 +107,7 @@ impl<'a> Comparison<'a> {
             .position(|it| it.0.contains(&row) && it.1.contains(&column))
         {
             _ if pairs.iter().any(|&pair| self.is_listed_with((row, column), pair)) => Placing::Listed,
+            Some(_) if self.precedes_selected(row, column) => Placing::Listed,
             Some(at) if at > 0 && at < in_order => Placing::Inner,
             Some(_) if in_order > 0 => Placing::Edge,
             _ => Placing::Anywhere,
@@ -136,6 +141,15 @@ impl<'a> Comparison<'a> {
             && self.scenario.statements.iter().any(|it| it.holds(self.planned[row]) && it.holds(self.planned[pair.0]))
     }
 
+    /// Whether the next control of the scenario is what the next assertion finds by its test id.
+    fn precedes_selected(&self, row: usize, column: usize) -> bool {
+        let at = self.asserted[column].assertion.and_then(|it| self.test.assertions.element_offset(it));
+        let next = self.planned.get(row + 1).zip(at.and_then(|at| self.test.assertions.get(at + 1)));
+        next.is_some_and(|(planned, it)| {
+            [planned.element, self.planned[row].element] == [Element::Control; 2] && selects(it, planned)
+        })
+    }
+
     /// A side that has the whole value elsewhere has lost nothing, unless this is clearly another place for it.
     fn weakening(&self, (row, column): (usize, usize), is_inner: bool) -> Option<Difference<'a>> {
         let (side, change) = match self.kinship(row, column) {
@@ -162,14 +176,11 @@ impl<'a> Comparison<'a> {
     /// Whether the test has no word of a value of its scenario, not even in a selector or in what it clicks.
     fn is_missed(&self, row: usize) -> bool {
         let planned = self.planned[row];
-        let is_selected = |it: &Assertion| {
-            it.values.is_empty() && !planned.wording().is_empty() && planned.wording().is_within(&it.subject)
-        };
         is_label_or_url(planned)
             && (0..self.asserted.len()).all(|column| self.kinship(row, column) == Kinship::None)
             && !self.is_typed(planned)
             && (planned.kind == Kind::Url
-                || !self.test.assertions.iter().any(is_selected)
+                || !self.test.assertions.iter().any(|it| selects(it, planned))
                     && !self.test.inputs.iter().any(|it| is_equal(planned, it)))
     }
 
@@ -195,8 +206,8 @@ impl<'a> Comparison<'a> {
 
     fn is_in_results(&self, value: &Value, cut: fn(&str) -> &str) -> bool {
         let results = self.scenario.statements.iter().filter(|it| it.voice != Voice::Step);
-        let has_it = |words: String| value.texts().any(|text| fixed_parts(text).all(|it| has_phrase(&words, cut(it))));
-        results.map(|it| normal(&it.text)).any(has_it)
+        let words = self.results.get_or_init(|| results.map(|it| normal(&it.text)).collect::<Vec<_>>().join(" . "));
+        value.texts().any(|text| fixed_parts(text).all(|it| has_phrase(words, cut(it))))
     }
 
     /// How well two unrelated values fill the same place: zero if they only might, and `None` if they cannot.
@@ -212,7 +223,13 @@ impl<'a> Comparison<'a> {
         let is_alike = fit == Fit::Same || are_of_one_shape(planned, asserted);
         let is_sure = match (planned.kind, placing) {
             (Kind::Url, Placing::Inner) => true,
+            (Kind::Url, Placing::Edge)
+                if planned.wording().meets(asserted.wording()) && planned.moment == Moment::Outcome =>
+            {
+                true
+            }
             (Kind::Url, _) => is_timely && planned.moment == Moment::Outcome,
+            (_, Placing::Listed) if planned.element == Element::Control => true,
             (_, Placing::Inner | Placing::Listed) => is_alike,
             _ => {
                 is_timely
@@ -232,6 +249,10 @@ enum Placing {
     /// Between the same two.
     Inner,
     Listed,
+}
+
+fn selects(assertion: &Assertion, value: &Value) -> bool {
+    assertion.values.is_empty() && !value.wording().is_empty() && value.wording().is_within(&assertion.subject)
 }
 
 fn is_label_or_url(value: &Value) -> bool {

@@ -14,7 +14,9 @@ use crate::trace::values::{Element, Kind, Moment, REFUSAL, Stance, Topic, Value}
 static ANY_MESSAGE: LazyLock<Topic> = LazyLock::new(|| {
     REFUSAL.with(&Topic::of_words("message warning sorry oops required invalid missing field form input which what"))
 });
+/// How many claims, and how many described messages, one scenario or test is held to.
 const MAX_CLAIMS: usize = 200;
+const MAX_GISTS: usize = 16;
 
 impl<'a> Hearing<'a> {
     pub(super) fn pair_gists(&mut self, fates: &mut [Option<Fate<'a>>]) {
@@ -30,8 +32,15 @@ impl<'a> Hearing<'a> {
                 && self.is_result(it)
         };
         let said: Vec<&Claim> = self.claims.iter().filter(is_said).collect();
-        for (at, demand) in self.demands.iter().enumerate().filter(|it| is_gist(it.1) && self.is_about(it.1)) {
-            let gist = Gist::new(demand);
+        for (at, demand) in self.demands.iter().enumerate().filter(|it| is_gist(it.1)).take(MAX_GISTS) {
+            let (gist, is_about) = (Gist::new(demand), self.is_about(demand));
+            // `is required` says by itself which message it is a part of.
+            let is_part = |it: &Value| {
+                it.element == Element::Message && is_gutted(it) && it.wording().is_within(demand.value.wording())
+            };
+            if !is_about && !said.iter().any(|it| is_part(it.value)) {
+                continue;
+            }
             let is_made_up_for = |claim: &Claim| {
                 !is_of_success(demand.value)
                     && said.iter().any(|it| {
@@ -39,7 +48,7 @@ impl<'a> Hearing<'a> {
                     })
             };
             let changed = said.iter().find_map(|&claim| {
-                let change = gist.change(claim.value)?;
+                let change = gist.change(claim.value).filter(|_| is_about || is_part(claim.value))?;
                 let is_free = self.standing(claim) == Standing::Free && !Self::is_taken(claim, fates);
                 (is_free && !is_made_up_for(claim)).then_some(Fate::Changed(*claim, change))
             });

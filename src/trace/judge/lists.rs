@@ -3,7 +3,7 @@
 use super::hearing::Hearing;
 use super::labels::is_written_in;
 use super::meeting::meets;
-use super::shape::{Fit, fit, is_message, letters};
+use super::shape::{Fit, fit, is_message, letters, without_figures};
 use super::{Aim, Change, Claim, Demand, Fate};
 use crate::trace::prose::Voice;
 use crate::trace::suite::Assertion;
@@ -25,10 +25,22 @@ impl<'a> Hearing<'a> {
         if self.is_of_scenario || open.len() * self.claims.len() > MAX_PAIRS {
             return;
         }
-        for &at in open {
+        // "Item total" holds the name "total", but need not be it.
+        let is_met_in_passing = |&at: &usize| {
+            let wanted = self.demands[at].value;
+            matches!(fates[at], Some(Fate::Met(it)) if wanted.basis == Basis::Described && !is_labelled(wanted, it.value))
+        };
+        let doubtful: Vec<usize> =
+            (0..self.demands.len()).filter(is_met_in_passing).take(MAX_PAIRS / self.claims.len().max(1)).collect();
+        for &at in open.iter().chain(&doubtful) {
             let demand = &self.demands[at];
             let is_name = demand.value.kind == Kind::Text && demand.value.basis >= Basis::Capitals;
-            if fates[at].is_some() || !is_name || demand.value.stance != Stance::Expected {
+            let is_met = doubtful.contains(&at) && self.claims.iter().any(|it| is_labelled(demand.value, it.value));
+            if is_met
+                || matches!(fates[at], Some(Fate::Changed(..) | Fate::Guarded(_)))
+                || !is_name
+                || demand.value.stance != Stance::Expected
+            {
                 continue;
             }
             let texts =
@@ -36,7 +48,7 @@ impl<'a> Hearing<'a> {
             let mut changes = texts.filter_map(|claim| Some((claim, self.change_of_name(demand, claim)?)));
             let changed =
                 changes.find(|it| self.is_result(it.0) && !Self::is_taken(it.0, fates) && !self.may_be_met(demand));
-            fates[at] = changed.map(|(claim, change)| Fate::Changed(*claim, change));
+            fates[at] = changed.map(|(claim, change)| Fate::Changed(*claim, change)).or(fates[at]);
         }
     }
 
@@ -50,18 +62,12 @@ impl<'a> Hearing<'a> {
         let is_beside_fellow = || self.fellows(demand).any(|it| self.is_beside(it.value, claim));
         match relate(wanted, stated) {
             Relation::Wider => {
-                let is_name = |it: &Value| {
-                    letters(it) == letters(wanted)
-                        || it.texts().flat_map(fixed_parts).any(|text| {
-                            wanted
-                                .texts()
-                                .any(|name| text.strip_prefix(name).is_some_and(|it| !it.contains(char::is_alphabetic)))
-                        })
-                };
                 let is_other = |it: &Value| relate(wanted, it) == Relation::Different && !name.is_within(it.wording());
                 let is_sure = demand.aim <= Aim::Inferred || is_found_by_it || is_beside_fellow();
-                (is_sure && stated.choices().any(|it| is_name(&it)) && stated.choices().any(|it| is_other(&it)))
-                    .then_some(Change::Widened)
+                (is_sure
+                    && stated.choices().any(|it| is_labelled(wanted, &it))
+                    && stated.choices().any(|it| is_other(&it)))
+                .then_some(Change::Widened)
             }
             Relation::Fragment
                 if stated.wording().is_within(name) && stated.wording() != name && !is_fellow(stated) =>
@@ -74,7 +80,9 @@ impl<'a> Hearing<'a> {
                         && wanted.element == Element::Control
                         && !self.demands.iter().any(is_own)
                 };
-                let is_prose = claim.assertion.is_none() && stated.basis != Basis::Marked
+                let is_prose = claim.assertion.is_none()
+                    && stated.basis != Basis::Marked
+                    && (stated.basis != wanted.basis || demand.aim > Aim::Inferred)
                     || wanted.element == Element::Control && stated.element != Element::Control && !is_in_title();
                 (!is_prose && (is_in_title() || is_beside_fellow() || is_its_control())).then_some(Change::Truncated)
             }
@@ -173,6 +181,12 @@ impl<'a> Hearing<'a> {
             && !wanted.wording().meets(&stated.subject)
             && self.claims.windows(2).any(is_beside)
     }
+}
+
+/// Whether a text is a name, with nothing after it but figures.
+fn is_labelled(name: &Value, text: &Value) -> bool {
+    let is_it = |text: &str| name.texts().any(|it| it == without_figures(text));
+    text.texts().flat_map(fixed_parts).any(is_it)
 }
 
 fn around<T>(items: &[T], at: Option<usize>) -> &[T] {

@@ -301,7 +301,12 @@ impl Reader<'_> {
 
     fn route(&self, index: usize, text: &str) -> Value {
         let place = self.place(self.tokens[index].range.clone());
-        let value = Value::new(Kind::Url, vec![Form::Route(Route::parse(text))], format!("\"{text}\""), place);
+        // `/loans/` and `the URL contains /loans` leave room for a loan's id.
+        let is_start =
+            (1..3).any(|it| matches!(self.word_before(index, it), "contains" | "contain" | "includes" | "starts"));
+        let is_open = text.len() > 1 && text.starts_with('/') && (is_start || text.ends_with('/'));
+        let route = if is_open { Route::parse(&format!("{text}*")) } else { Route::parse(text) };
+        let value = Value::new(Kind::Url, vec![Form::Route(route)], format!("\"{text}\""), place);
         let previous = index.checked_sub(1).map_or("", |at| &self.prose.text[self.tokens[at].range.clone()]);
         let is_destination = self.clause.is_arrival
             || self.voice == Voice::Result && (index == 0 || matches!(self.word_before(index, 1), "on" | "at" | "to"))

@@ -12,6 +12,9 @@ use crate::finding::Place;
 use crate::source::Source;
 use crate::trace::values::{Kind, Stance, Value};
 
+/// How many values are joined as choices of one.
+const MAX_CHOICES: usize = 16;
+
 /// What a statement is for, going by its place in the document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Voice {
@@ -147,13 +150,16 @@ impl<'a> Reader<'a> {
             let is_aside =
                 |it: &Token| is_aside(it) || value.kind == Kind::Url && matches!(it.word, "the" | "home" | "page");
             before.kind == value.kind
+                && before.forms.len() < MAX_CHOICES
                 && between.len() <= 4
                 && between.iter().any(|it| joiners.contains(&it.word))
                 && between.iter().all(|it| joiners.contains(&it.word) || it.word == "," || is_aside(it))
         };
         let (mut start, mut joiners) = (first, &["or", "/", "または"][..]);
         let mut choices = Vec::new();
-        while let Some((before, end)) = self.found.pop_if(|it| choices.len() < 8 && is_joined(it, start, joiners)) {
+        while let Some((before, end)) =
+            self.found.pop_if(|it| choices.len() < MAX_CHOICES && is_joined(it, start, joiners))
+        {
             (start, joiners) = (end, &[","]);
             choices.push(before);
         }

@@ -100,7 +100,9 @@ pub fn of_number(number: f64, sort: Sort, place: Place) -> Value {
 
 fn of_pattern(source: &str, sort: Sort, place: Place) -> Option<Value> {
     let sort = if sort == Sort::InUrl { Sort::Url } else { sort };
-    let texts = pattern::spell_out(&with_holes(source))?;
+    // In a URL, `/\d+$` is a parameter, which is told from an open end by having one after it.
+    let open = source.strip_suffix('$').filter(|it| sort == Sort::Url && it.ends_with('+'));
+    let texts = pattern::spell_out(&with_holes(open.unwrap_or(source)))?;
     let value = of_texts(&texts.iter().map(String::as_str).collect::<Vec<_>>(), "", sort, place)?;
     Some(Value { shown: format!("/{}/", source.replace(selector::HOLE, "${…}")), ..value })
 }

@@ -36,9 +36,10 @@ impl Route {
         let path = after_host.map_or(path, |rest| rest.find('/').map_or("", |at| &rest[at..]));
         let mut segments: Vec<String> = path.split('/').filter(|it| !it.is_empty()).map(parameter_as_gap).collect();
         let open_end = text.ends_with(is_open);
-        if open_end && query.is_empty() && path.ends_with('/') && text.ends_with(HOLE) {
-            segments.push(HOLE.into());
-        }
+        // One gap is only an open end. A second before it is a parameter.
+        let mut ending = text.chars().rev();
+        let parameter = ending.next().filter(|&last| last == HOLE || last == GAP && ending.next() == Some(GAP));
+        segments.extend(parameter.filter(|_| query.is_empty() && path.ends_with('/')).map(String::from));
         let pair = |pair: &str| match pair.split_once('=') {
             Some((name, value)) => format!("{name}={}", parameter_as_gap(&value.replace('+', " "))),
             None => pair.to_owned(),
@@ -105,6 +106,9 @@ impl Route {
         let is_parameter = |segment: &String| fixed_parts(segment).next().is_none();
         while stated.open_end && wanted.len() > given.len() && wanted.last().is_some_and(is_parameter) {
             wanted = &wanted[..wanted.len() - 1];
+        }
+        while self.open_end && given.len() > wanted.len().max(1) && given.last().is_some_and(is_parameter) {
+            given = &given[..given.len() - 1];
         }
         while wanted.len() > given.len()
             && (is_parameter(&wanted[0]) && wanted.len() > 1 || stated.open_start && is_locale(&wanted[0]))

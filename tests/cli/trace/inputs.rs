@@ -72,6 +72,11 @@ fn a_document_past_a_limit_fails_the_run_and_the_others_are_still_traced() {
     for (path, text, reason) in [
         ("plans/deep.md", format!("{}x", "> ".repeat(50_000)), "plans/deep.md:1: it nests more than 100 levels"),
         ("plans/huge.md", "word ".repeat(1 << 20), "larger than 4 MiB"),
+        (
+            "plans/wide.md",
+            format!("## TC-1: All\n\n**Expected:**\n{}", "- \"Lent\" is shown\n".repeat(10_001)),
+            "more than 10000 values",
+        ),
         ("plans/long.feature", "# note\n".repeat(10_001), "more than 10000 lines"),
         (
             "plans/bad.feature",

@@ -181,7 +181,7 @@ const OF_CONTRAST: u8 = 2;
 /// Every admission has a word of each sort, or one that is of both.
 #[rustfmt::skip]
 fn hint(word: &[u8]) -> u8 {
-    let mut lower = [0; 13];
+    let mut lower = [0; "implementation".len()];
     let Some(lower) = lower.get_mut(..word.len()).filter(|it| it.len() > 1) else { return 0 };
     lower.iter_mut().zip(word).for_each(|(lower, letter)| *lower = letter | 0x20);
     match &*lower {

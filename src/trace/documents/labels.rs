@@ -124,7 +124,8 @@ pub enum Keyword {
 
 /// The Gherkin keyword that starts a line.
 pub fn keyword(text: &str) -> Option<Keyword> {
-    let length = text.bytes().take(6).take_while(|it| !b" :,\t".contains(it)).count();
+    // The last of these starts a no-break space.
+    let length = text.bytes().take(6).take_while(|it| !b" :,\t\xC2".contains(it)).count();
     Some(match text.get(..length)? {
         "Given" if text[length..].starts_with(" Name") => return None,
         "GIVEN" | "Given" => Keyword::Given,

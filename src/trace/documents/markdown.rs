@@ -15,6 +15,7 @@ use crate::trace::values::words::normal;
 
 /// How deeply lists, quotes and emphasis may nest.
 const MAX_DEPTH: usize = 100;
+const NO_BREAK_SPACE: char = '\u{a0}';
 
 pub struct Outline {
     pub document: Document,
@@ -48,6 +49,9 @@ pub fn read(source: &Arc<Source>) -> Result<Outline, Unreadable> {
     if !text.contains('\n') {
         text = text.replace('\r', "\n").into();
     }
+    if text.contains(NO_BREAK_SPACE) {
+        text = text.split_inclusive('\n').map(with_plain_marker).collect::<String>().into();
+    }
     let start = front_matter_length(&text);
     let front_matter = lines(&text, 0..start).map(|prose| Block::new(Shape::Line, 0, prose)).collect();
     let mut reader = Reader::default();
@@ -74,6 +78,17 @@ pub fn read(source: &Arc<Source>) -> Result<Outline, Unreadable> {
     let title = title.map(|it| it.prose.text.clone()).unwrap_or_default();
     let text = blocks.iter().map(|it| it.prose.text.as_str()).collect::<Vec<_>>().join("\n");
     Ok(Outline { document: Document::new(title, place, text, reader.comments), front_matter, blocks })
+}
+
+/// Word and Jira put a no-break space after `-`, `1.` and `#`. Two spaces take as many bytes, so positions stay true.
+fn with_plain_marker(line: &str) -> Cow<'_, str> {
+    let is_marker = |it: &str| !it.is_empty() && it.bytes().all(|it| b"-*+#.)".contains(&it) || it.is_ascii_digit());
+    match line.split_once(NO_BREAK_SPACE) {
+        Some((lead, rest)) if is_marker(lead.trim_start()) && !lead.ends_with(char::is_numeric) => {
+            format!("{lead}  {rest}").into()
+        }
+        _ => line.into(),
+    }
 }
 
 /// `**Expected:**` at the margin, right under the last step, ends the list of steps. To Markdown it continues that step.

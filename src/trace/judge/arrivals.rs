@@ -33,8 +33,9 @@ impl<'a> Hearing<'a> {
     }
 
     pub(super) fn places(&self) -> impl DoubleEndedIterator<Item = &Claim<'a>> {
-        let is_visited = |it: &Value| it.is_destination() && it.moment != Moment::SetUp && !it.subject.has_any("href");
-        self.claims.iter().filter(move |it| is_visited(it.value) && !self.is_passed_through(it))
+        self.claims
+            .iter()
+            .filter(|it| is_visited(it.value) && it.value.moment != Moment::SetUp && !self.is_passed_through(it))
     }
 
     /// Whether the test goes on to expect another URL, without having done anything more.
@@ -43,9 +44,7 @@ impl<'a> Hearing<'a> {
         let later =
             at.into_iter().flat_map(|at| self.assertions[at + 1..].iter().take(4).take_while(|it| !it.follows_action));
         let is_other = |it: &Value| {
-            it.is_destination()
-                && !it.subject.has_any("href")
-                && [relate(claim.value, it), relate(it, claim.value)] == [Relation::Different; 2]
+            is_visited(it) && [relate(claim.value, it), relate(it, claim.value)] == [Relation::Different; 2]
         };
         later.flat_map(|it| &it.values).any(is_other)
     }
@@ -97,6 +96,11 @@ pub fn places_of<'a>(demand: &Demand<'a>) -> impl Iterator<Item = &'a Value> {
         .flat_map(|it| &it.values)
         .take(MAX_PAGES)
         .filter(|it| it.is_destination())
+}
+
+/// A link's target is not where the browser is.
+fn is_visited(value: &Value) -> bool {
+    value.is_destination() && !value.subject.has_any("href")
 }
 
 /// Whether the document has a page of this place's own name.

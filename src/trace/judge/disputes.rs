@@ -4,7 +4,7 @@
 use super::differences::{self, Difference, Side};
 use super::meeting::is_equal;
 use super::shape::without_figures;
-use super::{Aim, Change, Claim, Fate, OnPlan, Verdicts};
+use super::{Aim, Change, Claim, OnPlan, Verdicts};
 use crate::finding::Place;
 use crate::source::Span;
 use crate::trace::documents::{Statement, Ticket};
@@ -47,14 +47,14 @@ pub fn of_test<'a>(
     for &((plan, at), by) in links.scenarios.iter().filter(is_compared) {
         let is_told = |value: &Value| {
             let mut verdicts = plans[plan].scenarios[at].iter().chain(of_tickets);
-            verdicts.any(|it| matches!(it.1, Fate::Changed(claim, _) if std::ptr::eq(claim.value, value)))
+            verdicts.any(|it| it.1.is_changed_to(value))
         };
         // A test may check another criterion on the way, and leave out something that only its scenario has.
         let is_of_another = |value: &Value| {
             of_tickets.iter().any(|(demand, fate)| {
                 let is_apart =
                     demand.aim > Aim::Inferred && !library.tickets[demand.owner.0].criteria[demand.owner.1].is_general;
-                is_apart && demand.value.is_required() && fate.claim().is_some_and(|it| std::ptr::eq(it.value, value))
+                is_apart && demand.value.is_required() && fate.rests_on(value)
             })
         };
         let is_new = |it: &Difference| {

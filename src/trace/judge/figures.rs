@@ -116,9 +116,7 @@ impl Hearing<'_> {
         // "Group discount" beside a rate says which rate it is, in any test of the ticket.
         let is_aimed = demand.aim <= Aim::Inferred
             || is_rate && wanted.subject.shared(stated.wording()) >= 2
-            || wanted.basis == Basis::Described
-                && self.title.meets(&wanted.subject)
-                && self.title.has_any("cleared emptied");
+            || self.is_about_emptying(wanted) && self.title.meets(&wanted.subject);
         let is_early = || stated.moment < wanted.moment && !is_rate && !self.is_last_look(wanted, stated);
         if !is_aimed || meets(wanted, stated) || self.is_other_case(demand) || is_early() {
             return None;
@@ -156,14 +154,15 @@ impl Hearing<'_> {
         (is_sure && !is_passing).then_some((if is_open { Change::Widened } else { Change::Replaced }, 0.4))
     }
 
+    fn is_about_emptying(&self, wanted: &Value) -> bool {
+        wanted.basis == Basis::Described && self.title.has_any("cleared emptied")
+    }
+
     /// Whether a test that is about emptying something has acted and counts it, and never looks at it again.
     fn is_last_look(&self, wanted: &Value, stated: &Value) -> bool {
         let mut looks = self.assertions.iter().filter(|it| it.subject.meets(&wanted.subject));
         let is_it = |it: &Assertion| it.values.element_offset(stated).is_some();
-        wanted.basis == Basis::Described
-            && self.title.has_any("cleared emptied")
-            && looks.next_back().is_some_and(is_it)
-            && looks.next().is_some()
+        self.is_about_emptying(wanted) && looks.next_back().is_some_and(is_it) && looks.next().is_some()
     }
 
     /// Whether another figure follows from the demanded one.

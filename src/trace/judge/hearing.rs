@@ -92,10 +92,8 @@ impl<'a> Hearing<'a> {
         let is_shaky =
             |&at: &usize| matches!(fates[at], Some(Fate::Met(claim)) if self.may_be_undone(&self.demands[at], &claim));
         let shaky: Vec<usize> = (0..self.demands.len()).filter(is_shaky).collect();
-        let is_unaccounted = |claim: &Claim| {
-            let is_met = |it: &Option<Fate>| matches!(it, Some(Fate::Met(own)) if std::ptr::eq(own.value, claim.value));
-            claim.assertion.is_some() && !fates.iter().any(is_met)
-        };
+        let is_unaccounted =
+            |claim: &Claim| claim.assertion.is_some() && !fates.iter().flatten().any(|it| it.is_met_by(claim.value));
         let may_repeat = self.is_of_scenario && self.demands.len() > 2 && self.claims.iter().any(is_unaccounted);
         if !open.is_empty() || !shaky.is_empty() || may_repeat {
             let standing =
@@ -149,7 +147,9 @@ impl<'a> Hearing<'a> {
 
     /// Whether a claim meets a demand that it does not spell out: it is abridged, or has other data.
     fn meets_loosely(&self, claim: &Claim, fates: &[Option<Fate>]) -> bool {
-        let is_it = |(demand, fate): (&Demand, &Option<Fate>)| matches!(fate, Some(Fate::Met(own)) if std::ptr::eq(own.value, claim.value) && !meets(demand.value, own.value));
+        let is_it = |(demand, fate): (&Demand, &Option<Fate>)| {
+            fate.is_some_and(|it| it.is_met_by(claim.value)) && !meets(demand.value, claim.value)
+        };
         claim.value.kind == Kind::Text && self.demands.iter().zip(fates).any(is_it)
     }
 

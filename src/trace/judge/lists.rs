@@ -135,10 +135,10 @@ impl<'a> Hearing<'a> {
                     || other.value.subject == stated.subject
                     || self.statements.iter().any(|it| it.holds(stated) && it.holds(other.value)))
         };
-        let is_quoted_field = claim.assertion.is_none() && [wanted.element, stated.element] == [Element::Field; 2];
+        let is_planned_field = claim.assertion.is_none() && [wanted.element, stated.element] == [Element::Field; 2];
         let is_in_results = |name: &Value| {
             let mut results = self.statements.iter().filter(|it| it.voice == Voice::Result);
-            is_quoted_field && results.any(|it| name.texts().any(|name| has_phrase(&normal(&it.text), name)))
+            is_planned_field && results.any(|it| name.texts().any(|name| has_phrase(&normal(&it.text), name)))
         };
         let is_stated = |name: &Value| {
             self.claims.iter().any(|it| is_alike(it) && meets(name, it.value))
@@ -155,7 +155,7 @@ impl<'a> Hearing<'a> {
             && !self.is_addition(demand, claim)
             && (wanted.basis != Basis::Described || self.stands_among(demand, claim))
             && match relate(wanted, stated) {
-                Relation::Fragment => is_quoted_field && stated.wording().len() * 2 < wanted.wording().len(),
+                Relation::Fragment => is_planned_field && stated.wording().len() * 2 < wanted.wording().len(),
                 relation => relation == Relation::Different && !is_written_in(demand, stated),
             }
     }

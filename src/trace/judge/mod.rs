@@ -115,6 +115,19 @@ impl<'a> Fate<'a> {
             Self::Unknown => None,
         }
     }
+
+    /// Whether this very value is the claim that decided it.
+    pub fn rests_on(&self, value: &Value) -> bool {
+        self.claim().is_some_and(|it| std::ptr::eq(it.value, value))
+    }
+
+    pub fn is_met_by(&self, value: &Value) -> bool {
+        matches!(self, Self::Met(_)) && self.rests_on(value)
+    }
+
+    pub fn is_changed_to(&self, value: &Value) -> bool {
+        matches!(self, Self::Changed(..)) && self.rests_on(value)
+    }
 }
 
 /// Demands of which nothing became are left out.

@@ -74,11 +74,8 @@ impl<'a> Origins<'a> {
     }
 
     fn judged(&self, verdicts: &Verdicts, value: &Value) -> Option<Origin> {
-        verdicts.iter().find_map(|(_, fate)| match fate {
-            Fate::Changed(claim, _) if std::ptr::eq(claim.value, value) => Some(Origin::Against),
-            Fate::Met(claim) | Fate::Guarded(claim) if std::ptr::eq(claim.value, value) => Some(Origin::Ticket),
-            _ => None,
-        })
+        let (_, fate) = verdicts.iter().find(|it| it.1.rests_on(value))?;
+        Some(if matches!(fate, Fate::Changed(..)) { Origin::Against } else { Origin::Ticket })
     }
 
     /// Whether any ticket holds a text.

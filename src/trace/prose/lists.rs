@@ -14,15 +14,14 @@ const MAX_ITEMS: usize = 12;
 impl Reader<'_> {
     /// Takes the list of three or more short names whose first separator is at `index`.
     pub(super) fn list(&mut self, index: usize) {
-        let is_plain = |at: usize| self.is_plain(at);
         let is_announced = || (2..5).any(|distance| plural(self.word_before(index, distance)).is_some());
-        let first = index.checked_sub(1).filter(|&at| is_plain(at) && (self.clause.is_display || is_announced()));
+        let first = index.checked_sub(1).filter(|&at| self.is_plain(at) && (self.clause.is_display || is_announced()));
         let Some(first) = first else { return };
         let (mut items, mut end) = (Vec::new(), index);
         items.push(first..end);
         while items.len() < MAX_ITEMS {
             let start = end + (end..end + 2).take_while(|&at| matches!(self.word(at), "," | "/" | "and")).count();
-            let length = (start..start + MAX_WORDS).take_while(|&at| is_plain(at)).count();
+            let length = (start..start + MAX_WORDS).take_while(|&at| self.is_plain(at)).count();
             if start == end || !(1..MAX_WORDS).contains(&length) {
                 break;
             }

@@ -145,10 +145,11 @@ impl<'a> Reader<'a> {
                 }
                 all => all,
             };
-            let is_aside =
-                |it: &Token| cues::follows_status(it.word) || matches!(it.word, "a" | "an" | "to" | "request");
-            let is_aside =
-                |it: &Token| is_aside(it) || value.kind == Kind::Url && matches!(it.word, "the" | "home" | "page");
+            let is_aside = |it: &Token| match it.word {
+                "a" | "an" | "to" | "request" => true,
+                "the" | "home" | "page" if value.kind == Kind::Url => true,
+                word => cues::follows_status(word),
+            };
             before.kind == value.kind
                 && before.forms.len() < MAX_CHOICES
                 && between.len() <= 4

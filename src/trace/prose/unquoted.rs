@@ -67,7 +67,7 @@ pub fn control_name(text: &str, tokens: &[Token], index: usize) -> Option<(usize
     let is_one =
         matches!(noun, "button" | "field" | "textbox") && others.iter().all(|it| !matches!(it.word, "and" | ","));
     let is_listed = noun == "buttons" && (!others.is_empty() || index > 0 && tokens[index - 1].word == "and");
-    let is_button = (is_one || is_listed) && is_capitalised(&tokens[index + name - 1]);
+    let is_control = (is_one || is_listed) && is_capitalised(&tokens[index + name - 1]);
     // A sentence starts with a capital whatever its first word is.
     let opens = index == 0 || tokens[index - 1].sort == Sort::Mark;
     let is_grammar = || {
@@ -77,7 +77,7 @@ pub fn control_name(text: &str, tokens: &[Token], index: usize) -> Option<(usize
             || cue(first.word) == Cue::Action && tokens[index + 1].word != "to"
     };
     match (opens && name == 1, opens && is_grammar()) {
-        _ if !is_button => None,
+        _ if !is_control => None,
         (false, false) if noun == "button" => Some((name, Basis::Unquoted)),
         (_, false) => Some((name, Basis::Capitals)),
         (_, true) => (tokens[index + 1].word == "to").then_some((name, Basis::Capitals)),

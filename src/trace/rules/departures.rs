@@ -93,7 +93,7 @@ fn is_ticket_matter(evidence: &Evidence, test: usize, demand: &Demand, claim: Cl
     // A message is not the ticket's for holding the name of one of its fields.
     let is_about = |claimed: &Value, (wanted, fate): &(Demand, Fate)| {
         let is_part = wanted.value.basis >= Basis::Capitals && wanted.value.wording().len() < claimed.wording().len();
-        fate.claim().is_some_and(|it| std::ptr::eq(it.value, claimed)) && !(is_part && matches!(fate, Fate::Met(_)))
+        fate.rests_on(claimed) && !(is_part && matches!(fate, Fate::Met(_)))
     };
     // No other rule misses a value that a criterion only suggests.
     let is_watched = |it: &(Demand, Fate)| it.0.value.basis < Basis::Suggested || matches!(it.1, Fate::Changed(..));

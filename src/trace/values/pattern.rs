@@ -42,8 +42,8 @@ fn choices(rest: &mut Peekable<Chars>, depth: usize) -> Option<Vec<String>> {
             '[' => vec![class(rest).into()],
             '\\' => vec![escape(rest)?],
             '^' | '$' => vec![ANCHOR.into()],
+            // Only with a quantifier: a lone dot nearly always stands for a full stop, an apostrophe or an accented letter.
             '.' if matches!(rest.peek(), Some('*' | '+' | '{')) => vec![GAP.into()],
-            // A lone dot nearly always stands for a full stop, an apostrophe or an accented letter.
             other if !rest.peek().is_some_and(is_quantifier) => {
                 current.iter_mut().for_each(|text| text.push(other));
                 continue;
@@ -134,6 +134,7 @@ mod tests {
         assert_eq!(spelled(r"^[Dd]ue in \d+\s+days?$").unwrap(), "due in * days|due in * day");
         assert_eq!(spelled(r"\/(?:loans|login)$").unwrap(), "*/loans|*/login");
         assert_eq!(spelled(r"\/loans\/(?!new)[^/]+$").unwrap(), "*/loans/*");
+        assert_eq!(spelled("saved(?! not)").unwrap(), "*saved*");
         assert_eq!(spelled("saved(?= now)"), None);
         assert_eq!(spelled(&"(a|b)".repeat(40)), None);
         assert_eq!(spelled(&"(".repeat(50_000)), None);

@@ -96,9 +96,12 @@ impl Coverage {
                     Fate::Guarded(_) => Proof::Guarded,
                     Fate::Unknown => Proof::Unresolved,
                 };
+                contradicted.extend((proof == Proof::Contradicted).then_some(std::ptr::from_ref(demand.value)));
+                if demand.is_guess {
+                    continue;
+                }
                 let known = proofs.entry(std::ptr::from_ref(demand.value)).or_default();
                 *known = if proof > known.0 { (proof, test) } else { *known };
-                contradicted.extend((proof == Proof::Contradicted).then_some(std::ptr::from_ref(demand.value)));
             }
         }
         Self { tickets, scenarios, plans, proofs, contradicted }

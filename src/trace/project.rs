@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::documents::{Criterion, Plan, Reference, Scenario};
 use super::library::Library;
-use super::links::{By, Links, Part};
+use super::links::{By, Links, Part, TestLinks};
 use super::shelves::{Shelf, Shelves};
 use super::suite::{self, Suite};
 use crate::check::{Job, Scan};
@@ -63,8 +63,8 @@ impl Project {
         outcome.failures.append(&mut library.failures);
         suite.tests.append(&mut suite::steps::tests(&library.plans, &definitions));
         let links = Links::new(&mut library, &suite, job.files);
-        let unfinished =
-            suite.tests.iter().zip(&links.tests).filter(|it| it.0.is_sketch && (needs_all || it.1.is_linked()));
+        let is_judged = |it: &TestLinks| needs_all || it.is_linked() || !it.resembled.tickets.is_empty();
+        let unfinished = suite.tests.iter().zip(&links.tests).filter(|it| it.0.is_sketch && is_judged(it.1));
         let mut paths: Vec<_> = unfinished.map(|it| it.0.place.source.path().to_owned()).collect();
         paths.dedup();
         suite::complete(job, &scan, &mut suite, &paths, outcome);

@@ -136,6 +136,11 @@ pub fn keyword(text: &str) -> Option<Keyword> {
     })
 }
 
+/// Whether a GIVEN or a WHEN has its THEN on the same line, so that an AND below it is a result.
+pub fn runs_on_to_then(text: &str) -> bool {
+    [" Then ", " THEN ", ", then "].iter().any(|it| text.contains(it))
+}
+
 /// The voice of a line that starts with a keyword. `before` is that of the line above, and `next` the line below.
 pub fn voice(text: &str, before: Voice, next: Option<&Block>) -> Option<Voice> {
     Some(match keyword(text)? {

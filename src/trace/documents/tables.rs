@@ -79,6 +79,12 @@ impl Row {
         self.columns.contains(&column)
     }
 
+    /// Whether its table sets ids beside the texts of requirements: `| ID | Requirement |`.
+    pub fn is_requirement(&self) -> bool {
+        let is_text = |it: &Prose| it.text.contains(' ') && !ids::starts(&it.text);
+        self.columns.first() == Some(&Column::Id) && self.cells_of(Column::Covers).any(is_text)
+    }
+
     pub fn cells_of(&self, wanted: Column) -> impl Iterator<Item = &Prose> {
         self.columns.iter().zip(&self.cells).filter(move |it| *it.0 == wanted).map(|it| it.1)
     }

@@ -7,10 +7,12 @@ use super::{Aim, Claim, Demand, Fate, Verdicts};
 use crate::trace::documents::{Scenario, Statement, ids};
 use crate::trace::prose::Voice;
 use crate::trace::suite::Assertion;
+use crate::trace::values::words::normal;
 use crate::trace::values::{Element, Kind, Stance, Topic, Value};
 
 /// Among no more than these, it is quicker to try each than to sort them out first.
 const FEW_VALUES: usize = 24;
+const QUOTATION_MARKS: [char; 6] = ['"', '“', '”', '`', '「', '」'];
 
 pub struct Hearing<'a> {
     pub demands: Vec<Demand<'a>>,
@@ -77,7 +79,19 @@ impl<'a> Hearing<'a> {
         }
     }
 
+    /// A title that quotes a demanded text says which criterion this is, whatever the links say.
+    fn heed_quotations(&mut self) {
+        let quoted = self.written_title.split(QUOTATION_MARKS).skip(1).step_by(2).map(normal);
+        for quotation in quoted.filter(|it| it.contains(' ')).take(FEW_VALUES) {
+            let is_it = |it: &&mut Demand| it.value.is_required() && it.value.texts().eq([quotation.as_str()]);
+            self.demands.iter_mut().filter(is_it).for_each(|it| it.aim = Aim::Named);
+        }
+    }
+
     pub fn decide(mut self, atlas: &Atlas) -> Verdicts<'a> {
+        if !self.is_of_scenario {
+            self.heed_quotations();
+        }
         self.drop_far_messages();
         if self.demands.is_empty() {
             return Vec::new();
@@ -159,7 +173,7 @@ impl<'a> Hearing<'a> {
         }
         let title = ids::rest_of_title(self.written_title);
         self.title = Topic::of(title);
-        let unquoted: Vec<&str> = title.split(['"', '“', '”', '`', '「', '」']).step_by(2).collect();
+        let unquoted: Vec<&str> = title.split(QUOTATION_MARKS).step_by(2).collect();
         self.circumstances = if unquoted.len() > 1 { Topic::of(&unquoted.join(" ")) } else { self.title.clone() };
     }
 

@@ -10,6 +10,7 @@ mod differences;
 mod disputes;
 mod figures;
 mod gists;
+mod guesses;
 mod hearing;
 mod labels;
 mod lists;
@@ -33,11 +34,12 @@ use super::documents::{Document, Passage};
 use super::library::Library;
 use super::links::{By, Cover, Links, Part, TestLinks};
 use super::prose::Voice;
-use super::suite::{Assertion, Suite, Test};
+use super::suite::{Assertion, State, Suite, Test};
 use super::values::words::{has_any, normal};
 use super::values::{Basis, Kind, Relation, Value};
 
 use atlas::Atlas;
+use guesses::Guesses;
 use hearing::Hearing;
 
 /// How surely a scenario or a test is about a criterion, from surest down.
@@ -58,6 +60,8 @@ pub struct Demand<'a> {
     /// The criterion or the scenario that makes it.
     pub owner: Part,
     pub aim: Aim,
+    /// Whether nothing but resemblance ties the scenario or the test to its ticket.
+    pub is_guess: bool,
     passage: &'a dyn Passage,
     document: &'a Document,
 }
@@ -142,6 +146,8 @@ pub struct OnTest<'a> {
     pub of_tickets: Verdicts<'a>,
     pub of_scenarios: Verdicts<'a>,
     pub disputes: Vec<Dispute<'a>>,
+    /// What the criteria that it resembles demand, and no test asserts.
+    pub missed: Vec<Demand<'a>>,
 }
 
 pub struct Judgement<'a> {
@@ -151,13 +157,13 @@ pub struct Judgement<'a> {
 
 impl<'a> Judgement<'a> {
     pub fn new(library: &'a Library, suite: &'a Suite, links: &Links) -> Self {
-        let atlas = &Atlas::new(library, suite, links);
+        let (atlas, guesses) = (&Atlas::new(library, suite, links), &Guesses::new(&library.tickets, suite));
         let on_plan = |(plan, linked): (&'a super::documents::Plan, &super::links::PlanLinks)| {
             // The sections of a design document are no scenarios, though it lists criteria.
             let is_guessed = |it: &(usize, By)| matches!(it.1, By::OwnCriteria | By::OnlyTicket | By::SharedValues);
             let is_design = linked.tickets.iter().all(is_guessed) && !plan.is_about_tests();
-            let scenarios =
-                plan.scenarios.par_iter().with_min_len(16).zip(&linked.scenarios).map(|(scenario, cover)| {
+            let scenarios = plan.scenarios.par_iter().with_min_len(16).zip(&linked.scenarios).enumerate().map(
+                |(at, (scenario, cover))| {
                     let mut hearing = hearing(library, cover, &scenario.title, stated(scenario.values()));
                     hearing.statements = &scenario.statements;
                     // A title is no sign of what a section expects, if it has neither steps nor results.
@@ -165,11 +171,17 @@ impl<'a> Judgement<'a> {
                     let inferred = hearing.demands.iter_mut().filter(|it| is_remark && it.aim == Aim::Inferred);
                     inferred.for_each(|it| it.aim = Aim::Whole);
                     let mut verdicts = hearing.decide(atlas);
+                    if let Some(resembled) = linked.resembled.get(at).filter(|it| !it.tickets.is_empty()) {
+                        let mut hearing = self::hearing(library, resembled, &scenario.title, stated(scenario.values()));
+                        hearing.statements = &scenario.statements;
+                        verdicts.append(&mut guesses.decide(hearing, atlas).0);
+                    }
                     let is_judged =
                         !is_design || scenario.has(Voice::Result) && (scenario.is_case() || !scenario.lists_messages);
                     verdicts.retain(|it| is_judged || !matches!(it.1, Fate::Changed(..)));
                     verdicts
-                });
+                },
+            );
             let copies = plan.criteria.iter().zip(&linked.originals).filter_map(|(copy, original)| {
                 let (part, _) = (*original)?;
                 let cover = Cover { tickets: vec![(part.0, By::Plan)], criteria: vec![(part, By::Covers)] };
@@ -185,7 +197,7 @@ impl<'a> Judgement<'a> {
             .tests
             .par_iter()
             .zip(&links.tests)
-            .map(|(test, linked)| on_test(library, &plans, test, linked, atlas))
+            .map(|(test, linked)| on_test(library, &plans, test, linked, (atlas, guesses)))
             .collect();
         Self { plans, tests }
     }
@@ -196,7 +208,7 @@ fn on_test<'a>(
     plans: &[OnPlan<'a>],
     test: &'a Test,
     links: &TestLinks,
-    atlas: &Atlas,
+    (atlas, guesses): (&Atlas, &Guesses<'a>),
 ) -> OnTest<'a> {
     let scenario = |(plan, at): Part| &library.plans[plan].scenarios[at];
     let mut against_tickets = hearing(library, &links.cover, &test.title, claims(test));
@@ -209,8 +221,14 @@ fn on_test<'a>(
         let passage = scenario(part);
         let document = &library.plans[part.0].document;
         let is_given = |it: &&Value| it.kind != Kind::Text || it.basis != Basis::Described;
-        let demands =
-            scenario(part).values().filter(is_given).map(|value| Demand { value, owner: part, aim, passage, document });
+        let demands = scenario(part).values().filter(is_given).map(|value| Demand {
+            value,
+            owner: part,
+            aim,
+            is_guess: false,
+            passage,
+            document,
+        });
         let asides = against_tickets.demands.iter().map(|it| it.value).chain(against_tickets.asides.iter().copied());
         let mut against_scenario = Hearing::new(demands.collect(), asides.collect(), claims(test), &test.title);
         against_scenario.assertions = &test.assertions;
@@ -219,8 +237,19 @@ fn on_test<'a>(
     });
     let of_scenarios = of_scenarios.reduce(|all, next| [all, next].concat()).unwrap_or_default();
     against_tickets.departures = of_scenarios.iter().filter(|it| matches!(it.1, Fate::Changed(..))).copied().collect();
-    let of_tickets = against_tickets.decide(atlas);
-    OnTest { of_scenarios, disputes: disputes::of_test(library, plans, (test, links), &of_tickets), of_tickets }
+    let (mut of_tickets, mut missed) = (against_tickets.decide(atlas), Vec::new());
+    if !links.resembled.tickets.is_empty() {
+        let mut against_resembled = hearing(library, &links.resembled, &test.title, claims(test));
+        against_resembled.assertions = &test.assertions;
+        let mut changed;
+        (changed, missed) = guesses.decide(against_resembled, atlas);
+        let is_decided = |it: &Demand| of_tickets.iter().any(|own| own.0.value.forms == it.value.forms);
+        missed.retain(|it| test.state != State::Skipped && !is_decided(it));
+        changed.retain(|it| !is_decided(&it.0));
+        of_tickets.append(&mut changed);
+    }
+    let disputes = disputes::of_test(library, plans, (test, links), &of_tickets);
+    OnTest { of_tickets, of_scenarios, disputes, missed }
 }
 
 fn claims(test: &Test) -> Vec<Claim<'_>> {
@@ -255,6 +284,7 @@ fn hearing<'a>(library: &'a Library, cover: &Cover, title: &'a str, claims: Vec<
                     value,
                     owner,
                     aim,
+                    is_guess: false,
                     passage: criterion,
                     document,
                 }));

@@ -67,7 +67,9 @@ impl<'a> Hearing<'a> {
             Kind::Number => [wanted, stated].iter().all(|it| it.shown.starts_with('"')),
             _ => !stated.wording().is_empty(),
         };
-        let is_literal = stated.kind != Kind::Text || !stated.shown.starts_with('/');
+        let is_literal = stated.kind != Kind::Text
+            || !stated.shown.starts_with('/')
+            || stated.forms.len() == 1 && !stated.shown.contains(['.', '\\', '[']);
         (is_placed && is_kin && is_literal && self.doubt(demand).is_none()).then(|| Change::of(relate(wanted, stated)))
     }
 }

@@ -2,6 +2,7 @@
 
 mod criteria;
 mod plans;
+mod resemblance;
 mod scenarios;
 mod specs;
 mod tickets;
@@ -102,6 +103,8 @@ pub struct PlanLinks {
     pub scenarios: Vec<Cover>,
     /// For each criterion that the plan copies, the original.
     pub originals: Vec<Option<(Part, By)>>,
+    /// What each scenario resembles, if the plan has no ticket.
+    pub resembled: Vec<Cover>,
 }
 
 #[derive(Default)]
@@ -109,6 +112,10 @@ pub struct TestLinks {
     pub plans: Vec<(usize, By)>,
     pub scenarios: Vec<(Part, By)>,
     pub cover: Cover,
+    /// Whether it says which its ticket is, though that may not be there.
+    pub names_ticket: bool,
+    /// What it resembles, if it has no ticket.
+    pub resembled: Cover,
 }
 
 /// What a link names that does not exist.
@@ -173,6 +180,7 @@ impl Links {
         let tickets = tickets::Index::new(library);
         criteria::link_scenarios(&mut links, library, &titles, &tickets);
         specs::link(&mut links, library, &titles, &tickets, suite, files);
+        resemblance::guess(&mut links, library, suite);
         links
     }
 }

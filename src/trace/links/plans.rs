@@ -127,7 +127,7 @@ fn codes(library: &Library) -> FxHashMap<&Id, Option<usize>> {
     owners(library, |ticket| ticket.criteria.iter().filter_map(|it| it.id.as_ref()).filter(|it| !it.is_criterion()))
 }
 
-fn owners<'a, T: Hash + Eq, I: Iterator<Item = T>>(
+pub fn owners<'a, T: Hash + Eq, I: Iterator<Item = T>>(
     library: &'a Library,
     items: impl Fn(&'a Ticket) -> I,
 ) -> FxHashMap<T, Option<usize>> {

@@ -176,8 +176,9 @@ impl<'a> Index<'a> {
                 match self.scenario(part).covers.is_empty().then(|| self.renumbered(part, topic())).flatten() {
                     Some(neighbour) => (neighbour, By::SimilarTitle),
                     None => {
+                        let likeness = self.likeness(part, topic());
                         let is_doubtful =
-                            is_telling && self.likeness(part, topic()) < 0.25 || self.is_elsewhere(part, clues);
+                            is_telling && likeness < 0.25 || likeness < 0.6 && self.is_elsewhere(part, clues);
                         (part, if is_doubtful { By::IdAlone } else { By::Key })
                     }
                 }

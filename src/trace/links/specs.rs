@@ -220,7 +220,8 @@ impl Linker<'_> {
         if is_guessed && self.library.tickets.len() > 1 {
             cover.criteria.retain(|it| self.library.tickets[it.0.0].is_plan);
         }
-        TestLinks { plans, scenarios, cover }
+        let names_ticket = cover.tickets.is_empty() && self.names_ticket(test);
+        TestLinks { plans, scenarios, cover, names_ticket, resembled: Cover::default() }
     }
 
     fn tickets_of(&self, test: &Test, in_title: &[Id], own: &[Id], header: &Header, broken: &mut Broken) -> Cover {
@@ -260,6 +261,10 @@ impl Linker<'_> {
             let only =
                 self.tickets.only().filter(|&it| named.iter().any(|id| self.tickets.criteria(it, id).next().is_some()));
             cover.tickets.extend(header.by_stem.map(|it| (it, By::Stem)).or(only.map(|it| (it, By::OnlyTicket))));
+            let is_unplaced = cover.tickets.is_empty();
+            for ticket in named.iter().filter(|_| is_unplaced).filter_map(|it| self.tickets.by_criterion(it)) {
+                cover.add_ticket(ticket, By::CriterionId);
+            }
         }
         let mut by_id = Cover::default();
         let tickets: Vec<usize> = cover.tickets.iter().map(|it| it.0).collect();

@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Part;
+use super::plans::owners;
 use crate::source::shared_depth;
 use crate::trace::documents::ids::{self, Id};
 use crate::trace::documents::{Criterion, Ticket, stem};
@@ -20,6 +21,8 @@ pub struct Index<'a> {
     by_name: OnceLock<FxHashMap<String, Vec<usize>>>,
     /// For each ticket, its criteria by their ids and by those that they are numbered under.
     criteria: Vec<OnceLock<FxHashMap<Id, Vec<usize>>>>,
+    /// For each id that is written before a criterion, its ticket if only one has it.
+    owners: OnceLock<FxHashMap<Id, Option<usize>>>,
     projects: FxHashSet<&'a str>,
     /// Keys that belong to scenarios and to Xray's tests.
     test_keys: OnceLock<FxHashSet<Id>>,
@@ -35,6 +38,7 @@ impl<'a> Index<'a> {
             by_path: FxHashMap::default(),
             by_name: OnceLock::new(),
             criteria: vec![OnceLock::new(); tickets.len()],
+            owners: OnceLock::new(),
             projects: FxHashSet::default(),
             test_keys: OnceLock::new(),
             library,
@@ -75,6 +79,21 @@ impl<'a> Index<'a> {
             keys.filter_map(|key| self.by_key(&key, path)).collect()
         };
         path.ancestors().take(4).map(of_name).find(|it| !it.is_empty()).unwrap_or_default()
+    }
+
+    /// The ticket with a criterion whose id, such as `AC-04-1` or `NAV-3`, is not of those that any ticket may count.
+    pub fn by_criterion(&self, id: &Id) -> Option<usize> {
+        let owners = self.owners.get_or_init(|| {
+            let ids = |ticket: &'a Ticket| {
+                ticket
+                    .criteria
+                    .iter()
+                    .filter(|it| !ticket.is_plan && it.has_written_id())
+                    .filter_map(|it| it.id.clone())
+            };
+            owners(self.library, ids)
+        });
+        owners.get(id).copied()?.filter(|_| !matches!(id.family(), "AC" | "BR") || id.parent().is_some())
     }
 
     /// The one ticket of a project that has only one.

@@ -98,7 +98,12 @@ impl Reader<'_> {
                 Cue::Other
             }
             (Cue::Other, "i" | "we" | "they" | "you" | "users", "get", _) => Cue::Display,
-            (Cue::Today, ..) if self.clause.is_display || word == "currently" && next.ends_with("ed") => Cue::Other,
+            (Cue::Today, _, "currently" | "previously", _)
+                if next.ends_with("ed") && (word == "currently" || index == 0) =>
+            {
+                Cue::Other
+            }
+            (Cue::Today, ..) if self.clause.is_display => Cue::Other,
             (Cue::Demand, _, "then", _)
                 if is_step && index > 0 && self.word(0) != "when" && self.word(0) != "given" =>
             {

@@ -81,7 +81,8 @@ impl Reader<'_> {
 
     fn is_plain(&self, at: usize) -> bool {
         self.tokens.get(at).is_some_and(|it| it.sort == Sort::Word && it.word.is_ascii())
-            && cue(self.word(at)) == Cue::Other
+            && (cue(self.word(at)) == Cue::Other || matches!(self.word(at), "status" | "address" | "location" | "type"))
+            && !self.word(at).contains(|it: char| it.is_ascii_digit())
             && !matches!(self.word(at), "and" | "or" | "is" | "are" | "in" | "for" | "as" | "etc")
     }
 

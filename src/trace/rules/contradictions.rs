@@ -112,13 +112,14 @@ fn against_ticket(evidence: &Evidence, findings: &mut Findings, test: usize) {
     }
 }
 
-/// A ticket that does not quote a value may only be describing it, which leaves room for doubt.
+/// A ticket that does not quote a value may only be describing it, which leaves room for doubt. So does a guess.
 fn point_at_ticket(finding: &mut Finding, demand: &Demand) {
     let wanted = demand.value;
-    if wanted.basis >= Basis::Capitals
-        && (demand.aim != Aim::Named
-            || matches!(wanted.element, Element::Field | Element::Message)
-            || wanted.basis == Basis::Described && wanted.kind == Kind::Text)
+    if demand.is_guess
+        || wanted.basis >= Basis::Capitals
+            && (demand.aim != Aim::Named
+                || matches!(wanted.element, Element::Field | Element::Message)
+                || wanted.basis == Basis::Described && wanted.kind == Kind::Text)
     {
         finding.severity = Severity::Warning;
     }
@@ -127,7 +128,8 @@ fn point_at_ticket(finding: &mut Finding, demand: &Demand) {
 
 fn demanded(evidence: &Evidence, demand: &Demand) -> String {
     let verb = if demand.value.stance == Stance::Absent { "rules out" } else { "demands" };
-    format!("{} {verb} {}", evidence.project.criterion_name(demand.owner), quoted(demand.value))
+    let guess = if demand.is_guess { " (not linked, but alike)" } else { "" };
+    format!("{}{guess} {verb} {}", evidence.project.criterion_name(demand.owner), quoted(demand.value))
 }
 
 pub fn stated(verb: &str, value: &Value, change: Change) -> String {

@@ -1,5 +1,7 @@
 //! What a ticket asks for that no test has, and what a test has that no ticket asks for.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
 
 use super::Findings;
@@ -9,7 +11,7 @@ use crate::trace::Evidence;
 use crate::trace::coverage::Proof;
 use crate::trace::documents::Criterion;
 use crate::trace::documents::ids::Id;
-use crate::trace::judge::{Origin, Origins};
+use crate::trace::judge::{Demand, Origin, Origins};
 use crate::trace::links::{By, Part};
 use crate::trace::suite::State;
 use crate::trace::values::words::fixed_parts;
@@ -55,6 +57,7 @@ pub(super) fn check(evidence: &Evidence, findings: &mut Findings) {
             }
         }
     }
+    missed(evidence, findings);
     if evidence.job.config.may_run(&UNTRACED_VALUE) {
         untraced(evidence, findings);
     }
@@ -153,6 +156,29 @@ fn unasserted<'a>(
                 finding.relate(project.suite.tests[test].place.clone(), "a linked test");
             }
             _ => {}
+        }
+    }
+}
+
+/// What the criteria that unlinked tests resemble demand, and the whole suite lacks.
+fn missed(Evidence { project, judgement, .. }: &Evidence, findings: &mut Findings) {
+    let told: FxHashSet<_> = findings.found.iter().map(|it| (Arc::as_ptr(&it.place.source), it.place.span)).collect();
+    let changed = judgement.tests.iter().flat_map(|it| &it.of_tickets).filter(|it| it.0.is_guess);
+    // An epic repeats the criteria of its stories.
+    let mut seen: FxHashSet<&str> = changed.map(|it| it.0.value.shown.as_str()).collect();
+    for (test, verdicts) in project.suite.tests.iter().zip(&judgement.tests) {
+        let is_new = |it: &&Demand| {
+            let place = &it.value.place;
+            !told.contains(&(Arc::as_ptr(&place.source), place.span)) && !it.value.is_damaged()
+        };
+        for demand in verdicts.missed.iter().filter(is_new).filter(|it| seen.insert(&it.value.shown)) {
+            let message = format!(
+                "{} demands {}, but no test asserts it, so the application could lose it unnoticed. Add the assertion.",
+                project.criterion_name(demand.owner),
+                quoted(demand.value)
+            );
+            let Some(finding) = findings.add(&UNASSERTED_REQUIREMENT, &demand.value.place, message) else { continue };
+            finding.relate(test.place.clone(), "a test that seems to be of this criterion");
         }
     }
 }

@@ -1,12 +1,14 @@
 //! A value as a ticket, a plan or a test states it, and how two of them relate.
 
 mod compare;
+mod index;
 pub mod pattern;
 mod route;
 mod topic;
 pub mod words;
 
 pub use compare::{Relation, is_same, relate};
+pub use index::ValueIndex;
 pub use route::Route;
 pub use topic::{REFUSAL, Topic};
 

@@ -167,7 +167,7 @@ impl Topic {
         Self { bits: stems.iter().fold(0, |bits, &stem| bits | bit(stem)), stems }
     }
 
-    fn holds(&self, stem: u32) -> bool {
+    pub fn holds(&self, stem: u32) -> bool {
         self.bits & bit(stem) != 0 && self.stems.binary_search(&stem).is_ok()
     }
 }

@@ -172,7 +172,7 @@ impl<'a> Reader<'a> {
     fn id(&self, block: &Block) -> Option<Id> {
         let text = block.prose.text.trim_start_matches(|it: char| !it.is_alphanumeric() && !"[(#".contains(it));
         let (id, is_placed) = match &block.shape {
-            Shape::Row(row) => (row.id()?, row.has(Column::Message) && self.scope == Scope::Ticket),
+            Shape::Row(row) => (row.id()?, row.has(Column::Message) || row.is_requirement()),
             Shape::Code => return None,
             _ => (ids::leading(ids::outline_number(text).1)?.0, false),
         };
@@ -236,6 +236,9 @@ impl<'a> Reader<'a> {
             Shape::Code => Statement::read_code(&self.blocks[..=index], voice, self.source),
             _ => Statement::read_after(self.blocks[..index].last(), block, &block.prose, voice, self.source),
         };
+        if keyed == Some(Voice::Step) && labels::runs_on_to_then(&block.prose.text) {
+            self.voice = Voice::Result;
+        }
         if section == Some(Label::Today) {
             statement.values.iter_mut().for_each(|it| it.stance = Stance::Outdated);
         }

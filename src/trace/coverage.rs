@@ -97,9 +97,8 @@ impl Coverage {
                     Fate::Unknown => Proof::Unresolved,
                 };
                 contradicted.extend((proof == Proof::Contradicted).then_some(std::ptr::from_ref(demand.value)));
-                if demand.is_guess {
-                    continue;
-                }
+                // A test that only resembles the criterion proves nothing, but leaves the value in doubt.
+                let proof = if demand.is_guess && proof > Proof::Guarded { Proof::Unresolved } else { proof };
                 let known = proofs.entry(std::ptr::from_ref(demand.value)).or_default();
                 *known = if proof > known.0 { (proof, test) } else { *known };
             }

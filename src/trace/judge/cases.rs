@@ -35,7 +35,7 @@ impl Hearing<'_> {
             || !title.causes_in(wording).is_empty()
             || wording.has_any("again sorry unable required")
             || matches!(demand.value.forms[0], Form::Range(code, _) if demand.value.kind == Kind::Status && code >= 400.0);
-        let added = title.without(topic);
+        let (added, causes) = (title.without(topic), title.causes_in(topic));
         // "Not yet locked" is the other side of "Your account is locked".
         let is_denial = added.meets(&DENIAL) && title.shared(wording) * 2 >= wording.len().max(1) && title.len() <= 4;
         // "Refuses a reserved book" adds nothing to a criterion on reserved books but what becomes of them.
@@ -43,9 +43,13 @@ impl Hearing<'_> {
         match (is_failure, demand.aim) {
             _ if is_denial => true,
             (false, Aim::Named) if demand.value.kind == Kind::Text && only_names_result() => false,
+            // "Refused with an empty name" is the case of "The name is mandatory".
+            (_, Aim::Named) if !causes.is_empty() && !added.without(&causes).without(&REFUSAL).meets(&FAILURE) => {
+                added.meets(&SUCCESS)
+            }
             (true, Aim::Named) => added.meets(&SUCCESS) && !title.meets(&FAILURE),
             // "Rejects a missing name" is the case of "Name is required".
-            _ if (is_failure || !title.causes_in(topic).is_empty()) && title.restates(topic) => false,
+            _ if (is_failure || !causes.is_empty()) && title.restates(topic) => false,
             _ => added.meets(&FAILURE) || is_failure && added.meets(&SUCCESS),
         }
     }

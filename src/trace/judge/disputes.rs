@@ -4,7 +4,7 @@
 use super::differences::{self, Difference, Side};
 use super::meeting::is_equal;
 use super::shape::without_figures;
-use super::{Aim, Change, Claim, OnPlan, Verdicts};
+use super::{Aim, Change, Claim, Fate, OnPlan, Verdicts};
 use crate::finding::Place;
 use crate::source::Span;
 use crate::trace::documents::{Statement, Ticket};
@@ -40,7 +40,7 @@ pub fn of_test<'a>(
     library: &'a Library,
     plans: &[OnPlan],
     (test, links): (&'a Test, &TestLinks),
-    of_tickets: &Verdicts,
+    (of_tickets, of_scenarios): (&Verdicts, &Verdicts<'a>),
 ) -> Vec<Dispute<'a>> {
     let (sources, mut disputes) = (Sources::new(library, links), Vec::new());
     let is_compared = |it: &&(Part, By)| !sources.tickets.is_empty() && !matches!(it.1, By::IdAlone | By::Steps);
@@ -62,7 +62,18 @@ pub fn of_test<'a>(
                 && !is_told(it.planned)
                 && !is_told(it.asserted.value)
         };
-        let found = differences::between(&library.plans[plan].scenarios[at], test);
+        let mut found = differences::between(&library.plans[plan].scenarios[at], test);
+        // What the test has in place of a planned text may be just what a criterion demands.
+        for (demand, fate) in of_scenarios.iter().filter(|it| it.0.owner == (plan, at) && it.0.value.kind == Kind::Text)
+        {
+            let is_found = |it: &Difference| std::ptr::eq(it.planned, demand.value) || fate.rests_on(it.asserted.value);
+            if let Fate::Changed(asserted, Change::Replaced) = *fate
+                && of_tickets.iter().any(|it| it.0.value.is_required() && it.1.is_met_by(asserted.value))
+                && !found.iter().any(is_found)
+            {
+                found.push(Difference { planned: demand.value, asserted, weaker: None });
+            }
+        }
         disputes.extend(found.into_iter().filter(is_new).filter_map(|it| sources.settle(it)));
     }
     disputes

@@ -150,7 +150,9 @@ impl Hearing<'_> {
             || stated.texts().any(|it| it.trim_matches([GAP, ' ']).contains(GAP));
         // `more than none` on the way to the real check is no claim about how many.
         let is_planned = self.planned.iter().any(|it| std::ptr::eq(it.0, wanted));
-        let is_passing = is_open && (demand.aim == Aim::Inferred && !is_planned || stated.moment != Moment::Outcome);
+        let is_passing = is_open
+            && stated.forms.len() == 1
+            && (demand.aim == Aim::Inferred && !is_planned || stated.moment != Moment::Outcome);
         (is_sure && !is_passing).then_some((if is_open { Change::Widened } else { Change::Replaced }, 0.4))
     }
 

@@ -24,7 +24,7 @@ impl<'a> Guesses<'a> {
         Self { tickets, suite, written: OnceLock::new(), asserted: OnceLock::new() }
     }
 
-    /// The demands that are changed, and those of the closest criteria that nothing meets.
+    /// The demands that are met or changed, and those of the closest criteria that the whole suite lacks.
     pub fn decide(&self, mut hearing: Hearing<'a>, atlas: &Atlas) -> (Verdicts<'a>, Vec<Demand<'a>>) {
         hearing.demands.retain(|it| it.aim <= Aim::Inferred || it.value.kind == Kind::Text);
         hearing.demands.iter_mut().for_each(|it| it.is_guess = true);
@@ -38,7 +38,7 @@ impl<'a> Guesses<'a> {
         });
         missed.retain(|it| verdicts.iter().all(|decided| decided.0.value.forms != it.value.forms));
         missed.retain(|it| !self.is_asserted(it.value, |own| is_most_of(it.value, own)));
-        verdicts.retain(|it| matches!(it.1, Fate::Changed(..)));
+        verdicts.retain(|it| matches!(it.1, Fate::Changed(..) | Fate::Met(_)));
         (verdicts, missed)
     }
 
@@ -54,7 +54,7 @@ impl<'a> Guesses<'a> {
                 (is_close || words.len() > 1) && stated.forms.len() > 1 && stated.choices().any(|it| meets(wanted, &it))
             }
             (Kind::Url, _) => is_titled(),
-            (Kind::Text, _) if is_titled() => !self.is_written(stated),
+            (Kind::Text, _) if is_titled() => !self.is_written(stated) || is_lost(),
             (Kind::Text, _) if is_code(wanted) || self.is_written(stated) => false,
             (Kind::Text, Change::Truncated) => is_close || words.len() <= given.len() * 3 && is_lost(),
             (Kind::Text, _) if is_close => words.likeness(given) >= 0.6 || is_lost(),

@@ -62,7 +62,7 @@ pub struct Demand<'a> {
     pub aim: Aim,
     /// Whether nothing but resemblance ties the scenario or the test to its ticket.
     pub is_guess: bool,
-    passage: &'a dyn Passage,
+    pub passage: &'a dyn Passage,
     document: &'a Document,
 }
 
@@ -241,14 +241,14 @@ fn on_test<'a>(
     if !links.resembled.tickets.is_empty() {
         let mut against_resembled = hearing(library, &links.resembled, &test.title, claims(test));
         against_resembled.assertions = &test.assertions;
-        let mut changed;
-        (changed, missed) = guesses.decide(against_resembled, atlas);
+        let mut guessed;
+        (guessed, missed) = guesses.decide(against_resembled, atlas);
         let is_decided = |it: &Demand| of_tickets.iter().any(|own| own.0.value.forms == it.value.forms);
         missed.retain(|it| test.state != State::Skipped && !is_decided(it));
-        changed.retain(|it| !is_decided(&it.0));
-        of_tickets.append(&mut changed);
+        guessed.retain(|it| !is_decided(&it.0));
+        of_tickets.append(&mut guessed);
     }
-    let disputes = disputes::of_test(library, plans, (test, links), &of_tickets);
+    let disputes = disputes::of_test(library, plans, (test, links), (&of_tickets, &of_scenarios));
     OnTest { of_tickets, of_scenarios, disputes, missed }
 }
 

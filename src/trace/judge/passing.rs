@@ -37,6 +37,7 @@ impl<'a> Hearing<'a> {
         let in_plan = || self.claims.iter().any(is_choice) || self.steps_naming(wanted).next().is_some();
         wanted.is_rate()
             || self.is_of_scenario && is_quoted_number(wanted) && !is_quoted_number(met.value)
+            || wanted.kind == Kind::Number && self.claims.iter().any(|it| is_among_choices(wanted, it.value))
             || wanted.stance == Stance::Expected
                 && (self.is_in_passing(demand, met) || wanted.kind == Kind::Text && in_plan())
     }
@@ -62,7 +63,7 @@ impl<'a> Hearing<'a> {
         let (change, _) = self.conflict(demand, claim, Standing::Free, || false)?;
         let is_sure = match (wanted.kind, change) {
             _ if demand.aim == Aim::Elsewhere => false,
-            (Kind::Text, Change::Widened) => stated.forms.contains(&wanted.forms[0]),
+            (Kind::Text, Change::Widened) => is_among_choices(wanted, stated),
             (Kind::Text, Change::Truncated) => {
                 self.is_in_passing(demand, met) && stated.basis == Basis::Marked && fit(wanted, stated) == Fit::Same
             }
@@ -73,6 +74,7 @@ impl<'a> Hearing<'a> {
                     && wanted.subject.shared(&stated.subject) >= 2
                     && self.round(claim) == self.round(met)
             }
+            (Kind::Number, Change::Widened) if is_among_choices(wanted, stated) => self.round(claim) == self.round(met),
             (Kind::Number, _) => wanted.subject.shared(stated.wording()) >= 2,
             (Kind::Status, _) => is_same_request(demand, claim) == Some(true),
             _ => stated.moment == Moment::Outcome,
@@ -122,6 +124,10 @@ impl<'a> Hearing<'a> {
     fn steps_naming(&self, wanted: &Value) -> impl Iterator<Item = (usize, &Statement)> {
         self.steps().filter(move |(_, step)| matches!(&step.values[..], [only] if only.forms == wanted.forms))
     }
+}
+
+fn is_among_choices(wanted: &Value, stated: &Value) -> bool {
+    stated.forms.len() > 1 && stated.forms.contains(&wanted.forms[0])
 }
 
 fn is_quoted_number(value: &Value) -> bool {

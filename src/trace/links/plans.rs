@@ -82,9 +82,11 @@ fn by_source_line(
     for reference in &plan.sources {
         let Reference::Key(Mention { id, place }) = reference else { continue };
         let is_told = |it: &(Missing, Place)| it.1.span == place.span;
-        match index.by_key(id, from) {
+        match index.by_key(id, from).or_else(|| index.by_criterion(id)) {
             Some(ticket) => cover.add_ticket(ticket, By::SourceLine),
-            None if by_path > 0 || plan.scenarios.iter().any(|it| it.ids.contains(id)) => {}
+            None if by_path > 0
+                || index.is_of_other_series(id)
+                || plan.scenarios.iter().any(|it| it.ids.contains(id)) => {}
             None => {
                 // The key says more than the path that holds it: `sync` can fetch it.
                 missing_files.retain(|it| !is_told(it));

@@ -36,6 +36,8 @@ struct Signs {
     weight: f32,
     /// The weight of its texts that are stated too, whole or changed.
     echo: f32,
+    /// How many of them are stated whole.
+    texts: usize,
 }
 
 pub fn guess(links: &mut Links, library: &Library, suite: &Suite) {
@@ -107,6 +109,7 @@ impl<'a> Criteria<'a> {
                 let shared = wanted.wording().stems().filter(|&it| stated.wording().holds(it));
                 let signs = signs.entry(part).or_default();
                 signs.echo = signs.echo.max(shared.map(|it| self.weight(it)).sum());
+                signs.texts += usize::from(wanted.wording() == stated.wording());
             }
         }
         self.choose(&title, &setting.without(&title), signs)
@@ -120,9 +123,10 @@ impl<'a> Criteria<'a> {
             // A long criterion has some words of any title.
             let length = 0.75 + 0.25 * (topic.len() as f32 / self.mean_length).max(1.0);
             let words = (signs.weight + around / 2.0) / length;
-            let score = words + signs.echo.min(whole) / 4.0;
+            let score = words + signs.echo.min(whole) / 4.0 * signs.texts.clamp(1, 4) as f32;
             // Among many criteria, some have two words of any title by chance.
-            let is_alike = signs.words >= 2 && score >= (whole * 0.5).max(1.6 * self.rarity(1));
+            let is_alike =
+                signs.words + signs.texts.saturating_sub(1) >= 2 && score >= (whole * 0.5).max(1.6 * self.rarity(1));
             (part, score, is_alike, signs.echo > 0.0)
         };
         let mut scored: Vec<_> = signs.into_iter().filter(|it| it.1.words >= 2 || it.1.echo > 0.0).map(score).collect();

@@ -177,8 +177,8 @@ impl<'a> Index<'a> {
                     Some(neighbour) => (neighbour, By::SimilarTitle),
                     None => {
                         let likeness = self.likeness(part, topic());
-                        let is_doubtful =
-                            is_telling && likeness < 0.25 || likeness < 0.6 && self.is_elsewhere(part, clues);
+                        let is_doubtful = !self.is_grouped(part, clues)
+                            && (is_telling && likeness < 0.25 || likeness < 0.6 && self.is_elsewhere(part, clues));
                         (part, if is_doubtful { By::IdAlone } else { By::Key })
                     }
                 }
@@ -214,6 +214,13 @@ impl<'a> Index<'a> {
         let is_tied = self.plans.len() == 1 || clues.named.contains(&part.0) || clues.likely.contains(&part.0);
         let file = self.scenario(part).file.as_ref().filter(|_| !is_tied);
         file.is_some_and(|it| folder(Path::new(it)) != folder(clues.test.place.source.path()))
+    }
+
+    /// Whether the group around a test is named after a criterion of the scenario.
+    fn is_grouped(&self, part: Part, clues: &Clues) -> bool {
+        let Scenario { covers, mentions, .. } = self.scenario(part);
+        let own = clues.test.groups.last().and_then(|it| ids::first_of_title(&it.0)).filter(Id::is_criterion);
+        own.is_some_and(|id| mentions.contains(&id) || covers.iter().any(|it| it.id == id))
     }
 
     fn manual(&self, id: &Id) -> Vec<Part> {

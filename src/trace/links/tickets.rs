@@ -121,6 +121,11 @@ impl<'a> Index<'a> {
             && !self.test_keys.get_or_init(|| test_keys(self.library)).contains(key)
     }
 
+    /// Jira pads no number, so beside tickets that are keyed otherwise, `RISK-001` is none.
+    pub fn is_of_other_series(&self, key: &Id) -> bool {
+        key.written.contains("-0") && !self.by_path.is_empty() && !self.projects.contains(key.family())
+    }
+
     fn nearest(&self, candidates: &[usize], from: &Path) -> Option<usize> {
         if let [only] = candidates {
             return Some(*only);

@@ -170,6 +170,9 @@ impl Reader<'_> {
         {
             return flag;
         }
+        if let Some((element, content)) = marked_up(text) {
+            return Value { element, ..Value::text(&with_gaps(content), content, place) };
+        }
         let text =
             text.strip_prefix('"').and_then(|it| it.strip_suffix('"')).filter(|it| !it.contains('"')).unwrap_or(text);
         let mut value = Value::text(&with_gaps(text), text, place);
@@ -217,8 +220,10 @@ impl Reader<'_> {
         let is_where = matches!(preposition, "in" | "under" | "on" | "beside" | "for" | "below" | "above" | "beneath")
             && !self.word_before(index, 2).starts_with("result")
             && matches!(value.element, Element::Field | Element::Control | Element::Unknown);
-        let is_key =
-            next == ":" && previous == "{" || previous == "=" && value.element != Element::Message || next == "=";
+        let is_phrase = !is_one_word && text.starts_with(char::is_uppercase) && self.voice == Voice::Result;
+        let is_key = next == ":" && previous == "{"
+            || previous == "=" && value.element != Element::Message && !is_phrase
+            || next == "=";
         if is_name && value.kind == Kind::Text
             || is_key
             || is_subject
@@ -329,6 +334,14 @@ impl Reader<'_> {
 /// `cart.html`
 pub fn is_page_file(word: &str) -> bool {
     word.len() > 5 && [".html", ".php", ".aspx"].iter().any(|it| word.ends_with(it))
+}
+
+/// The text of `<h1>Loans</h1>`.
+fn marked_up(text: &str) -> Option<(Element, &str)> {
+    let (tag, rest) = text.strip_prefix('<')?.split_once('>')?;
+    let content = rest.strip_suffix('>')?.strip_suffix(tag)?.strip_suffix("</")?;
+    let element = if tag == "title" { Element::Title } else { Element::named(tag)? };
+    Some((element, content)).filter(|_| content.starts_with(char::is_uppercase) && !content.contains('<'))
 }
 
 fn is_assigned(previous: &str) -> bool {

@@ -10,7 +10,7 @@ use super::tokens::{Sort, Token, split};
 use super::{Prose, fields, names, unquoted};
 use crate::finding::Place;
 use crate::source::Source;
-use crate::trace::values::{Kind, Stance, Value};
+use crate::trace::values::{Element, Kind, Stance, Value};
 
 /// How many values are joined as choices of one.
 const MAX_CHOICES: usize = 16;
@@ -147,7 +147,9 @@ impl<'a> Reader<'a> {
             };
             let is_aside = |it: &Token| match it.word {
                 "a" | "an" | "to" | "request" => true,
-                "the" | "home" | "page" if value.kind == Kind::Url => true,
+                "the" => value.kind != Kind::Text || between.len() > 2,
+                "home" | "page" if value.kind == Kind::Url => true,
+                word if value.kind == Kind::Text && Element::named(word).is_some() => true,
                 word => cues::follows_status(word),
             };
             before.kind == value.kind

@@ -28,6 +28,8 @@ pub static PLAN_CONTRADICTS_TICKET: Rule = rule! {
 
 /// The longest that a value is quoted, in characters.
 const MAX_QUOTED: usize = 300;
+/// A criterion that is about one thing has no more content words than this, beside its value.
+const MAX_PLAIN_CRITERION: usize = 20;
 
 pub(super) fn check(evidence: &Evidence, findings: &mut Findings) {
     let judgement = &evidence.judgement;
@@ -64,7 +66,7 @@ fn in_plan(
         stated(verb, claim.value, change),
     );
     let Some(finding) = findings.add(&PLAN_CONTRADICTS_TICKET, &claim.value.place, message) else { return };
-    point_at_ticket(finding, demand);
+    point_at_ticket(finding, demand, claim.value, change);
     if claim.value.basis == Basis::Capitals && change == Change::Truncated {
         finding.severity = Severity::Warning;
     }
@@ -98,7 +100,7 @@ fn against_ticket(evidence: &Evidence, findings: &mut Findings, test: usize) {
             stated("asserts", claim.value, change),
         );
         let Some(finding) = findings.add(&TEST_CONTRADICTS_TICKET, &assertion.call, message) else { continue };
-        point_at_ticket(finding, demand);
+        point_at_ticket(finding, demand, claim.value, change);
         match planned {
             Some(Fate::Met(own)) => {
                 finding.relate(own.value.place.clone(), "the plan keeps it");
@@ -112,18 +114,28 @@ fn against_ticket(evidence: &Evidence, findings: &mut Findings, test: usize) {
     }
 }
 
-/// A ticket that does not quote a value may only be describing it, which leaves room for doubt. So does a guess.
-fn point_at_ticket(finding: &mut Finding, demand: &Demand) {
-    let wanted = demand.value;
-    if demand.is_guess
-        || wanted.basis >= Basis::Capitals
-            && (demand.aim != Aim::Named
-                || matches!(wanted.element, Element::Field | Element::Message)
-                || wanted.basis == Basis::Described && wanted.kind == Kind::Text)
-    {
+fn point_at_ticket(finding: &mut Finding, demand: &Demand, stated: &Value, change: Change) {
+    if demand.is_guess || is_only_described(demand) || change == Change::Replaced && may_be_other_part(demand, stated) {
         finding.severity = Severity::Warning;
     }
-    finding.relate(wanted.place.clone(), "the ticket's value");
+    finding.relate(demand.value.place.clone(), "the ticket's value");
+}
+
+/// A ticket that does not quote a value may only be describing it, which leaves room for doubt.
+fn is_only_described(Demand { value, aim, .. }: &Demand) -> bool {
+    value.basis >= Basis::Capitals
+        && (*aim != Aim::Named
+            || matches!(value.element, Element::Field | Element::Message)
+            || value.basis == Basis::Described && value.kind == Kind::Text)
+}
+
+/// A criterion that lays out a whole page has many tests, and a text unlike the demanded one may be of another part.
+fn may_be_other_part(demand: &Demand, stated: &Value) -> bool {
+    let wanted = demand.value;
+    let is_other_sort = wanted.element == Element::Control && stated.element != Element::Control;
+    wanted.kind == Kind::Text
+        && demand.passage.topic().without(wanted.wording()).len() > MAX_PLAIN_CRITERION
+        && (is_other_sort || wanted.wording().likeness(stated.wording()) < 0.6)
 }
 
 fn demanded(evidence: &Evidence, demand: &Demand) -> String {

@@ -11,7 +11,7 @@ use crate::trace::Evidence;
 use crate::trace::coverage::Proof;
 use crate::trace::documents::Criterion;
 use crate::trace::documents::ids::Id;
-use crate::trace::judge::{Demand, Origin, Origins};
+use crate::trace::judge::{Demand, Fate, Origin, Origins};
 use crate::trace::links::{By, Part};
 use crate::trace::suite::State;
 use crate::trace::values::words::fixed_parts;
@@ -163,7 +163,11 @@ fn unasserted<'a>(
 /// What the criteria that unlinked tests resemble demand, and the whole suite lacks.
 fn missed(Evidence { project, judgement, .. }: &Evidence, findings: &mut Findings) {
     let told: FxHashSet<_> = findings.found.iter().map(|it| (Arc::as_ptr(&it.place.source), it.place.span)).collect();
-    let changed = judgement.tests.iter().flat_map(|it| &it.of_tickets).filter(|it| it.0.is_guess);
+    let changed = judgement
+        .tests
+        .iter()
+        .flat_map(|it| &it.of_tickets)
+        .filter(|it| it.0.is_guess && matches!(it.1, Fate::Changed(..)));
     // An epic repeats the criteria of its stories.
     let mut seen: FxHashSet<&str> = changed.map(|it| it.0.value.shown.as_str()).collect();
     for (test, verdicts) in project.suite.tests.iter().zip(&judgement.tests) {

@@ -41,9 +41,8 @@ pub fn of_assertion<'a>(model: &Model<'a>, assertion: &Assertion<'a>) -> Option<
         return Some(of_condition(model, looked_at, truth == is_positive, 0));
     }
     // `expect([200, 400]).toContain(status)` and `expect('Saved').toBe(text)` have the expected value first.
-    if let Some(actual) =
-        assertion.expected().filter(|&it| model.value(it).is_unknown() && is_literal(model.value(looked_at)))
-    {
+    let is_read = |&it: &Expr<'a>| model.value(it).forms().any(|form| form.is_unknown());
+    if let Some(actual) = assertion.expected().filter(|it| is_literal(model.value(looked_at)) && is_read(it)) {
         return Some(compared(model, Subject::of(model, actual), looked_at, "one of", is_positive));
     }
     let mut subject = Subject::of(model, looked_at);

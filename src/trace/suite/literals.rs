@@ -124,6 +124,11 @@ fn of_texts(choices: &[&str], shown: &str, sort: Sort, place: Place) -> Option<V
             Value::new(Kind::Status, codes, shown.to_owned(), place)
         }
         ([only], _) => Value::text(only, shown, place),
+        _ if let Some(numbers) =
+            choices.iter().map(|it| it.parse().ok().map(|it: u32| Form::Range(it.into(), it.into()))).collect() =>
+        {
+            Value::new(Kind::Number, numbers, String::new(), place)
+        }
         _ => Value::new(Kind::Text, choices.iter().map(|it| Form::Words(normal(it))).collect(), String::new(), place),
     };
     Some(value).filter(|it| !it.is_blank())

@@ -39,7 +39,7 @@ fn choices(rest: &mut Peekable<Chars>, depth: usize) -> Option<Vec<String>> {
             }
             '(' if depth < MAX_DEPTH => group(rest, depth)?,
             '(' => return None,
-            '[' => vec![class(rest).into()],
+            '[' => class(rest),
             '\\' => vec![escape(rest)?],
             '^' | '$' => vec![ANCHOR.into()],
             // Only with a quantifier: a lone dot nearly always stands for a full stop, an apostrophe or an accented letter.
@@ -77,7 +77,7 @@ fn group(rest: &mut Peekable<Chars>, depth: usize) -> Option<Vec<String>> {
     choices(rest, depth + 1)
 }
 
-fn class(rest: &mut Peekable<Chars>) -> char {
+fn class(rest: &mut Peekable<Chars>) -> Vec<String> {
     let mut members = String::new();
     while let Some(character) = rest.next().filter(|&it| it != ']') {
         match character {
@@ -85,9 +85,21 @@ fn class(rest: &mut Peekable<Chars>) -> char {
             other => members.extend(other.to_lowercase()),
         }
     }
+    if let Some(digits) = digits(&members).filter(|_| !rest.peek().is_some_and(is_quantifier)) {
+        return digits.iter().map(|&it| char::from(it).into()).collect();
+    }
     let first = members.chars().next().unwrap_or(GAP);
     let is_punctuation = first != '^' && !members.contains(|it: char| it.is_alphanumeric() || it == GAP);
-    if is_punctuation || members.chars().all(|it| it == first) { first } else { GAP }
+    vec![if is_punctuation || members.chars().all(|it| it == first) { first } else { GAP }.into()]
+}
+
+/// Those of `[12]` or `[2-5]`. All ten stand for any number.
+fn digits(members: &str) -> Option<Vec<u8>> {
+    let digits: Vec<u8> = match members.as_bytes() {
+        &[low, b'-', high] => (low..=high).collect(),
+        listed => listed.to_vec(),
+    };
+    Some(digits).filter(|it| (1..10).contains(&it.len()) && it.iter().all(u8::is_ascii_digit))
 }
 
 fn escape(rest: &mut Peekable<Chars>) -> Option<String> {
@@ -134,6 +146,8 @@ mod tests {
         assert_eq!(spelled(r"^[Dd]ue in \d+\s+days?$").unwrap(), "due in * days|due in * day");
         assert_eq!(spelled(r"\/(?:loans|login)$").unwrap(), "*/loans|*/login");
         assert_eq!(spelled(r"\/loans\/(?!new)[^/]+$").unwrap(), "*/loans/*");
+        assert_eq!(spelled("^[1-3] of [25]$").unwrap(), "1 of 2|1 of 5|2 of 2|2 of 5|3 of 2|3 of 5");
+        assert_eq!(spelled("^[1-9]+ of [0-9]$").unwrap(), "* of *");
         assert_eq!(spelled("saved(?! not)").unwrap(), "*saved*");
         assert_eq!(spelled("saved(?= now)"), None);
         assert_eq!(spelled(&"(a|b)".repeat(40)), None);

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::blocks::Block;
+use super::blocks::{Block, Shape};
 use super::ids::{self, Id};
 use super::labels::Label;
 use super::{
@@ -63,6 +63,7 @@ impl Ticket {
                     .blocks
                     .iter()
                     .take(3)
+                    .filter(|it| !matches!(&it.shape, Shape::Row(row) if row.is_requirement()))
                     .find_map(|it| ids::leading(&it.prose.text).filter(|it| it.0.is_key()))
                     .map(|it| it.0)
             });

@@ -70,6 +70,8 @@ impl Hearing<'_> {
         };
         let is_twin = stated.wording().len() == 1 || wanted.likeness(stated.wording()) >= 0.5;
         match demand.aim {
+            // A test that has its scenario's own title tries no other case.
+            Aim::Named if self.is_of_scenario && self.title.len() > 3 && self.title.is_within(topic) => false,
             aim if is_twin
                 && dropped.len() == 1
                 && added.len() == 1

@@ -31,11 +31,12 @@ impl Hearing<'_> {
             _ if wanted.stance == Stance::Implied => None,
             // `Back button is shown` has a capital only for being first, but is a name all the same.
             (Kind::Text, Kind::Text) if stated.basis == Basis::Capitals => {
-                let is_button =
-                    wanted.basis < Basis::Capitals && [wanted.element, stated.element] == [Element::Control; 2];
+                let is_button = [wanted.element, stated.element] == [Element::Control; 2];
+                let is_plain =
+                    |change| change == Change::Widened || change == Change::Truncated && wanted.basis < Basis::Capitals;
                 is_button
                     .then(|| self.of_texts(demand, stated, standing))?
-                    .filter(|it| it.0 == Change::Truncated)
+                    .filter(|it| is_plain(it.0))
                     .map(|it| (it.0, 0.1))
             }
             // The ticket may only describe the thing, and a locator need not spell out all of a field's label.

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use super::cases::SUCCESS;
+use super::fields::Fields;
 use super::hearing::Hearing;
 use super::shape::{is_message, tells_outcome};
 use super::standing::Standing;
@@ -47,12 +48,24 @@ impl<'a> Hearing<'a> {
                         self.round(it) == self.round(claim) && gist.is_in(it.value) && gist.change(it.value).is_none()
                     })
             };
+            let misnames = |it: &Value| {
+                self.misnames(
+                    demand,
+                    gist.fields.as_ref().filter(|_| is_about)?,
+                    it,
+                    &it.wording().without(&ANY_MESSAGE),
+                )
+            };
+            let described =
+                self.claims.iter().filter(|it| (it.value.kind, it.value.stance) == (Kind::Gist, Stance::Expected));
+            let mut messages = said.iter().copied().chain(described).filter(|it| !Self::is_taken(it, fates));
+            let misnamed = messages.find_map(|it| Some(Fate::Changed(*it, misnames(it.value)?)));
             let changed = said.iter().find_map(|&claim| {
                 let change = gist.change(claim.value).filter(|_| is_about || is_part(claim.value))?;
                 let is_free = self.standing(claim) == Standing::Free && !Self::is_taken(claim, fates);
                 (is_free && !is_made_up_for(claim)).then_some(Fate::Changed(*claim, change))
             });
-            fates[at] = changed;
+            fates[at] = changed.or(misnamed);
         }
     }
 
@@ -67,8 +80,8 @@ impl<'a> Hearing<'a> {
 
 struct Gist<'a> {
     value: &'a Value,
-    /// Whether it is to say which one of several things is meant.
-    is_open: bool,
+    /// Those of its criterion, if it is to say which one of several things is meant.
+    fields: Option<Fields>,
     /// The words by which a message can say it.
     keywords: Topic,
 }
@@ -77,11 +90,9 @@ impl<'a> Gist<'a> {
     fn new(demand: &Demand<'a>) -> Self {
         let value = demand.value;
         let is_open = value.texts().any(|it| has_any(it, "which")) || value.subject.has_any("naming identifying");
-        let listed =
-            demand.passage.statements().iter().flat_map(|it| &it.values).filter(|it| it.element == Element::Field);
-        let keywords =
-            if is_open { listed.flat_map(|it| it.wording().stems()).collect() } else { value.wording().clone() };
-        Self { value, is_open, keywords: keywords.without(&ANY_MESSAGE) }
+        let fields = is_open.then(|| Fields::of(demand));
+        let keywords = fields.as_ref().map_or(value.wording(), Fields::words).without(&ANY_MESSAGE);
+        Self { value, fields, keywords }
     }
 
     fn is_in(&self, stated: &Value) -> bool {
@@ -91,7 +102,8 @@ impl<'a> Gist<'a> {
     fn change(&self, stated: &Value) -> Option<Change> {
         let choices: Vec<Value> = stated.choices().collect();
         let has_gap = |it: &Value| it.texts().any(|text| text.trim_matches([GAP, ' ']).contains(GAP));
-        let is_specific = self.is_open || !self.keywords.is_empty();
+        let is_open = self.fields.is_some();
+        let is_specific = is_open || !self.keywords.is_empty();
         let is_of_failure = self.value.wording().meets(&ANY_MESSAGE);
         let is_other = |it: &Value| {
             !self.is_in(it) && (is_message(it) && it.wording().len() > 1 || is_of_failure && is_gutted(it))
@@ -116,13 +128,13 @@ impl<'a> Gist<'a> {
             [only] => {
                 let is_refusal = only.wording().meets(&REFUSAL)
                     || only.element == Element::Message && only.texts().any(tells_outcome);
-                (self.is_open && is_refusal && !self.is_in(only) && !only.wording().has_any("required empty"))
+                (is_open && is_refusal && !self.is_in(only) && !only.wording().has_any("required empty"))
                     .then_some(Change::Replaced)
             }
             all => {
                 let said = || all.iter().filter(|it| self.is_in(it));
                 let is_either =
-                    self.is_open && said().any(|one| said().any(|it| is_message(it) && !names(it).meets(&names(one))));
+                    is_open && said().any(|one| said().any(|it| is_message(it) && !names(it).meets(&names(one))));
                 (said().next().is_some() && (is_either || all.iter().any(is_other))).then_some(Change::Widened)
             }
         }

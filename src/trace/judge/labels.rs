@@ -56,8 +56,11 @@ impl<'a> Hearing<'a> {
             let demand = &self.demands[at];
             let thing = demand.value.subject.without(&ANY_THING);
             let rank = |claim: &Claim| {
-                let is_listed = self.completes_list(demand, claim);
-                let closeness = if is_listed { Closeness::List } else { self.closeness(demand, claim, &thing)? };
+                let closeness = match self.completes_list(demand, claim) {
+                    true if self.is_in_sentence_with_fellow(demand, claim) => Closeness::Sentence,
+                    true => Closeness::List,
+                    false => self.closeness(demand, claim, &thing)?,
+                };
                 Some((closeness, self.is_planned(demand, claim)))
             };
             let ranked = stated.iter().filter_map(|it| Some((rank(it)?, at, *it)));
@@ -195,4 +198,5 @@ enum Closeness {
     Element,
     Subject,
     List,
+    Sentence,
 }

@@ -43,8 +43,11 @@ impl<'a> Hearing<'a> {
             {
                 continue;
             }
-            let texts =
-                self.claims.iter().filter(|it| (it.value.kind, it.value.stance) == (Kind::Text, Stance::Expected));
+            let is_choice = |it: &Claim| it.assertion.is_none() && it.value.is_stated() && it.value.forms.len() > 1;
+            let texts = self
+                .claims
+                .iter()
+                .filter(|it| it.value.kind == Kind::Text && (it.value.stance == Stance::Expected || is_choice(it)));
             let mut changes = texts.filter_map(|claim| Some((claim, self.change_of_name(demand, claim)?)));
             let changed =
                 changes.find(|it| self.is_result(it.0) && !Self::is_taken(it.0, fates) && !self.may_be_met(demand));
@@ -122,6 +125,12 @@ impl<'a> Hearing<'a> {
         name.element == claim.value.element && around(self.assertions, at).iter().any(is_it)
     }
 
+    /// Whether a claim is in one sentence with another name of the demand's list.
+    pub(super) fn is_in_sentence_with_fellow(&self, demand: &Demand, claim: &Claim) -> bool {
+        let mut values = self.statements.iter().filter(|it| it.holds(claim.value)).flat_map(|it| &it.values);
+        values.any(|it| self.fellows(demand).any(|fellow| meets(fellow.value, it)))
+    }
+
     /// Whether all the other names of the demand's list are stated, and the claim is stated just as they are.
     pub(super) fn completes_list(&self, demand: &Demand, claim: &Claim) -> bool {
         let (wanted, stated) = (demand.value, claim.value);
@@ -167,19 +176,23 @@ impl<'a> Hearing<'a> {
         let is_listed = |it: &Claim| !it.value.wording().is_empty() && it.value.wording().is_within(&wanted.subject);
         let is_beside =
             |pair: &[Claim]| pair.iter().any(|it| std::ptr::eq(it.value, stated)) && pair.iter().any(is_listed);
+        // `Billing details:` stands as `Shipping details:` does, with a value under each.
+        let is_caption = |it: &Claim| it.value.shown.ends_with(":\"");
+        let is_captioned = || is_caption(claim) && self.claims.iter().any(|it| is_caption(it) && is_listed(it));
         let (name, given) = (letters(wanted), letters(stated));
         let mut rest = name.chars();
         let is_abbreviation = given.chars().all(|letter| rest.any(|it| it == letter));
         (claim.assertion.is_none_or(|it| it.values.len() > 2)
             || self.is_planned(demand, claim)
-            || fit(wanted, stated) == Fit::Same)
+            || fit(wanted, stated) == Fit::Same
+            || stated.shown.ends_with(":\""))
             && stated.wording().len() <= 2
             && !stated.shown.contains(|it: char| it.is_ascii_digit())
             && !is_abbreviation
             && !wanted.subject.without(wanted.wording()).meets(stated.wording())
             && (wanted.element != Element::Control || stated.element == Element::Control)
             && !wanted.wording().meets(&stated.subject)
-            && self.claims.windows(2).any(is_beside)
+            && (self.claims.windows(2).any(is_beside) || is_captioned())
     }
 }
 

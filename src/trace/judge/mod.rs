@@ -8,6 +8,7 @@ mod conflict;
 mod constants;
 mod differences;
 mod disputes;
+mod fields;
 mod figures;
 mod gists;
 mod guesses;

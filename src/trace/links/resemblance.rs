@@ -4,7 +4,7 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{By, Cover, Links, Part};
+use super::{By, Cover, Links, Part, TestLinks};
 use crate::trace::documents::{Criterion, Passage, Ticket, ids, stem};
 use crate::trace::library::Library;
 use crate::trace::suite::{Suite, Test};
@@ -48,10 +48,18 @@ pub fn guess(links: &mut Links, library: &Library, suite: &Suite) {
     if tickets.iter().all(|it| it.is_plan) {
         return;
     }
-    let loose = links.tests.iter().filter(|it| is_loose(&it.cover)).count();
+    // Another suite has the same id, for something else.
+    let is_by_chance = |it: &TestLinks| {
+        !it.scenarios.is_empty()
+            && it.scenarios.iter().all(|it| it.1 == By::IdAlone)
+            && it.cover.criteria.is_empty()
+            && it.cover.tickets.iter().all(|it| it.1 == By::Plan && tickets[it.0].key.is_none())
+    };
+    let is_loose = |it: &TestLinks| is_loose(&it.cover) || is_by_chance(it);
+    let loose = links.tests.iter().filter(|it| is_loose(it)).count();
     if loose >= MANY_TESTS || loose * 2 > links.tests.len() {
         let (criteria, tests) = (&*criteria, suite.tests.par_iter().zip(&mut links.tests));
-        let tests = tests.filter(|(_, linked)| is_loose(&linked.cover) && !linked.names_ticket);
+        let tests = tests.filter(|(_, linked)| is_loose(linked) && !linked.names_ticket);
         tests.for_each(|(test, linked)| linked.resembled = criteria.like_test(test));
     }
     for (plan, linked) in library.plans.iter().zip(&mut links.plans) {

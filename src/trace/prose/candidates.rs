@@ -301,7 +301,7 @@ impl Reader<'_> {
         }
         let is_in_list = |it: &&Token| it.is_quotation() || matches!(it.word, "," | "and" | ":");
         let noun = self.tokens[..index].iter().rev().take(40).find(|it| !is_in_list(it))?;
-        names::plural(noun.word)
+        names::plural(noun.word).or_else(|| cues::japanese_element(noun.word).filter(|&it| it == Element::Field))
     }
 
     fn route(&self, index: usize, text: &str) -> Value {

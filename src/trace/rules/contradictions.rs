@@ -28,7 +28,7 @@ pub static PLAN_CONTRADICTS_TICKET: Rule = rule! {
 
 /// The longest that a value is quoted, in characters.
 const MAX_QUOTED: usize = 300;
-/// A criterion that is about one thing has no more content words than this, beside its value.
+/// A criterion that is about one thing has no more content words than this.
 const MAX_PLAIN_CRITERION: usize = 20;
 
 pub(super) fn check(evidence: &Evidence, findings: &mut Findings) {
@@ -132,10 +132,13 @@ fn is_only_described(Demand { value, aim, .. }: &Demand) -> bool {
 /// A criterion that lays out a whole page has many tests, and a text unlike the demanded one may be of another part.
 fn may_be_other_part(demand: &Demand, stated: &Value) -> bool {
     let wanted = demand.value;
-    let is_other_sort = wanted.element == Element::Control && stated.element != Element::Control;
-    wanted.kind == Kind::Text
-        && demand.passage.topic().without(wanted.wording()).len() > MAX_PLAIN_CRITERION
-        && (is_other_sort || wanted.wording().likeness(stated.wording()) < 0.6)
+    let texts = demand.passage.statements().iter().flat_map(|it| &it.values).filter(|it| it.kind == Kind::Text);
+    let is_unlike = match wanted.element {
+        Element::Control => stated.element != Element::Control,
+        Element::Unknown | Element::Field => wanted.wording().likeness(stated.wording()) < 0.6,
+        _ => false,
+    };
+    wanted.kind == Kind::Text && is_unlike && demand.passage.topic().len() > MAX_PLAIN_CRITERION && texts.count() > 2
 }
 
 fn demanded(evidence: &Evidence, demand: &Demand) -> String {

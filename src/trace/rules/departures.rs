@@ -99,12 +99,13 @@ fn is_ticket_matter(evidence: &Evidence, test: usize, demand: &Demand, claim: Cl
     let is_watched = |it: &(Demand, Fate)| it.0.value.basis < Basis::Suggested || matches!(it.1, Fate::Changed(..));
     let of_plan = |it: &(Demand, Fate)| {
         it.0.aim != Aim::Elsewhere
+            && !it.0.is_guess
             && is_about(demand.value, it)
             && is_watched(it)
             && !evidence.project.library.tickets[it.0.owner.0].is_plan
     };
     let of_test = |it: &(Demand, Fate)| {
-        is_about(claim.value, it) && (matches!(it.1, Fate::Changed(..)) || it.0.aim != Aim::Elsewhere)
+        is_about(claim.value, it) && (matches!(it.1, Fate::Changed(..)) || it.0.aim != Aim::Elsewhere && !it.0.is_guess)
     };
     evidence.judgement.plans[demand.owner.0].scenarios[demand.owner.1].iter().any(of_plan)
         || evidence.judgement.tests[test].of_tickets.iter().any(of_test)

@@ -24,6 +24,8 @@ struct Counts {
     tested_scenarios: usize,
     linked_tests: usize,
     unlinked_tests: usize,
+    /// Those of the unlinked that are held against the criteria that they resemble.
+    resembling_tests: usize,
 }
 
 pub(super) fn extras(evidence: &Evidence, format: Format) -> Extras<'static> {
@@ -85,6 +87,10 @@ impl Counts {
             scenarios: library.plans.iter().map(|it| it.scenarios.len()).sum(),
             tested_scenarios: coverage.scenarios.iter().flatten().filter(|it| !it.is_empty()).count(),
             linked_tests,
+            resembling_tests: tests
+                .clone()
+                .filter(|it| !it.1.is_linked() && !it.1.resembled.tickets.is_empty())
+                .count(),
             unlinked_tests: tests.count() - linked_tests,
         }
     }
@@ -150,6 +156,12 @@ fn caveats(Evidence { job, project, coverage, .. }: &Evidence, counts: &Counts) 
     }
     if counts.unlinked_tests > 0 {
         notes.push(format!("{} could not be linked to a plan or a ticket.", plural(counts.unlinked_tests, "test")));
+    }
+    if counts.resembling_tests > 0 {
+        let count = counts.resembling_tests;
+        notes.push(format!(
+            "Criteria were guessed for {count} of these. Name the ticket in a test to make its findings errors."
+        ));
     }
     notes
 }

@@ -128,6 +128,8 @@ pub struct Test {
     pub at: At,
     pub state: State,
     pub links: Vec<Link>,
+    /// What it was held against for want of a link.
+    pub resembles: Vec<Link>,
     pub assertions: Vec<Assertion>,
     #[serde(skip)]
     pub is_asked_for: bool,
@@ -285,6 +287,7 @@ impl Builder<'_> {
             state: test.state,
             is_asked_for: is_asked_for(self.evidence.job, test.place.source.path()),
             links: scenarios.chain(plans).chain(Link::all(&linked.cover)).collect(),
+            resembles: Link::all(&linked.resembled).collect(),
             assertions: test.assertions.iter().filter(is_new).map(|it| self.assertion(index, it)).collect(),
         }
     }

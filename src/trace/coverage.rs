@@ -52,7 +52,7 @@ pub struct Coverage {
 
 impl Coverage {
     pub fn new(project: &Project, judgement: &Judgement) -> Self {
-        let Project { library, suite, links } = project;
+        let Project { library, suite, links, .. } = project;
         let blank = |count| OfTicket { criteria: vec![OfCriterion::default(); count], ..OfTicket::default() };
         let mut tickets: Vec<OfTicket> = library.tickets.iter().map(|it| blank(it.criteria.len())).collect();
         for (plan, linked) in links.plans.iter().enumerate() {

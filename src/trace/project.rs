@@ -18,6 +18,8 @@ pub struct Project {
     pub library: Library,
     pub suite: Suite,
     pub links: Links,
+    /// Whether the suite defines Gherkin steps, and no plan is a feature.
+    pub lacks_features: bool,
 }
 
 /// The project has no tickets and no plans. It holds where they were looked for.
@@ -62,13 +64,15 @@ impl Project {
         }
         outcome.failures.append(&mut library.failures);
         suite.tests.append(&mut suite::steps::tests(&library.plans, &definitions));
+        let has_runs = |plan: &Plan| plan.scenarios.iter().any(|it| !it.runs.is_empty());
+        let lacks_features = !definitions.is_empty() && !library.plans.iter().any(has_runs);
         let links = Links::new(&mut library, &suite, job.files);
         let is_judged = |it: &TestLinks| needs_all || it.is_linked() || !it.resembled.tickets.is_empty();
         let unfinished = suite.tests.iter().zip(&links.tests).filter(|it| it.0.is_sketch && is_judged(it.1));
         let mut paths: Vec<_> = unfinished.map(|it| it.0.place.source.path().to_owned()).collect();
         paths.dedup();
         suite::complete(job, &scan, &mut suite, &paths, outcome);
-        Ok(Self { library, suite, links })
+        Ok(Self { library, suite, links, lacks_features })
     }
 
     /// The plans that tests were written from, or whose scenarios are mostly steps with results.

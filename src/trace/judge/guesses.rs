@@ -10,7 +10,7 @@ use super::{Aim, Change, Demand, Fate, Verdicts};
 use crate::trace::documents::Ticket;
 use crate::trace::suite::{Suite, Test};
 use crate::trace::values::words::{has_phrase, is_unspaced, normal};
-use crate::trace::values::{Basis, Kind, Stance, Value, ValueIndex};
+use crate::trace::values::{Basis, Kind, Stance, Topic, Value, ValueIndex};
 
 pub struct Guesses<'a> {
     tickets: &'a [Ticket],
@@ -26,7 +26,9 @@ impl<'a> Guesses<'a> {
 
     /// The demands that are met or changed, and those of the closest criteria that the whole suite lacks.
     pub fn decide(&self, mut hearing: Hearing<'a>, atlas: &Atlas) -> (Verdicts<'a>, Vec<Demand<'a>>) {
-        hearing.demands.retain(|it| it.aim <= Aim::Inferred || it.value.kind == Kind::Text);
+        let stated: Topic = hearing.claims.iter().flat_map(|it| it.value.wording().stems()).collect();
+        let is_echoed = |it: &Value| it.kind == Kind::Text && it.wording().meets(&stated);
+        hearing.demands.retain(|it| it.aim <= Aim::Inferred || is_echoed(it.value));
         hearing.demands.iter_mut().for_each(|it| it.is_guess = true);
         let is_close = |it: &&Demand| it.aim <= Aim::Inferred && it.value.is_required() && is_wording(it.value);
         let mut missed: Vec<Demand> = hearing.demands.iter().filter(is_close).copied().collect();

@@ -154,6 +154,11 @@ fn caveats(Evidence { job, project, coverage, .. }: &Evidence, counts: &Counts) 
         };
         notes.push(format!("{lead} {}{more}.", names.join(", ")));
     }
+    if project.lacks_features {
+        notes.push(
+            "The suite defines Gherkin steps, but no feature is traced. Add the features to `trace.plans`.".to_owned(),
+        );
+    }
     if counts.unlinked_tests > 0 {
         notes.push(format!("{} could not be linked to a plan or a ticket.", plural(counts.unlinked_tests, "test")));
     }

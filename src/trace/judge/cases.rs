@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use super::hearing::Hearing;
 use super::shape::tells_outcome;
 use super::{Aim, Demand};
+use crate::trace::values::words::{has_any, normal};
 use crate::trace::values::{Form, Kind, REFUSAL, Topic, Value};
 
 /// Words of a title that say that it tries the way that should not work.
@@ -22,10 +23,17 @@ static DENIAL: LazyLock<Topic> = LazyLock::new(|| Topic::of_words("not never"));
 pub static ABSENCE: LazyLock<Topic> =
     LazyLock::new(|| Topic::of_words("hide hidden disappear clear dismiss close gone remove before initially"));
 
+static UNDOING: LazyLock<Topic> = LazyLock::new(|| Topic::of_words("remove undo clear delete reset deselect"));
+static BOUND: LazyLock<Topic> = LazyLock::new(|| Topic::of_words("limit maximum max minimum min exactly"));
+
 impl Hearing<'_> {
     /// Whether the title is about the opposite case from the criterion's, and so rightly expects something else.
     pub(super) fn is_other_case(&self, demand: &Demand) -> bool {
         let title = &self.circumstances;
+        let is_undone = || demand.value.kind == Kind::Number && demand.aim != Aim::Named && self.adds(demand, &UNDOING);
+        if is_undone() || self.is_at_limit(demand) {
+            return true;
+        }
         if !title.meets(&FAILURE) && !title.meets(&SUCCESS) {
             return false;
         }
@@ -54,6 +62,27 @@ impl Hearing<'_> {
         }
     }
 
+    /// Whether the title tries the last value that is allowed, and the criterion says what comes of one beyond it.
+    fn is_at_limit(&self, demand: &Demand) -> bool {
+        const BEYOND: &str = "over|above|below|beyond|exceeds|exceeding|longer|shorter|more than|fewer than|less than";
+        self.circumstances.meets(&BOUND) && {
+            let title = normal(self.written_title);
+            has_any(&title, "at the limit|at the maximum|at the minimum|at max|at limit|exactly")
+                && !has_any(&title, BEYOND)
+                && !self.circumstances.meets(&REFUSAL)
+                && demand.is_said_with(BEYOND)
+                && !demand.is_said_with("or more|or above|or over|at least|at or|reaches|reached")
+        }
+    }
+
+    /// Whether the title has another quantity than the criterion puts in, and the message only repeats that.
+    fn is_of_other_quantity(&self, demand: &Demand, dropped: &Topic, added: &Topic) -> bool {
+        let spellings = ["0 zero no", "1 one single", "2 two", "3 three", "4 four", "5 five"];
+        let is_titled = added.is_within(&self.circumstances)
+            || spellings.iter().any(|it| added.has_any(&it[..1]) && self.circumstances.has_any(it));
+        (dropped.len(), added.len()) == (1, 1) && is_titled && dropped.is_within(&prose_of(demand))
+    }
+
     /// "Last name is required" is not a changed "First name is required" in a test about the last name.
     pub(super) fn is_sibling(&self, demand: &Demand, stated: &Value) -> bool {
         let (wanted, topic) = (demand.value.wording(), demand.passage.topic());
@@ -68,8 +97,20 @@ impl Hearing<'_> {
                 && !stated.shown.contains(char::is_numeric)
                 && dropped.is_within(&prose_of(demand))
         };
+        // "… is required" answers a title on an empty field, where the criterion is on a wrong one.
+        let is_of_other_cause = || {
+            let causes = added.causes_in(&self.circumstances);
+            !causes.is_empty()
+                && !causes.meets(topic)
+                && causes.causes_in(topic).is_empty()
+                && self.circumstances.causes_in(topic).is_empty()
+                && !self.circumstances.causes_in(&causes).meets(topic)
+        };
+        let has_figures = [demand.value, stated].iter().all(|it| it.shown.contains(char::is_numeric));
         let is_twin = stated.wording().len() == 1 || wanted.likeness(stated.wording()) >= 0.5;
         match demand.aim {
+            _ if has_figures && self.is_of_other_quantity(demand, &dropped, &added) => true,
+            _ if is_of_other_cause() => true,
             // A test that has its scenario's own title tries no other case.
             Aim::Named if self.is_of_scenario && self.title.len() > 3 && self.title.is_within(topic) => false,
             aim if is_twin

@@ -108,6 +108,10 @@ impl Hearing<'_> {
         if fit == Fit::Clash || standing == Standing::Borrowed {
             return None;
         }
+        // A status that changes from one value to another rightly has the first on the way.
+        if standing == Standing::Outdated && stated.moment < wanted.moment && demand.is_said_with("from") {
+            return None;
+        }
         if standing == Standing::Outdated && (is_aimed || shared > 0) {
             return Some((Change::Replaced, 1.0 + likeness));
         }
@@ -140,7 +144,11 @@ impl Hearing<'_> {
                 (Change::Truncated, is_sure && !stated.wording().is_empty())
             }
             Relation::Different if is_aimed && extension(wanted).is_some() => {
-                (Change::Replaced, extension(wanted) == extension(stated))
+                let is_only_file = |it: &str| demand.aim == Aim::Named && !self.title.has_any(it);
+                (
+                    Change::Replaced,
+                    extension(stated).is_some_and(|it| extension(wanted) == Some(it) || is_only_file(it)),
+                )
             }
             Relation::Different => {
                 let is_alike = match fit {
@@ -148,6 +156,7 @@ impl Hearing<'_> {
                     _ if !is_aimed && shared < 3 && differs_in_numbers_only(wanted, stated) => false,
                     _ if is_aimed && shared > 0 && differs_in_numbers_only(wanted, stated) => true,
                     _ if is_misspelt(wanted, stated) => true,
+                    _ if !is_aimed && likeness < 0.75 && self.has_own_message() => false,
                     _ if is_aimed && is_outcome && is_error_code(wanted) && is_error_code(stated) => true,
                     // One word of Japanese or Chinese has several stems.
                     _ if !is_aimed && wanted.shown.contains(is_unspaced) => {
@@ -168,6 +177,13 @@ impl Hearing<'_> {
             }
         };
         is_sure.then_some((change, 0.5 + likeness))
+    }
+
+    /// Whether a message of the criterion that this is about is stated faithfully.
+    fn has_own_message(&self) -> bool {
+        let mut own =
+            self.demands.iter().filter(|it| it.aim <= Aim::Inferred && it.value.is_required() && is_message(it.value));
+        own.any(|demand| self.claims.iter().any(|it| is_equal(demand.value, it.value)))
     }
 
     /// Whether a claim stands where a demanded value should, though nothing in it says so.

@@ -4,7 +4,7 @@
 use super::differences::{self, Difference, Side};
 use super::meeting::is_equal;
 use super::shape::without_figures;
-use super::{Aim, Change, Claim, Fate, OnPlan, Verdicts};
+use super::{Aim, Change, Claim, Demand, Fate, OnPlan, Verdicts};
 use crate::finding::Place;
 use crate::source::Span;
 use crate::trace::documents::{Statement, Ticket};
@@ -62,21 +62,34 @@ pub fn of_test<'a>(
                 && !is_told(it.planned)
                 && !is_told(it.asserted.value)
         };
-        let mut found = differences::between(&library.plans[plan].scenarios[at], test);
-        // What the test has in place of a planned text may be just what a criterion demands.
-        for (demand, fate) in of_scenarios.iter().filter(|it| it.0.owner == (plan, at) && it.0.value.kind == Kind::Text)
-        {
-            let is_found = |it: &Difference| std::ptr::eq(it.planned, demand.value) || fate.rests_on(it.asserted.value);
-            if let Fate::Changed(asserted, Change::Replaced) = *fate
-                && of_tickets.iter().any(|it| it.0.value.is_required() && it.1.is_met_by(asserted.value))
-                && !found.iter().any(is_found)
-            {
-                found.push(Difference { planned: demand.value, asserted, weaker: None });
+        let found = differences::between(&library.plans[plan].scenarios[at], test);
+        disputes.extend(found.into_iter().filter(is_new).filter_map(|it| sources.settle(it)));
+        for (demand, fate) in of_scenarios.iter().filter(|it| it.0.owner == (plan, at) && !by.is_weak()) {
+            let is_known = |it: &Dispute| std::ptr::eq(it.planned, demand.value) || fate.rests_on(it.asserted.value);
+            if !is_told(demand.value) && !disputes.iter().any(is_known) {
+                disputes.extend(of_faithful_test(demand.value, fate, of_tickets));
             }
         }
-        disputes.extend(found.into_iter().filter(is_new).filter_map(|it| sources.settle(it)));
     }
     disputes
+}
+
+/// What a test has in place of a planned value may be just what a criterion demands.
+fn of_faithful_test<'a>(planned: &'a Value, fate: &Fate<'a>, of_tickets: &Verdicts) -> Option<Dispute<'a>> {
+    let Fate::Changed(asserted, change @ Change::Replaced) = *fate else { return None };
+    let is_witness = |(demand, fate): &&(Demand, Fate)| {
+        // A number may agree by chance.
+        let is_same =
+            planned.kind == Kind::Text || planned.kind == Kind::Number && demand.value.subject.meets(&planned.subject);
+        is_same
+            && demand.value.is_required()
+            && demand.aim != Aim::Elsewhere
+            && !demand.is_guess
+            && fate.is_met_by(asserted.value)
+    };
+    let (Demand { value, owner, .. }, _) = of_tickets.iter().find(is_witness)?;
+    let witness = Witness { ticket: owner.0, criterion: Some(owner.1), place: value.place.clone() };
+    Some(Dispute { planned, asserted, strayed: Side::Plan, change, witness, is_open: false })
 }
 
 /// A test's tickets, and the documents about the whole application.

@@ -139,7 +139,11 @@ impl Hearing<'_> {
                 // A measure need not be asserted, but where it is all that is asked for, another of its unit is against it.
                 let is_all = || !demand.passage.statements().iter().flat_map(|it| &it.values).any(Value::is_required);
                 let is_measure = wanted.element == Element::Unknown && !is_rate && demand.aim == Aim::Named && is_all();
-                (wanted.stance == Stance::Expected || is_measure && wanted.shown.contains(' '))
+                // `4 steps` is a count after all, where the test counts steps.
+                let is_counted = stated.element == Element::Count
+                    && wanted.shown.contains(' ')
+                    && wanted.subject.has_any("step attempt point");
+                (wanted.stance == Stance::Expected || is_counted || is_measure && wanted.shown.contains(' '))
                     && (wanted.basis == Basis::Marked || stated.forms != [Form::Range(0.0, 0.0)])
                     && same_thing(wanted, stated)
                     && ((wanted.element == Element::Amount) == (stated.element == Element::Amount) || is_bare)
@@ -174,7 +178,7 @@ impl Hearing<'_> {
             // Several of a price, or a total that it is a part of.
             Element::Amount => {
                 let is_multiple = figures.is_some_and(|(unit, sum)| ((sum / unit).round() * unit - sum).abs() < 0.001);
-                (is_multiple || is_sum(&stated.subject.with(stated.wording())))
+                (is_multiple || is_sum(&stated.subject.with(stated.wording())) && !is_sum(&demand.value.subject))
                     && demand.is_said_with("per|each|adds|added|deducted|off|extra|surcharge|voucher")
             }
             // A table's first row is its head, and the last page has what is left.
@@ -220,5 +224,8 @@ pub fn is_same_request(demand: &Demand, claim: &Claim) -> Option<bool> {
     };
     let names = |method: &str| statements.iter().any(|it| it.text.contains(method));
     let is_other_method = !names(method) && REQUEST_METHODS.iter().any(|it| names(&format!("{it} ")));
-    statements.iter().flat_map(|it| &it.values).filter_map(is_same).max().map(|it| it && !is_other_method)
+    let by_route = statements.iter().flat_map(|it| &it.values).filter_map(is_same).max();
+    by_route
+        .map(|it| it && !is_other_method)
+        .or((demand.aim == Aim::Named && names(&format!("{method} "))).then_some(true))
 }

@@ -89,6 +89,11 @@ impl Reader<'_> {
             after().take(6).take_while(|it| *it != ".").any(|it| matches!(it, "similar" | "equivalent" | "etc"));
         match (earlier, previous) {
             _ if matches!(so_far, Stance::Mentioned | Stance::Outdated) => so_far,
+            (_, "had" | "said")
+                if after().take(8).any(|it| matches!(it, "old" | "ignore" | "earlier" | "originally")) =>
+            {
+                Stance::Outdated
+            }
             ("instead", "of") | ("rather", "than") | (_, "was" | "old" | "replaces" | "replacing" | "replace") => {
                 Stance::Outdated
             }
@@ -293,7 +298,27 @@ impl Reader<'_> {
 
     /// What a quotation is, going by the list that it is in, or by what it does: `"Help" opens /help`.
     fn implied_element(&self, index: usize) -> Option<Element> {
-        if matches!(self.word(index + 1), "opens" | "leads" | "takes" | "navigates") {
+        let verb = self.word(index + 1);
+        let acts = index == self.clause.start
+            && matches!(
+                verb,
+                "keeps"
+                    | "saves"
+                    | "closes"
+                    | "clears"
+                    | "removes"
+                    | "deletes"
+                    | "sends"
+                    | "submits"
+                    | "discards"
+                    | "resets"
+                    | "downloads"
+                    | "starts"
+                    | "adds"
+                    | "creates"
+                    | "cancels"
+            );
+        if acts || matches!(verb, "opens" | "leads" | "takes" | "navigates") {
             return Some(Element::Control);
         }
         if matches!(self.word_before(index, 1), "titled" | "headed") {

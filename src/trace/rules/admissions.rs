@@ -152,7 +152,13 @@ fn follows_application(sentence: &str) -> bool {
         near(rest, "match|reflect|to", AS_SHOWN, 3).is_some()
             || near(rest, "match|reflect", "app|application|ui|implementation|site", 3).is_some()
     };
-    has_any(sentence, AS_BUILT) && (near(sentence, FOLLOWS, AS_BUILT, 3).is_some() || is_remark() || is_set_against())
+    let agrees = || {
+        let rest = after(sentence, AS_BUILT).filter(|it| !has_any(it, "not|doesn|but"));
+        rest.and_then(|it| near(it, "matches|meets|follows|equals|against|conforms|is as", REQUIREMENT, 3)).is_some()
+    };
+    has_any(sentence, AS_BUILT)
+        && !agrees()
+        && (near(sentence, FOLLOWS, AS_BUILT, 3).is_some() || is_remark() || is_set_against())
         || after(sentence, CHANGED).is_some_and(was_adapted)
         || has_any(sentence, AS_SHOWN)
             && near(sentence, FOLLOWS, AS_SHOWN, 2).is_some_and(|rest| has_any(rest, REQUIREMENT))

@@ -14,7 +14,7 @@ use super::labels::{self, Keyword, Label};
 use super::tables::Column;
 use super::{Criterion, Scenario, Statement};
 use crate::source::Source;
-use crate::trace::prose::Voice;
+use crate::trace::prose::{self, Voice};
 use crate::trace::values::words::{has_any, normal};
 use crate::trace::values::{Stance, Value};
 
@@ -214,8 +214,9 @@ impl<'a> Reader<'a> {
             Some(Keyword::Given) => is_scenario,
             None => false,
         };
-        let is_introduced =
-            before.prose.text.ends_with([':', '：']) && block.shape != first.shape && block.shape != Shape::Item;
+        let is_introduced = before.prose.text.ends_with([':', '：'])
+            && block.shape != Shape::Item
+            && (block.shape != first.shape || prose::announces_message(&before.prose));
         let is_plain_id = draft.id.is_some() && first.shape == Shape::Line;
         is_titled || is_plain_id || block.depth > first.depth || goes_on || is_introduced
     }

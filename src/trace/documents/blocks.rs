@@ -43,6 +43,7 @@ pub struct Blocks {
     blocks: Vec<Block>,
     /// Those of the table that is open.
     columns: Option<Arc<[Column]>>,
+    names: Arc<[String]>,
 }
 
 impl Blocks {
@@ -51,6 +52,12 @@ impl Blocks {
     }
 
     pub fn add(&mut self, shape: Shape, depth: u8, prose: Prose) {
+        // To Markdown, the head of a pasted table whose first column is `#` is a title.
+        if shape == Shape::Heading(1)
+            && let Some(cells) = cells(&prose).filter(|_| prose.text.contains('\t'))
+        {
+            return self.head(&[&[Prose::default()], &cells[..]].concat());
+        }
         // An item that is struck out is kept, so that those after it keep their numbers.
         if !prose.text.is_empty() || shape == Shape::Item {
             self.columns.take_if(|_| !matches!(shape, Shape::Row(_)));
@@ -60,6 +67,7 @@ impl Blocks {
 
     pub fn head(&mut self, cells: &[Prose]) {
         self.columns = Some(cells.iter().map(|it| Column::named(&it.text)).collect());
+        self.names = cells.iter().map(|it| it.text.clone()).collect();
     }
 
     pub fn row(&mut self, cells: Vec<Prose>, depth: u8) {
@@ -69,7 +77,7 @@ impl Blocks {
             prose.join(cell);
         }
         let columns = self.columns.get_or_insert_default().clone();
-        self.add(Shape::Row(Box::new(Row { columns, cells })), depth, prose);
+        self.add(Shape::Row(Box::new(Row { columns, names: Arc::clone(&self.names), cells })), depth, prose);
     }
 
     /// Joins the lines that are wrapped, and gives each of the others a block of its own.
@@ -129,6 +137,7 @@ fn runs_on_to(above: &Prose, line: &Prose, is_in_item: bool) -> bool {
     let starts_own = labels::keyword(&line.text).is_some()
         || ids::starts(&line.text) && !is_unfinished
         || line.text.starts_with("Scenario")
+        || labels::is_tag_line(&line.text)
         || is_bold_name
         || line.is_all_bold()
         || is_label(line)

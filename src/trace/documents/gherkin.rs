@@ -135,7 +135,7 @@ fn step_text(step: &gherkin::Step, source: &Arc<Source>) -> Prose {
 }
 
 /// Puts an example's cells in the places of a step's `<names>`.
-fn filled(step: &Prose, example: &[(&str, Prose)]) -> Prose {
+pub fn filled(step: &Prose, example: &[(&str, Prose)]) -> Prose {
     let mut prose = Prose::default();
     let mut at = 0;
     for (start, _) in step.text.match_indices('<') {

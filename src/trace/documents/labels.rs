@@ -136,6 +136,11 @@ pub fn keyword(text: &str) -> Option<Keyword> {
     })
 }
 
+/// `@smoke @AC-1`
+pub fn is_tag_line(text: &str) -> bool {
+    text.starts_with('@') && text.split_whitespace().all(|it| it.starts_with('@'))
+}
+
 /// Whether a GIVEN or a WHEN has its THEN on the same line, so that an AND below it is a result.
 pub fn runs_on_to_then(text: &str) -> bool {
     [" Then ", " THEN ", ", then "].iter().any(|it| text.contains(it))
@@ -146,10 +151,11 @@ pub fn voice(text: &str, before: Voice, next: Option<&Block>) -> Option<Voice> {
     Some(match keyword(text)? {
         Keyword::Then => Voice::Result,
         Keyword::And => before,
-        Keyword::Given => Voice::Step,
+        Keyword::Given if !text.contains(", ") || runs_on_to_then(text) => Voice::Step,
         // `When the list is empty, it says "No loans"` is a whole requirement.
-        Keyword::When => match next.and_then(|it| keyword(&it.prose.text)) {
+        Keyword::Given | Keyword::When => match next.and_then(|it| keyword(&it.prose.text)) {
             Some(Keyword::Then | Keyword::And) => Voice::Step,
+            Some(Keyword::When) if keyword(text) == Some(Keyword::Given) => Voice::Step,
             _ => Voice::Requirement,
         },
     })

@@ -33,6 +33,8 @@ pub enum Column {
 #[derive(Clone, Debug)]
 pub struct Row {
     pub columns: Arc<[Column]>,
+    /// What its table's head calls them.
+    pub names: Arc<[String]>,
     pub cells: Vec<Prose>,
 }
 
@@ -66,7 +68,7 @@ impl Column {
             _ if has("expected|then|status|response|redirect|destination|ス テ ー タ ス|遷 移 先") => {
                 Self::Expected
             }
-            _ if has("steps|given|when|input|condition|trigger|data|value") => Self::Steps,
+            _ if has("steps|given|when|situation|input|condition|trigger|data|value") => Self::Steps,
             Some(Label::Aside | Label::Excluded) => Self::Aside,
             _ if has("scenario|scenarios|title|test|tests|case|cases|name|description|summary") => Self::Title,
             _ => Self::Other,
@@ -124,7 +126,7 @@ impl Row {
                     Column::Caption => (value.element, value.stance) = (Element::Control, Stance::Implied),
                     _ => {}
                 }
-                if value.kind == Kind::Text {
+                if value.kind == Kind::Text || value.element == Element::Amount {
                     value.subject = value.subject.with(&subject);
                 }
             }

@@ -71,6 +71,10 @@ impl Hearing<'_> {
                 return (is_direct && !self.is_other_case(demand)).then_some((Change::Widened, 0.1));
             }
             (Stance::Expected, Stance::Absent) if !self.adds(demand, &ABSENCE) => Change::Denied,
+            // `200 (not 201)` is of one request, and another may well give 201.
+            (Stance::Absent, Stance::Expected) if wanted.kind == Kind::Status && self.has_own_status(demand) => {
+                return None;
+            }
             (Stance::Absent, Stance::Expected) => Change::Affirmed,
             _ => return None,
         };
@@ -91,6 +95,12 @@ impl Hearing<'_> {
         (is_inverse && !has_other_side() && !says_both() && !self.is_other_case(demand)).then_some((change, 0.2))
     }
 
+    fn has_own_status(&self, demand: &Demand) -> bool {
+        let values = demand.passage.statements().iter().filter(|it| it.holds(demand.value)).flat_map(|it| &it.values);
+        let mut statuses = values.filter(|it| it.kind == Kind::Status && it.is_stated());
+        statuses.any(|wanted| self.claims.iter().any(|it| it.value.is_stated() && is_equal(wanted, it.value)))
+    }
+
     fn of_properties(&self, demand: &Demand, stated: &Value) -> Conflict {
         let wanted = demand.value;
         let is_same_field = wanted.kind == stated.kind && wanted.subject.is_within(&stated.subject);
@@ -109,10 +119,14 @@ impl Hearing<'_> {
             return None;
         }
         // A status that changes from one value to another rightly has the first on the way.
-        if standing == Standing::Outdated && stated.moment < wanted.moment && demand.is_said_with("from") {
+        if standing == Standing::Outdated
+            && stated.moment < wanted.moment
+            && (!is_message(stated) || demand.is_said_with("from"))
+        {
             return None;
         }
-        if standing == Standing::Outdated && (is_aimed || shared > 0) {
+        let is_titled = || is_message(wanted) && demand.passage.topic().shared(&self.title) >= 2;
+        if standing == Standing::Outdated && (is_aimed || shared > 0 || is_titled()) {
             return Some((Change::Replaced, 1.0 + likeness));
         }
         if !is_aimed && shared * 4 < stated.wording().len().max(1) {
@@ -156,6 +170,7 @@ impl Hearing<'_> {
                     _ if !is_aimed && shared < 3 && differs_in_numbers_only(wanted, stated) => false,
                     _ if is_aimed && shared > 0 && differs_in_numbers_only(wanted, stated) => true,
                     _ if is_misspelt(wanted, stated) => true,
+                    _ if stated.moment < wanted.moment && likeness < 0.6 && self.is_superseded(stated) => false,
                     _ if !is_aimed && likeness < 0.75 && self.has_own_message() => false,
                     _ if is_aimed && is_outcome && is_error_code(wanted) && is_error_code(stated) => true,
                     // One word of Japanese or Chinese has several stems.
@@ -177,6 +192,13 @@ impl Hearing<'_> {
             }
         };
         is_sure.then_some((change, 0.5 + likeness))
+    }
+
+    /// Whether the same sort of thing is looked at again in the end.
+    fn is_superseded(&self, stated: &Value) -> bool {
+        let is_later =
+            |it: &Value| (it.element, it.stance, it.moment) == (stated.element, Stance::Expected, Moment::Outcome);
+        stated.element == Element::Heading && self.claims.iter().any(|it| is_later(it.value))
     }
 
     /// Whether a message of the criterion that this is about is stated faithfully.

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::cases::SUCCESS;
 use super::fields::Fields;
 use super::hearing::Hearing;
-use super::shape::{is_message, tells_outcome};
+use super::shape::{is_message, tells_failure, tells_outcome};
 use super::standing::Standing;
 use super::{Aim, Change, Claim, Demand, Fate};
 use crate::trace::values::words::{GAP, has_any};
@@ -143,10 +143,6 @@ impl<'a> Gist<'a> {
 
 fn is_of_success(gist: &Value) -> bool {
     gist.subject.has_any("confirming") && !gist.wording().meets(&ANY_MESSAGE) && !tells_failure(gist)
-}
-
-fn tells_failure(value: &Value) -> bool {
-    value.texts().any(|it| has_any(it, "could not|cannot|unable|failed|error|went wrong|declined|not be|was not"))
 }
 
 /// `Error`, `is required`

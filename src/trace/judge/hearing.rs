@@ -8,7 +8,7 @@ use crate::trace::documents::{Scenario, Statement, ids};
 use crate::trace::prose::Voice;
 use crate::trace::suite::Assertion;
 use crate::trace::values::words::normal;
-use crate::trace::values::{Element, Kind, Stance, Topic, Value};
+use crate::trace::values::{Element, Kind, Moment, Stance, Topic, Value};
 
 /// Among no more than these, it is quicker to try each than to sort them out first.
 const FEW_VALUES: usize = 24;
@@ -88,6 +88,27 @@ impl<'a> Hearing<'a> {
         }
     }
 
+    /// To end on a criterion's message is to be about the rest of its sentence too.
+    fn heed_messages(&mut self, fates: &[Option<Fate>]) {
+        for (at, fate) in fates.iter().enumerate() {
+            let Demand { value, aim, passage, .. } = self.demands[at];
+            let is_final = matches!(fate, Some(Fate::Met(it)) if it.value.moment == Moment::Outcome && it.value.stance == Stance::Expected);
+            if is_final
+                && aim == Aim::Whole
+                && value.is_required()
+                && value.kind == Kind::Text
+                && value.wording().len() > 1
+                && value.element != Element::Control
+            {
+                let Some(sentence) = passage.statements().iter().find(|it| it.holds(value)) else { continue };
+                let fellows = self.demands.iter_mut().skip(at.saturating_sub(FEW_VALUES)).take(2 * FEW_VALUES);
+                fellows
+                    .filter(|it| it.value.kind == Kind::Url && sentence.holds(it.value))
+                    .for_each(|it| it.aim = it.aim.min(Aim::Inferred));
+            }
+        }
+    }
+
     pub fn decide(mut self, atlas: &Atlas) -> Verdicts<'a> {
         if !self.is_of_scenario {
             self.heed_quotations();
@@ -98,6 +119,9 @@ impl<'a> Hearing<'a> {
         }
         let mut fates: Vec<Option<Fate>> =
             self.demands.iter().map(|it| is_demand(it.value).then(|| self.fulfilment(it))?).collect();
+        if !self.is_of_scenario {
+            self.heed_messages(&fates);
+        }
         let is_open = |at: &usize| {
             let Demand { value, aim, .. } = self.demands[*at];
             aim != Aim::Elsewhere && fates[*at].is_none() && is_demand(value) && !value.is_damaged()
@@ -124,6 +148,7 @@ impl<'a> Hearing<'a> {
                 }
                 self.pair_labels(&open, &spare, &mut fates);
                 self.pair_only_texts(&open, &spare, &mut fates);
+                self.pair_only_labels(&open, &spare, &mut fates);
                 self.look_again(&shaky, &spare, &mut fates);
             }
             self.pair_names(&open, &mut fates);

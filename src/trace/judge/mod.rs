@@ -23,6 +23,7 @@ mod pairing;
 mod passing;
 mod samples;
 mod shape;
+mod situations;
 mod standing;
 
 use rayon::prelude::*;
@@ -63,6 +64,8 @@ pub struct Demand<'a> {
     pub aim: Aim,
     /// Whether nothing but resemblance ties the scenario or the test to its ticket.
     pub is_guess: bool,
+    /// Whether the scenario or the test may be in another situation than the criterion's.
+    pub is_in_doubt: bool,
     pub passage: &'a dyn Passage,
     document: &'a Document,
 }
@@ -193,13 +196,15 @@ impl<'a> Judgement<'a> {
             });
             OnPlan { scenarios: scenarios.collect(), copies: copies.flatten().collect() }
         };
-        let plans: Vec<OnPlan> = library.plans.par_iter().zip(&links.plans).map(on_plan).collect();
-        let tests = suite
+        let mut plans: Vec<OnPlan> = library.plans.par_iter().zip(&links.plans).map(on_plan).collect();
+        let planned = situations::excuse_scenarios(&library.plans, &mut plans);
+        let mut tests: Vec<OnTest> = suite
             .tests
             .par_iter()
             .zip(&links.tests)
             .map(|(test, linked)| on_test(library, &plans, test, linked, (atlas, guesses)))
             .collect();
+        situations::excuse_tests(&suite.tests, &links.tests, &mut tests, (&library.plans, &plans), &planned);
         Self { plans, tests }
     }
 }
@@ -227,6 +232,7 @@ fn on_test<'a>(
             owner: part,
             aim,
             is_guess: false,
+            is_in_doubt: false,
             passage,
             document,
         });
@@ -286,6 +292,7 @@ fn hearing<'a>(library: &'a Library, cover: &Cover, title: &'a str, claims: Vec<
                     owner,
                     aim,
                     is_guess: false,
+                    is_in_doubt: false,
                     passage: criterion,
                     document,
                 }));

@@ -1,8 +1,9 @@
 //! Decides which claim, if any, stands in the place of each demand that is not met.
 
 use super::hearing::Hearing;
+use super::labels::is_written_in;
 use super::meeting::{is_abridged, is_equal};
-use super::shape::{is_message, is_sentence_case};
+use super::shape::{Fit, are_of_one_shape, fit, is_message, is_sentence_case, same_thing};
 use super::standing::Standing;
 use super::{Aim, Change, Claim, Demand, Fate};
 
@@ -126,6 +127,44 @@ impl<'a> Hearing<'a> {
         }
     }
 
+    /// One label is all that a named criterion asks for, and one other is all that is stated.
+    pub(super) fn pair_only_labels(
+        &self,
+        open: &[usize],
+        spare: &[(Claim<'a>, Standing)],
+        fates: &mut [Option<Fate<'a>>],
+    ) {
+        let is_asked = |it: &&Demand| it.aim == Aim::Named && it.value.is_required();
+        let mut results =
+            self.claims.iter().filter(|it| it.value.stance == Stance::Expected && it.value.moment != Moment::SetUp);
+        let (Some(_), None, [(claim, Standing::Free)]) = (results.next(), results.next(), spare) else { return };
+        let Some(&at) = open.iter().find(|&&at| is_asked(&&self.demands[at]) && fates[at].is_none()) else { return };
+        let (demand, stated) = (&self.demands[at], claim.value);
+        let is_label = |it: &Value| (it.kind, it.basis, it.stance) == (Kind::Text, Basis::Marked, Stance::Expected);
+        let is_alike = match fit(demand.value, stated) {
+            Fit::Same => demand.value.element != Element::Control,
+            Fit::Unknown => {
+                demand.value.element != Element::Field
+                    && are_of_one_shape(demand.value, stated)
+                    && !stated.wording().meets(&self.title)
+            }
+            _ => false,
+        };
+        if !self.is_of_scenario
+            && is_alike
+            && is_label(demand.value)
+            && is_label(stated)
+            && self.demands.iter().filter(is_asked).count() == 1
+            && !is_written_in(demand, stated)
+            && !self.may_be_met(demand)
+            && !Self::is_taken(claim, fates)
+            && !self.is_addition(demand, claim)
+            && self.takes_place_of(demand, claim, Standing::Free, false)
+        {
+            fates[at] = Some(Fate::Changed(*claim, Change::Replaced));
+        }
+    }
+
     /// Whether the demand's criterion has another value of its kind that is accounted for.
     fn has_met_kin(&self, demand: &Demand, fates: &[Option<Fate>]) -> bool {
         let is_kin = |it: &Demand| {
@@ -155,13 +194,27 @@ impl<'a> Hearing<'a> {
     fn departure(&self, demand: &Demand, claim: &Claim) -> Option<Change> {
         let wanted = demand.value;
         let kept = self.planned.iter().find(|it| std::ptr::eq(it.0, wanted) && matches!(it.1, Fate::Met(_)))?;
-        let is_telling =
-            wanted.element == Element::Property || wanted.kind == Kind::Text && wanted.stance == Stance::Expected;
+        let is_telling = match wanted.kind {
+            _ if wanted.element == Element::Property => true,
+            Kind::Text => wanted.stance == Stance::Expected,
+            // A number may agree by chance.
+            Kind::Number => {
+                wanted.is_stated()
+                    && kept
+                        .1
+                        .claim()
+                        .is_some_and(|it| wanted.element == Element::Amount || same_thing(wanted, it.value))
+            }
+            _ => false,
+        };
         // A message is not a listed name for holding it.
         let is_whole = |it: &Claim| wanted.basis < Basis::Capitals || it.value.wording() == wanted.wording();
         let kept = kept.1.claim().filter(|it| is_telling && is_whole(it))?;
         self.departures.iter().find_map(|(planned, fate)| match *fate {
-            Fate::Changed(own, change @ Change::Replaced) if is_equal(planned.value, kept.value) => {
+            Fate::Changed(own, change)
+                if (change == Change::Replaced || wanted.kind == Kind::Number)
+                    && is_equal(planned.value, kept.value) =>
+            {
                 std::ptr::eq(own.value, claim.value).then_some(change)
             }
             _ => None,

@@ -65,6 +65,10 @@ pub fn tells_outcome(text: &str) -> bool {
         || ["no ", "cannot ", "unable ", "could not "].iter().any(|it| text.starts_with(it))
 }
 
+pub fn tells_failure(value: &Value) -> bool {
+    value.texts().any(|it| has_any(it, "could not|cannot|unable|failed|error|went wrong|declined|not be|was not"))
+}
+
 /// Names and titles have more capitals than a sentence does.
 pub fn is_sentence_case(shown: &str) -> bool {
     shown.split(' ').skip(1).all(|word| !word.starts_with(char::is_uppercase))

@@ -3,8 +3,8 @@
 use super::hearing::Hearing;
 use super::meeting::{is_equal, meets};
 use super::shape::is_slashed;
-use super::{Aim, Claim};
-use crate::trace::values::{Basis, Element, Form, Kind, Moment, Stance, Value};
+use super::{Aim, Claim, Demand};
+use crate::trace::values::{Basis, Element, Form, Kind, Moment, Relation, Stance, Value, relate};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Standing {
@@ -23,8 +23,16 @@ impl Hearing<'_> {
         if !self.is_result(claim) {
             return Standing::Explained;
         }
-        if stated.kind == Kind::Flag {
-            let is_demanded = self.demands.iter().any(|it| it.aim <= Aim::Inferred && meets(it.value, stated));
+        let is_its_field = |it: &Demand| {
+            (it.value.element, it.value.kind) == (Element::Property, stated.kind)
+                && it.aim <= Aim::Inferred
+                && it.value.subject.is_within(&stated.subject)
+        };
+        if stated.kind == Kind::Flag || stated.kind == Kind::Number && self.demands.iter().any(is_its_field) {
+            let is_demanded = self
+                .demands
+                .iter()
+                .any(|it| it.aim <= Aim::Inferred && it.value.is_stated() && meets(it.value, stated));
             return if is_demanded { Standing::Explained } else { Standing::Free };
         }
         if stated.stance == Stance::Absent {
@@ -97,8 +105,13 @@ impl Hearing<'_> {
         if is_far || is_bare && (words != given || aim == Aim::Elsewhere) {
             return false;
         }
+        // "Hold is frozen" is cut from a message, though it has the status "Frozen" in it.
+        let is_cut_from_other = || {
+            let mut aimed = self.demands.iter().filter(|it| it.aim <= Aim::Inferred && it.value.is_required());
+            aimed.any(|it| given.is_within(it.value.wording()) && relate(it.value, stated) == Relation::Fragment)
+        };
         let is_same = stated.kind == Kind::Text && is_equal(known, stated)
-            || known.is_stated() && words.len() * 2 >= given.len() && meets(known, stated);
+            || known.is_stated() && words.len() * 2 >= given.len() && meets(known, stated) && !is_cut_from_other();
         // A record has one state in the end, so that of another criterion is as wrong as any.
         let is_state =
             |it: &Value| it.kind == Kind::Text && it.element != Element::Message && it.subject.has_any("status state");

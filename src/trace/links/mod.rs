@@ -112,8 +112,8 @@ pub struct TestLinks {
     pub plans: Vec<(usize, By)>,
     pub scenarios: Vec<(Part, By)>,
     pub cover: Cover,
-    /// Whether it says which its ticket is, though that may not be there.
-    pub names_ticket: bool,
+    /// Whether it says which its ticket is, and that is not there.
+    pub names_missing_ticket: bool,
     /// What it resembles, if it has no ticket.
     pub resembled: Cover,
 }

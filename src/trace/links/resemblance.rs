@@ -59,7 +59,7 @@ pub fn guess(links: &mut Links, library: &Library, suite: &Suite) {
     let loose = links.tests.iter().filter(|it| is_loose(it)).count();
     if loose >= MANY_TESTS || loose * 2 > links.tests.len() {
         let (criteria, tests) = (&*criteria, suite.tests.par_iter().zip(&mut links.tests));
-        let tests = tests.filter(|(_, linked)| is_loose(linked) && !linked.names_ticket);
+        let tests = tests.filter(|(_, linked)| is_loose(linked) && !linked.names_missing_ticket);
         tests.for_each(|(test, linked)| linked.resembled = criteria.like_test(test));
     }
     for (plan, linked) in library.plans.iter().zip(&mut links.plans) {

@@ -54,6 +54,7 @@ pub struct Clues<'a> {
     /// The plans of its tickets, and those with its file's name.
     pub likely: &'a [usize],
     pub has_ticket: bool,
+    pub names_missing_ticket: bool,
     pub is_alone_in_file: bool,
 }
 
@@ -166,9 +167,8 @@ impl<'a> Index<'a> {
                 let is_near = clues.named.contains(&part.0) || clues.likely.contains(&part.0);
                 id.is_key()
                     || is_near
-                    || self.plans.len() == 1
+                    || !clues.names_missing_ticket && (self.plans.len() == 1 || self.by_id.all(&id).len() == 1)
                     || self.likeness(part, topic()) >= NAMESAKE_LIKENESS
-                    || self.by_id.all(&id).len() == 1
             };
             let is_local = (!id.is_key() || id.written.contains("-0")) && clues.test.title.contains(&id.written);
             let confirmed = |part: Part| {

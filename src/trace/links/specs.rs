@@ -173,6 +173,7 @@ impl Linker<'_> {
         likely.sort_unstable();
         likely.dedup();
         let in_group = test.groups.last().filter(|_| own.is_empty()).map(|it| ids::of_title(&it.0));
+        let names_missing_ticket = cover.tickets.is_empty() && self.names_ticket(test);
         let mut scenarios = match test.made_from {
             Some(part) => vec![(part, By::Steps)],
             None => self.scenarios.find(&Clues {
@@ -182,6 +183,7 @@ impl Linker<'_> {
                 named: &named,
                 likely: &likely,
                 has_ticket: !cover.tickets.is_empty(),
+                names_missing_ticket: names_missing_ticket && !self.library.tickets.is_empty(),
                 is_alone_in_file,
             }),
         };
@@ -220,8 +222,7 @@ impl Linker<'_> {
         if is_guessed && self.library.tickets.len() > 1 {
             cover.criteria.retain(|it| self.library.tickets[it.0.0].is_plan);
         }
-        let names_ticket = cover.tickets.is_empty() && self.names_ticket(test);
-        TestLinks { plans, scenarios, cover, names_ticket, resembled: Cover::default() }
+        TestLinks { plans, scenarios, cover, names_missing_ticket, resembled: Cover::default() }
     }
 
     fn tickets_of(&self, test: &Test, in_title: &[Id], own: &[Id], header: &Header, broken: &mut Broken) -> Cover {

@@ -116,6 +116,9 @@ impl Reader<'_> {
             {
                 Stance::Limit
             }
+            // `410 Gone`
+            _ if value.kind == Kind::Status && self.word(index + 1) == "gone" && so_far != Stance::Input => so_far,
+            _ if value.kind == Kind::Number && self.is_in_opening_phrase(index) => Stance::Input,
             _ if self.clause.is_condition && !self.word(index + 1).starts_with(is_unspaced) => so_far,
             _ => match (self.predicate(index), so_far) {
                 (Some(Stance::Expected), Stance::Absent) => Stance::Absent,
@@ -189,7 +192,12 @@ impl Reader<'_> {
         let is_one_word = !text.contains(' ');
         let is_identifier = is_one_word && !is_announced && !is_assigned(previous) && split_names(text).contains(' ');
         let is_name = match token.sort {
-            Sort::Code if matches!(previous, "named" | "called") || self.word_before(index, 2).ends_with("name") => {
+            Sort::Code
+                if matches!(previous, "named" | "called")
+                    || previous == "as"
+                        && matches!(self.word_before(index, 2), "downloaded" | "downloads" | "saved" | "exported")
+                    || self.word_before(index, 2).ends_with("name") =>
+            {
                 text.contains(['=', '('])
             }
             Sort::Code => {
@@ -341,6 +349,9 @@ impl Reader<'_> {
         let is_destination = self.clause.is_arrival
             || self.voice == Voice::Result && (index == 0 || matches!(self.word_before(index, 1), "on" | "at" | "to"))
             || self.word_before(index, 1) == "on" && matches!(self.word_before(index, 2), "is" | "am" | "be" | "up")
+            || self.word_before(index, 1) == "→"
+                && index > 1
+                && self.prose.text[self.tokens[index - 2].range.clone()].starts_with('/')
             || !self.is_ascii && self.predicate(index) == Some(Stance::Expected);
         let is_target = matches!(self.word_before(index, 1), "to" | "at" | "href")
             && (1..8).any(|it| matches!(self.word_before(index, it), "link" | "links" | "href" | "points"));

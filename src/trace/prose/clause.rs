@@ -85,6 +85,7 @@ impl Reader<'_> {
             (_, "", "zero", "elements") | (_, _, "stop" | "stops", "seeing" | "showing") => Cue::Negation,
             (_, _, "filter" | "sort", "the" | "by") if index == 0 => Cue::Action,
             (_, "is" | "are" | "be", "given", _) => Cue::Display,
+            (_, "", "adds", "a" | "an" | "the") if index > 0 && !is_step => Cue::Display,
             (_, _, "current", _) if Element::named(next).is_some() || matches!(next, "text" | "wording") => Cue::Today,
             (Cue::Today, "(" | "—" | "but", ..) => Cue::Today,
             // `a previously used password`, `before today`, `who is currently offline`

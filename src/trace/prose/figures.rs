@@ -44,6 +44,17 @@ impl Reader<'_> {
         self.voice != Voice::Step && before.any(|it| matches!(it, "charges" | "charged" | "costs" | "incurs"))
     }
 
+    /// Whether a figure is in the phrase that sets the scene: `For a loan of $100 the fee is $2`.
+    pub(super) fn is_in_opening_phrase(&self, index: usize) -> bool {
+        let phrase = (index.saturating_sub(5)..index).rev().take_while(|&at| {
+            self.tokens[at].sort == Sort::Word
+                && matches!(cue(self.word(at)), Cue::Other | Cue::Filler)
+                && !matches!(self.word(at), "is" | "are" | "has" | "costs")
+        });
+        let opens = |at: usize| matches!(self.stretch(at..at + 1).0, "For" | "With" | "At" | "On");
+        self.voice == Voice::Requirement && phrase.last().is_some_and(opens)
+    }
+
     /// Whether a sum is a term of a calculation, or one end of a range.
     pub(super) fn is_operand(&self, index: usize) -> bool {
         let is_figure =
@@ -66,7 +77,15 @@ impl Reader<'_> {
             matches!(self.word_before(index, 1), "(" | ">" | "a")
                 && cues::REQUEST_METHODS.iter().any(|it| self.prose.text.contains(&format!("{it} /")))
         };
-        let is_status = || is_announced || is_listed || stands_first || cues::follows_status(next) || is_of_request();
+        let is_of_redirect = || (301.0..=308.0).contains(&low) && self.clause.is_arrival;
+        let is_status = || {
+            is_announced
+                || is_of_redirect()
+                || is_listed
+                || stands_first
+                || cues::follows_status(next)
+                || is_of_request()
+        };
         (cues::is_http_status(low) && is_status() && !is_counted).then(|| self.range(index, Kind::Status, low, high))
     }
 

@@ -66,7 +66,11 @@ impl Reader<'_> {
             "labelled" | "labeled" => is_link(&before().next()?).then_some("status")?,
             ":" | "of" if is_capitalised() => before().next().filter(|it| is_attribute(it))?,
             "in" | "into" if is_attribute(self.word(index + 2)) && is_capitalised() => self.word(index + 2),
-            "to" if self.word_before(index, 1) == "moves" && is_capitalised() => "status",
+            "to" if self.word_before(index, 1 + usize::from(self.word_before(index, 1) == "it")) == "moves"
+                && is_capitalised() =>
+            {
+                "status"
+            }
             "to" => before()
                 .find(|it| is_attribute(it))
                 .filter(|_| (1..9).any(|it| is_change(self.word_before(index, it))))?,

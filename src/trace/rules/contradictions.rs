@@ -115,7 +115,11 @@ fn against_ticket(evidence: &Evidence, findings: &mut Findings, test: usize) {
 }
 
 fn point_at_ticket(finding: &mut Finding, demand: &Demand, stated: &Value, change: Change) {
-    if demand.is_guess || is_only_described(demand) || change == Change::Replaced && may_be_other_part(demand, stated) {
+    if demand.is_guess
+        || demand.is_in_doubt
+        || is_only_described(demand)
+        || change == Change::Replaced && may_be_other_part(demand, stated)
+    {
         finding.severity = Severity::Warning;
     }
     finding.relate(demand.value.place.clone(), "the ticket's value");

@@ -14,6 +14,9 @@ use crate::finding::Place;
 use crate::source::Source;
 use crate::trace::prose::{Prose, Voice};
 
+/// How many steps a row of examples fills.
+const MAX_OUTLINE: usize = 32;
+
 /// A heading and what stands directly under it. It is a scenario if that turns out to be steps or results.
 struct Section {
     level: u8,
@@ -39,6 +42,8 @@ struct Reader<'a> {
     /// What a table of criteria says covers each.
     matrix: Vec<(Id, Mention)>,
     is_taken: Vec<bool>,
+    /// The steps of the current scenario that have `<names>`, for its examples to fill.
+    outline: Vec<(Prose, Voice)>,
 }
 
 pub fn read(Outline { document, front_matter, blocks }: Outline) -> Plan {
@@ -55,6 +60,7 @@ pub fn read(Outline { document, front_matter, blocks }: Outline) -> Plan {
         quoted: Vec::new(),
         matrix: Vec::new(),
         is_taken: vec![false; blocks.len()],
+        outline: Vec::new(),
     };
     for block in &front_matter {
         if let Some((Label::Source | Label::Id | Label::Covers | Label::Criteria, start)) = block.label {
@@ -105,6 +111,9 @@ impl Reader<'_> {
         if let Some(level) = self.heading_level(index, label.map(|it| it.0)) {
             return self.enter(level, label.filter(|it| it.1 == block.prose.text.len()).map(|it| it.0), index);
         }
+        if self.tags_above(index + 1).is_some() {
+            return;
+        }
         self.current().blocks.end = index + 1;
         let reach = if block.shape == Shape::Item { block.depth + 1 } else { block.depth };
         while self.fields.pop_if(|it| it.0 > block.depth).is_some() {}
@@ -127,6 +136,12 @@ impl Reader<'_> {
             }
             (_, field) => self.statement(index, &content, field, label.is_some()),
         }
+    }
+
+    /// The tags of a Gherkin scenario that starts at a block.
+    fn tags_above(&self, index: usize) -> Option<&str> {
+        let (above, own) = (&self.blocks[..index].last()?.prose.text, &self.blocks.get(index)?.prose.text);
+        (labels::is_tag_line(above) && own.starts_with("Scenario")).then_some(above)
     }
 
     fn heading_level(&self, index: usize, label: Option<Label>) -> Option<u8> {
@@ -178,6 +193,10 @@ impl Reader<'_> {
         self.close(level);
         let (block, is_listed) = (&self.blocks[index], self.is_under(&[Label::Scenarios]));
         let mut scenario = Scenario::new(&block.prose.text, Place::new(self.source, block.prose.span()));
+        for id in self.tags_above(index).into_iter().flat_map(|it| ids::all(&it.to_ascii_uppercase())) {
+            scenario.ids.extend(Some(id.clone()).filter(Id::can_name_scenario));
+            scenario.mentions.push(id);
+        }
         // A scenario of one line says everything in its title.
         if level > BARE && (is_listed || scenario.mentions.iter().any(Id::is_criterion)) {
             let statement = Statement::read(&block.prose, Voice::Requirement, self.source);
@@ -185,6 +204,7 @@ impl Reader<'_> {
         }
         self.open.push(Section::new(level, label, scenario, index));
         self.fields.clear();
+        self.outline.clear();
         self.voice = Voice::Aside;
     }
 
@@ -299,6 +319,9 @@ impl Reader<'_> {
         };
         if self.voice == Voice::Aside {
             return;
+        }
+        if is_gherkin && content.text.contains('<') && self.outline.len() < MAX_OUTLINE {
+            self.outline.push((content.clone(), self.voice));
         }
         let before = self.blocks[..index].last();
         let mut statement = Statement::read_after(before, block, content, self.voice, self.source);

@@ -1,19 +1,24 @@
 //! What a plan's tables hold: scenarios, the steps or fields of one, or a list of what covers each criterion.
 
+use std::cell::LazyCell;
+
 use rustc_hash::FxHashMap;
 
 use super::Reader;
 use crate::finding::Place;
-use crate::trace::documents::Scenario;
 use crate::trace::documents::ids::{self, Id, Mention};
 use crate::trace::documents::labels::{self, Label};
 use crate::trace::documents::tables::{Column, Row};
+use crate::trace::documents::{Scenario, Statement, gherkin};
 use crate::trace::prose::{Prose, Voice};
 use crate::trace::values::words::normal;
 
 impl Reader<'_> {
     pub(super) fn row(&mut self, row: &Row, index: usize) {
         let (source, whole) = (self.source, &self.blocks[index].prose);
+        if let steps @ [_, ..] = &self.filled_with(row)[..] {
+            return self.current().scenario.statements.extend_from_slice(steps);
+        }
         let id = row.id();
         let has_results = row.has(Column::Expected) && row.cells_of(Column::Expected).any(|it| it.text.len() > 2)
             || row.has(Column::Message);
@@ -57,6 +62,16 @@ impl Reader<'_> {
         if !self.is_under(&[Label::Excluded, Label::Aside]) {
             self.add(scenario);
         }
+    }
+
+    /// The steps of a Gherkin outline for which a row is an example.
+    fn filled_with(&self, row: &Row) -> Vec<Statement> {
+        let example = LazyCell::new(|| row.names.iter().map(String::as_str).zip(row.cells.clone()).collect::<Vec<_>>());
+        let fill = |(step, voice): &(Prose, Voice)| {
+            let filled = Some(gherkin::filled(step, &example)).filter(|it| it.text != step.text)?;
+            Some(Statement::read(&filled, *voice, self.source))
+        };
+        self.outline.iter().filter_map(fill).collect()
     }
 }
 

@@ -229,7 +229,10 @@ impl Hearing<'_> {
                             <= 1)
             }
             // A total is not the price of one of its parts.
-            Element::Amount => demand.aim == Aim::Named && (!is_sum(&stated.subject) || is_sum(demand.passage.topic())),
+            Element::Amount => {
+                (demand.aim == Aim::Named || self.title.is_within(demand.passage.topic()))
+                    && (!is_sum(&stated.subject) || is_sum(demand.passage.topic()))
+            }
             // A title that only resembles the criterion needs the page, or the wording, to say that this is its message.
             _ if demand.aim == Aim::Inferred => {
                 standing == Standing::Free
@@ -242,6 +245,7 @@ impl Hearing<'_> {
         };
         is_placed
             && is_kin
+            && !(is_error_code(wanted) && fit(wanted, stated) == Fit::Clash)
             && !self.is_worked_out(demand, stated)
             && !self.is_other_case(demand)
             && !self.is_sibling(demand, stated)

@@ -53,6 +53,7 @@ impl Hearing<'_> {
                     && (*code < 400.0 || is_only);
                 (Change::Replaced, is_alike && !self.is_other_case(demand))
             }
+            _ if standing == Standing::Outdated && is_placed => (Change::Replaced, true),
             _ => {
                 let is_other =
                     self.is_other_case(demand) && (!is_same_class || demand.aim == Aim::Inferred && *code >= 400.0);

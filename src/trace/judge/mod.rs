@@ -23,6 +23,7 @@ mod pairing;
 mod passing;
 mod samples;
 mod shape;
+mod signs;
 mod situations;
 mod standing;
 

@@ -8,7 +8,9 @@ use crate::trace::values::{Element, Kind, Topic, Value};
 
 /// Nouns for whatever a list holds.
 pub static ITEMS: LazyLock<Topic> = LazyLock::new(|| {
-    Topic::of_words("row item listitem result entry card list record line cell article element count radio tr li")
+    Topic::of_words(
+        "row item listitem result entry card list record line cell article element count radio checkbox tr li",
+    )
 });
 
 #[derive(PartialEq, PartialOrd)]
@@ -24,7 +26,10 @@ pub enum Fit {
 pub fn fit(wanted: &Value, stated: &Value) -> Fit {
     use Element::{Heading, Message, Title, Unknown};
     let is_long = |text: &str| fixed_parts(text).flat_map(|it| it.split(' ')).count() > 3;
-    let is_code_for_text = |code: &Value, text: &Value| is_error_code(code) && text.texts().any(is_long);
+    let is_code_for_text = |code: &Value, text: &Value| {
+        is_error_code(code)
+            && (text.texts().any(is_long) || text.shown.contains(' ') && !code.wording().meets(text.wording()))
+    };
     match (wanted.element, stated.element) {
         _ if is_code_for_text(wanted, stated) || is_code_for_text(stated, wanted) => Fit::Clash,
         (Element::Control, Unknown) if is_message(stated) && !wanted.wording().meets(stated.wording()) => Fit::Clash,

@@ -202,6 +202,7 @@ impl Reader<'_> {
             }
             Sort::Code => {
                 is_code(text)
+                    || is_one_word && next == "header" && text.contains('-')
                     || is_identifier
                     || is_one_word && !text.starts_with(char::is_uppercase) && !is_assigned(previous)
             }
@@ -359,6 +360,9 @@ impl Reader<'_> {
             self.tokens[index].sort == Sort::Route && text[1..].starts_with(|it: char| it.is_ascii_digit());
         let (stance, basis) = match () {
             () if cues::REQUEST_METHODS.contains(&previous) || text.contains("/api/") => (Stance::Input, Basis::Marked),
+            () if matches!(self.word(index + 1), "redirects" | "leads" | "forwards") => {
+                (Stance::Mentioned, Basis::Marked)
+            }
             () if is_destination && !is_numeric => (Stance::Expected, Basis::Marked),
             () if is_destination || is_target => (Stance::Expected, Basis::Suggested),
             () => (Stance::Mentioned, Basis::Marked),

@@ -48,7 +48,10 @@ impl Reader<'_> {
             {
                 *clause = Clause::opening(self.voice, index + 1);
                 let asked = self.found.iter_mut().rev().take_while(|it| it.1 >= start).map(|it| &mut it.0);
-                asked.filter(|it| it.element != Element::Message).for_each(|it| it.stance = Stance::Mentioned);
+                let is_wish = matches!(self.tokens[start].word, "could" | "would");
+                asked
+                    .filter(|it| is_wish || it.element != Element::Message)
+                    .for_each(|it| it.stance = Stance::Mentioned);
             }
             "." | "!" | "?" | ";" | "。" => *clause = Clause::opening(self.voice, index + 1),
             "(" | "（" => self.outer.push(*clause),
@@ -87,6 +90,12 @@ impl Reader<'_> {
             (_, "is" | "are" | "be", "given", _) => Cue::Display,
             (_, "", "adds", "a" | "an" | "the") if index > 0 && !is_step => Cue::Display,
             (_, _, "current", _) if Element::named(next).is_some() || matches!(next, "text" | "wording") => Cue::Today,
+            (_, "the", "old", _)
+                if index == self.clause.start + 1
+                    && matches!(self.word(index + 2), "shows" | "showed" | "displays" | "says") =>
+            {
+                Cue::Today
+            }
             (Cue::Today, "(" | "—" | "but", ..) => Cue::Today,
             // `a previously used password`, `before today`, `who is currently offline`
             (Cue::Today, "a" | "an" | "before" | "after" | "from" | "until" | "than" | "by" | "for" | "to", ..) => {
@@ -132,7 +141,7 @@ impl Reader<'_> {
             }
             (Cue::Movement, ..) if self.voice == Voice::Result => Cue::Arrival,
             (Cue::Movement, ..) if index == self.clause.start || cues::is_actor(previous) || is_step => Cue::Action,
-            (Cue::Movement, ..) | (Cue::Display, _, "return" | "returns" | "changes", "to") => Cue::Arrival,
+            (Cue::Movement, ..) | (Cue::Display, _, "return" | "returns" | "changes" | "gets", "to") => Cue::Arrival,
             (cue, ..) => cue,
         }
     }
@@ -227,7 +236,9 @@ fn is_over(clause: &Clause, tokens: &[Token], index: usize) -> bool {
 
 /// Where in these tokens a question opens.
 fn question(tokens: &[Token], clause: Range<usize>) -> Option<usize> {
-    let asks = |word| matches!(word, "is" | "are" | "does" | "do" | "should" | "can" | "what" | "which" | "shall");
+    let asks = |word| {
+        matches!(word, "is" | "are" | "does" | "do" | "should" | "can" | "could" | "would" | "what" | "which" | "shall")
+    };
     let opens = |at: usize| at == 0 || tokens[at - 1].sort == Sort::Mark;
     clause.into_iter().find(|&at| opens(at) && asks(tokens[at].word))
 }

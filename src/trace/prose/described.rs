@@ -130,7 +130,7 @@ impl Reader<'_> {
             "indicating" | "indicates" | "explaining" | "explains" | "stating" | "states" | "saying" | "says"
             | "naming" | "names" | "identifying" | "identifies" | "specifying" | "confirming" | "confirms"
                 if is_of_message() => {}
-            "that" if self.word_before(index, 1) == "shows" => {}
+            "that" if self.word_before(index, 1) == "shows" && !matches!(self.word(index + 1), "as" | "in" | "to") => {}
             _ => return None,
         }
         let start = index + 1 + usize::from(has_that);

@@ -51,7 +51,12 @@ impl Reader<'_> {
                 && matches!(cue(self.word(at)), Cue::Other | Cue::Filler)
                 && !matches!(self.word(at), "is" | "are" | "has" | "costs")
         });
-        let opens = |at: usize| matches!(self.stretch(at..at + 1).0, "For" | "With" | "At" | "On");
+        let opens = |at: usize| match self.stretch(at..at + 1).0 {
+            "For" | "With" | "At" | "On" => true,
+            word => {
+                at + 1 == index && word.starts_with(char::is_uppercase) && word.ends_with("ing") && word != "Shipping"
+            }
+        };
         self.voice == Voice::Requirement && phrase.last().is_some_and(opens)
     }
 
@@ -78,8 +83,11 @@ impl Reader<'_> {
                 && cues::REQUEST_METHODS.iter().any(|it| self.prose.text.contains(&format!("{it} /")))
         };
         let is_of_redirect = || (301.0..=308.0).contains(&low) && self.clause.is_arrival;
+        let is_remark =
+            || self.word_before(index, 2).ends_with("ed") && [self.word_before(index, 1), next] == ["(", ")"];
         let is_status = || {
             is_announced
+                || is_remark()
                 || is_of_redirect()
                 || is_listed
                 || stands_first
@@ -146,6 +154,10 @@ impl Reader<'_> {
         let is_extent = (element, stance) == (Element::Count, Stance::Implied)
             && matches!(previous, "the" | "first" | "last")
             && (self.clause.is_display || self.predicate_after(index + nouns.len()));
+        // `creates 50 cards`, `comes with 10 passes`
+        let is_made = (element, stance) == (Element::Count, Stance::Implied)
+            && (matches!(previous, "creates" | "generates" | "writes")
+                || previous == "with" && matches!(self.word_before(index, 2), "comes" | "opens"));
         // `starts at 1`, `drops from 5 to 4`, `Number of loans: 6`
         let is_setting = nouns.is_empty()
             && match [self.word_before(index, 3), self.word_before(index, 2), previous] {
@@ -156,7 +168,7 @@ impl Reader<'_> {
                 ),
                 _ => false,
             };
-        Some(if is_extent || is_setting {
+        Some(if is_extent || is_made || is_setting {
             Value { stance: Stance::Expected, basis: Basis::Suggested, ..value }
         } else {
             value

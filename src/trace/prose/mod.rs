@@ -15,7 +15,7 @@ mod unquoted;
 
 use std::ops::Range;
 
-pub use cues::{REQUEST_METHODS, is_click};
+pub use cues::{REQUEST_METHODS, is_click, number_word};
 pub use fields::{announces_body, of_body};
 pub use names::{announces_names, names};
 pub use reader::{Voice, values};

@@ -116,7 +116,11 @@ impl Reader<'_> {
             self.tokens[at].sort == Sort::Word && (is_name && at == first || !is_about_it(self.word(at)))
         };
         let is_choice = self.word(words.end) == "/" || self.word(words.end) == "," && self.word(words.end + 2) == "or";
-        (!words.is_empty() && words.clone().all(is_plain) && !is_choice && self.is_ascii).then_some(words)
+        (!words.is_empty()
+            && words.clone().all(is_plain)
+            && !is_choice
+            && words.clone().all(|at| self.word(at).is_ascii()))
+        .then_some(words)
     }
 }
 

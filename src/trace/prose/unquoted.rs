@@ -38,18 +38,32 @@ pub fn announced(before: &[Token]) -> Option<Element> {
 }
 
 /// The message that starts at the first of these tokens, and how many tokens it takes. It ends with its sentence,
-/// since more may follow that is no part of it.
+/// unless the next speaks to the user too.
 pub fn extent(text: &str, tokens: &[Token], element: Element) -> Option<(Range<usize>, usize)> {
     let first = tokens.first().filter(|it| matches!(it.sort, Sort::Word | Sort::Number(_)))?;
     let start = first.range.start;
     let is_end = |token: &Token| matches!(token.word, "." | "!" | "?" | "。" | ";" | "(" | "（" | "|");
-    let count = tokens.iter().take(80).position(is_end).unwrap_or(tokens.len().min(80));
-    let end = tokens.get(count).map_or(text.len(), |it| it.range.start);
+    let tokens = &tokens[..tokens.len().min(80)];
+    let sentence_end = |from: usize| from + tokens[from..].iter().position(is_end).unwrap_or(tokens.len() - from);
+    let mut count = sentence_end(0);
+    while tokens.get(count).is_some_and(|it| matches!(it.word, "." | "!"))
+        && speaks_to_user(&tokens[count + 1..sentence_end(count + 1)])
+    {
+        count = sentence_end(count + 1);
+    }
+    let end = tokens.get(count).map_or_else(|| tokens[count - 1].range.end, |it| it.range.start);
     let commas = tokens[..count].iter().filter(|it| it.word == ",").count();
     let is_list = element == Element::Unknown && (commas > 0 || count < 2);
     let is_description = tokens[..count].iter().any(|it| it.is_quotation() || it.word == "should");
     let is_sentence = text[start..].starts_with(|it: char| !it.is_lowercase());
     (is_sentence && !is_list && !is_description).then(|| (start..start + text[start..end].trim_end().len(), count))
+}
+
+fn speaks_to_user(sentence: &[Token]) -> bool {
+    let is_own = |it: &Token| matches!(it.word, "you" | "your" | "please" | "we'll" | "we’ll");
+    let opens = sentence.first().is_some_and(|it| matches!(it.word, "try" | "contact" | "call" | "sorry"));
+    (opens || sentence.iter().any(is_own))
+        && !sentence.iter().any(|it| it.is_quotation() || matches!(it.word, "should" | "test"))
 }
 
 /// How many tokens from this one on are the name in `the Save button` or `Card Number field is shown`.

@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::court::{of_passage, of_test};
 use super::hearing::Hearing;
-use super::{claims, hearing, stated};
 use crate::trace::documents::{Scenario, Statement};
 use crate::trace::library::Library;
 use crate::trace::links::{Cover, Links};
@@ -40,9 +40,9 @@ impl Atlas {
         let is_of_pages = |cover: &Cover| cover.tickets.iter().any(|it| has_pages[it.0]);
         let planned = library.plans.par_iter().zip(&links.plans).flat_map(|it| (&it.0.scenarios, &it.1.scenarios));
         let planned = planned.filter(|it| is_of_pages(it.1));
-        let planned = planned.map(|(it, cover)| hearing(library, cover, &it.title, stated(it.values())));
+        let planned = planned.map(|(it, cover)| of_passage(library, cover, &it.title, &it.statements));
         let tested = suite.tests.par_iter().zip(&links.tests).filter(|it| is_of_pages(&it.1.cover));
-        let tested = tested.map(|(it, to)| hearing(library, &to.cover, &it.title, claims(it)));
+        let tested = tested.map(|(it, to)| of_test(library, &to.cover, it));
         let sighted = |mut hearing: Hearing| {
             hearing.read_title();
             hearing.sightings().filter_map(names_of).collect::<Vec<_>>()

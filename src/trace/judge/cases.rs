@@ -67,7 +67,7 @@ impl Hearing<'_> {
         const BEYOND: &str = "over|above|below|beyond|exceeds|exceeding|longer|shorter|more than|fewer than|less than";
         self.circumstances.meets(&BOUND) && {
             let title = normal(self.written_title);
-            has_any(&title, "at the limit|at the maximum|at the minimum|at max|at limit|exactly")
+            has_any(&title, "at the limit|at the maximum|at the minimum|at minimum|at maximum|at max|at limit|exactly")
                 && !has_any(&title, BEYOND)
                 && !self.circumstances.meets(&REFUSAL)
                 && demand.is_said_with(BEYOND)
@@ -106,6 +106,8 @@ impl Hearing<'_> {
                 && self.circumstances.causes_in(topic).is_empty()
                 && !self.circumstances.causes_in(&causes).meets(topic)
         };
+        // "Plate added" is a changed "Plate saved" where the criterion knows of nothing but adding.
+        let is_sole_action = || stated.texts().any(tells_outcome) && !dropped.meets(&prose_of(demand));
         let has_figures = [demand.value, stated].iter().all(|it| it.shown.contains(char::is_numeric));
         let is_twin = stated.wording().len() == 1 || wanted.likeness(stated.wording()) >= 0.5;
         match demand.aim {
@@ -116,16 +118,17 @@ impl Hearing<'_> {
             aim if is_twin
                 && dropped.len() == 1
                 && added.len() == 1
-                && (aim != Aim::Named || added.meets(&self.circumstances))
+                && (aim > Aim::Inferred
+                    || added.meets(&self.circumstances)
+                    || aim == Aim::Inferred && stated.wording().len() <= 2)
                 && is_of_case() =>
             {
                 true
             }
             Aim::Named => {
-                // "Plate added" is a changed "Plate saved" where the criterion knows of nothing but adding.
-                let is_sole_action = stated.texts().any(tells_outcome) && !dropped.meets(&prose_of(demand));
-                is_twin && is_about(&added, &self.circumstances) && added.is_within(topic) && !is_sole_action
+                is_twin && is_about(&added, &self.circumstances) && added.is_within(topic) && !is_sole_action()
             }
+            Aim::Inferred if added.is_within(topic) && is_sole_action() => false,
             _ if self.is_foreign(demand, &added) => true,
             // "No books found" is of the ticket's own subject, where "No authors found" is of one of its parts.
             Aim::Whole if is_about(&added, &Topic::of(demand.document.stem())) && !added.meets(topic) => true,

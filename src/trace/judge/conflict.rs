@@ -3,7 +3,9 @@
 use super::cases::ABSENCE;
 use super::hearing::Hearing;
 use super::meeting::is_equal;
-use super::shape::{Fit, ITEMS, fit, is_error_code, is_message, is_name, is_sum, letters, same_thing, tells_outcome};
+use super::shape::{
+    Fit, ITEMS, fit, is_error_code, is_failure, is_message, is_name, is_sum, letters, same_thing, tells_outcome,
+};
 use super::standing::Standing;
 use super::{Aim, Change, Claim, Demand};
 use crate::trace::values::words::{GAP, fixed_parts, is_unspaced};
@@ -171,7 +173,7 @@ impl Hearing<'_> {
                     _ if is_aimed && shared > 0 && differs_in_numbers_only(wanted, stated) => true,
                     _ if is_misspelt(wanted, stated) => true,
                     _ if stated.moment < wanted.moment && likeness < 0.6 && self.is_superseded(stated) => false,
-                    _ if !is_aimed && likeness < 0.75 && self.has_own_message() => false,
+                    _ if !is_aimed && likeness < 0.75 && self.has_own_message => false,
                     _ if is_aimed && is_outcome && is_error_code(wanted) && is_error_code(stated) => true,
                     // One word of Japanese or Chinese has several stems.
                     _ if !is_aimed && wanted.shown.contains(is_unspaced) => {
@@ -199,13 +201,6 @@ impl Hearing<'_> {
         let is_later =
             |it: &Value| (it.element, it.stance, it.moment) == (stated.element, Stance::Expected, Moment::Outcome);
         stated.element == Element::Heading && self.claims.iter().any(|it| is_later(it.value))
-    }
-
-    /// Whether a message of the criterion that this is about is stated faithfully.
-    fn has_own_message(&self) -> bool {
-        let mut own =
-            self.demands.iter().filter(|it| it.aim <= Aim::Inferred && it.value.is_required() && is_message(it.value));
-        own.any(|demand| self.claims.iter().any(|it| is_equal(demand.value, it.value)))
     }
 
     /// Whether a claim stands where a demanded value should, though nothing in it says so.
@@ -239,6 +234,7 @@ impl Hearing<'_> {
                     && (stated.element == wanted.element
                         || stated.element == Element::Message
                         || stated.texts().any(tells_outcome)
+                        || is_failure(wanted) && is_failure(stated)
                         || stated.shown.ends_with("!\""))
             }
             _ => true,

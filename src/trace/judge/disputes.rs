@@ -86,6 +86,7 @@ fn of_faithful_test<'a>(planned: &'a Value, fate: &Fate<'a>, of_tickets: &Verdic
             && demand.aim != Aim::Elsewhere
             && !demand.is_guess
             && fate.is_met_by(asserted.value)
+            && is_equal(demand.value, asserted.value)
     };
     let (Demand { value, owner, .. }, _) = of_tickets.iter().find(is_witness)?;
     let witness = Witness { ticket: owner.0, criterion: Some(owner.1), place: value.place.clone() };

@@ -227,5 +227,5 @@ pub fn is_same_request(demand: &Demand, claim: &Claim) -> Option<bool> {
     let is_other_method = !names(method) && REQUEST_METHODS.iter().any(|it| names(&format!("{it} ")));
     let is_named = || names(&format!("{method} ")) || method == "DELETE" && demand.passage.topic().has_any("delete");
     let by_route = statements.iter().flat_map(|it| &it.values).filter_map(is_same).max();
-    by_route.map(|it| it && !is_other_method).or((demand.aim == Aim::Named && is_named()).then_some(true))
+    by_route.map(|it| it && !is_other_method).or((demand.aim <= Aim::Inferred && is_named()).then_some(true))
 }

@@ -3,6 +3,8 @@
 
 use std::sync::OnceLock;
 
+use rustc_hash::FxHashSet;
+
 use super::atlas::Atlas;
 use super::hearing::Hearing;
 use super::meeting::{is_equal, meets};
@@ -24,8 +26,8 @@ impl<'a> Guesses<'a> {
         Self { tickets, suite, written: OnceLock::new(), asserted: OnceLock::new() }
     }
 
-    /// The demands that are met or changed, and those of the closest criteria that the whole suite lacks.
-    pub fn decide(&self, mut hearing: Hearing<'a>, atlas: &Atlas) -> (Verdicts<'a>, Vec<Demand<'a>>) {
+    /// Adds the demands that are met or changed to `verdicts`. Returns those of the closest criteria that the whole suite lacks.
+    pub fn decide(&self, mut hearing: Hearing<'a>, atlas: &Atlas, verdicts: &mut Verdicts<'a>) -> Vec<Demand<'a>> {
         let stated: Topic = hearing.claims.iter().flat_map(|it| it.value.wording().stems()).collect();
         let is_echoed = |it: &Value| it.kind == Kind::Text && it.wording().meets(&stated);
         hearing.demands.retain(|it| it.aim <= Aim::Inferred || is_echoed(it.value));
@@ -33,15 +35,22 @@ impl<'a> Guesses<'a> {
         let is_close = |it: &&Demand| it.aim <= Aim::Inferred && it.value.is_required() && is_wording(it.value);
         let mut missed: Vec<Demand> = hearing.demands.iter().filter(is_close).copied().collect();
         let title = normal(hearing.written_title);
-        let mut verdicts = hearing.decide(atlas);
-        verdicts.retain(|(demand, fate)| match *fate {
-            Fate::Changed(claim, change) => self.is_change(demand, claim.value, change, &title),
-            _ => true,
+        // An epic repeats the criteria of its stories.
+        let mut decided: FxHashSet<&str> = verdicts.iter().map(|it| it.0.value.shown.as_str()).collect();
+        for (demand, fate) in hearing.decide(atlas) {
+            let is_sure = match fate {
+                Fate::Changed(claim, change) => self.is_change(&demand, claim.value, change, &title),
+                _ => true,
+            };
+            let is_new = is_sure && decided.insert(&demand.value.shown);
+            if is_new && matches!(fate, Fate::Changed(..)) || matches!(fate, Fate::Met(_)) {
+                verdicts.push((demand, fate));
+            }
+        }
+        missed.retain(|it| {
+            !decided.contains(&*it.value.shown) && !self.is_asserted(it.value, |own| is_most_of(it.value, own))
         });
-        missed.retain(|it| verdicts.iter().all(|decided| decided.0.value.forms != it.value.forms));
-        missed.retain(|it| !self.is_asserted(it.value, |own| is_most_of(it.value, own)));
-        verdicts.retain(|it| matches!(it.1, Fate::Changed(..) | Fate::Met(_)));
-        (verdicts, missed)
+        missed
     }
 
     fn is_change(&self, demand: &Demand, stated: &Value, change: Change, title: &str) -> bool {

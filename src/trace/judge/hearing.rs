@@ -2,6 +2,7 @@
 
 use super::atlas::Atlas;
 use super::meeting::meets;
+use super::shape::is_message;
 use super::standing::Standing;
 use super::{Aim, Claim, Demand, Fate, Verdicts};
 use crate::trace::documents::{Scenario, Statement, ids};
@@ -30,6 +31,8 @@ pub struct Hearing<'a> {
     pub assertions: &'a [Assertion],
     /// Whether the demands are those of the test's scenario, and not a ticket's.
     pub is_of_scenario: bool,
+    /// Whether a message of the criterion that this is about is stated faithfully.
+    pub has_own_message: bool,
     /// What the test's scenarios have made of the demands.
     pub planned: Vec<(&'a Value, Fate<'a>, &'a Scenario)>,
     /// The values of those scenarios that the test has changed.
@@ -55,6 +58,7 @@ impl<'a> Hearing<'a> {
             statements: &[],
             assertions: &[],
             is_of_scenario: false,
+            has_own_message: false,
             planned: Vec::new(),
             departures: Vec::new(),
         }
@@ -103,7 +107,7 @@ impl<'a> Hearing<'a> {
                 let Some(sentence) = passage.statements().iter().find(|it| it.holds(value)) else { continue };
                 let fellows = self.demands.iter_mut().skip(at.saturating_sub(FEW_VALUES)).take(2 * FEW_VALUES);
                 fellows
-                    .filter(|it| it.value.kind == Kind::Url && sentence.holds(it.value))
+                    .filter(|it| it.value.is_required() && sentence.holds(it.value))
                     .for_each(|it| it.aim = it.aim.min(Aim::Inferred));
             }
         }
@@ -127,8 +131,10 @@ impl<'a> Hearing<'a> {
             aim != Aim::Elsewhere && fates[*at].is_none() && is_demand(value) && !value.is_damaged()
         };
         let open: Vec<usize> = (0..self.demands.len()).filter(is_open).collect();
-        let is_shaky =
-            |&at: &usize| matches!(fates[at], Some(Fate::Met(claim)) if self.may_be_undone(&self.demands[at], &claim));
+        let is_shaky = |&at: &usize| match fates[at] {
+            Some(Fate::Met(claim)) => self.may_be_undone(&self.demands[at], &claim),
+            fate => matches!(fate, Some(Fate::Guarded(_))),
+        };
         let shaky: Vec<usize> = (0..self.demands.len()).filter(is_shaky).collect();
         let is_unaccounted =
             |claim: &Claim| claim.assertion.is_some() && !fates.iter().flatten().any(|it| it.is_met_by(claim.value));
@@ -140,6 +146,9 @@ impl<'a> Hearing<'a> {
             let mut spare: Vec<_> =
                 self.claims.iter().copied().zip(standings).filter(|it| it.1 != Standing::Explained).collect();
             if !spare.is_empty() {
+                let is_own = |it: &Demand| it.aim <= Aim::Inferred && it.value.is_required() && is_message(it.value);
+                self.has_own_message =
+                    self.demands.iter().zip(&fates).any(|it| matches!(it.1, Some(Fate::Met(_))) && is_own(it.0));
                 self.read_title();
                 self.pair_by_evidence(&open, &mut spare, &mut fates);
                 self.pair_by_place(&open, &spare, &mut fates);

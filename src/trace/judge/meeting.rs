@@ -40,15 +40,14 @@ impl<'a> Hearing<'a> {
                 || meets(wanted, claim.value)
                 || claim.assertion.is_none() && is_abridged(wanted, claim.value)
         };
-        let is_guarded = |claim: &&Claim| claim.assertion.is_some_and(|it| it.is_guarded);
         match self
             .claims
             .iter()
             .filter(counts)
             .filter(meets)
-            .min_by_key(|it| (is_guarded(it), self.is_in_passing(demand, it)))
+            .min_by_key(|it| (it.is_guarded(), self.is_in_passing(demand, it)))
         {
-            Some(claim) if is_guarded(&claim) => Some(Fate::Guarded(*claim)),
+            Some(claim) if claim.is_guarded() => Some(Fate::Guarded(*claim)),
             Some(claim) => Some(Fate::Met(*claim)),
             None => self
                 .met_in_parts(wanted)

@@ -26,7 +26,7 @@ impl<'a> Hearing<'a> {
         let gaps = gaps(wanted.len(), stated.len(), &pairs);
         let is_aligned = |claim: &Claim| pairs.iter().any(|it| std::ptr::eq(stated[it.1].value, claim.value));
         for (left, right) in gaps.iter().filter(|_| gaps.len() > 1) {
-            for kind in [Kind::Text, Kind::Number, Kind::Url] {
+            for kind in [Kind::Text, Kind::Number, Kind::Url, Kind::Status] {
                 let is_sought =
                     |it: &Value| it.kind == kind && it.stance == Stance::Expected && it.basis == Basis::Marked;
                 let is_inner = left.start > 0 && left.end < wanted.len();
@@ -39,7 +39,9 @@ impl<'a> Hearing<'a> {
                 let is_missed =
                     |at: &usize| is_sought(self.demands[*at].value) && is_shown(self.demands[*at].value) && is_open(at);
                 let is_new = |claim: &&Claim| {
-                    let is_free = |it: &(Claim, _)| std::ptr::eq(it.0.value, claim.value) && it.1 == Standing::Free;
+                    let is_free = |it: &(Claim, _)| {
+                        std::ptr::eq(it.0.value, claim.value) && (it.1 == Standing::Free || kind == Kind::Status)
+                    };
                     is_sought(claim.value) && spare.iter().any(is_free) && !Self::is_taken(claim, fates)
                 };
                 let missed: Vec<usize> = wanted[left.clone()].iter().copied().filter(is_missed).collect();
@@ -65,6 +67,7 @@ impl<'a> Hearing<'a> {
                 _ => is_inner || are_of_one_shape(wanted, stated),
             },
             Kind::Number => [wanted, stated].iter().all(|it| it.shown.starts_with('"')),
+            Kind::Status => is_inner,
             _ => !stated.wording().is_empty(),
         };
         let is_literal = stated.kind != Kind::Text

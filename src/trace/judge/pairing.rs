@@ -24,8 +24,9 @@ impl<'a> Hearing<'a> {
                 let found =
                     self.conflict(demand, claim, *standing, has_met_kin).filter(|_| !self.is_addition(demand, claim));
                 let found = found.or_else(|| Some((self.inherited(demand, claim)?, 0.5)));
-                let found = found
-                    .or_else(|| Some((self.departure(demand, claim).filter(|_| *standing == Standing::Free)?, 0.1)));
+                // Few statuses are in use, so another criterion may have this one by chance.
+                let is_free = *standing == Standing::Free || claim.value.kind == Kind::Status;
+                let found = found.or_else(|| Some((self.departure(demand, claim).filter(|_| is_free)?, 0.1)));
                 pairs.extend(found.map(|(change, score)| {
                     (score - f32::from(demand.aim as u8) + index as f32 / 1e4, at, index, change)
                 }));
@@ -197,6 +198,7 @@ impl<'a> Hearing<'a> {
         let is_telling = match wanted.kind {
             _ if wanted.element == Element::Property => true,
             Kind::Text => wanted.stance == Stance::Expected,
+            Kind::Status => wanted.stance == Stance::Expected && demand.aim == Aim::Named,
             // A number may agree by chance.
             Kind::Number => {
                 wanted.is_stated()

@@ -44,7 +44,7 @@ impl<'a> Hearing<'a> {
 
     pub(super) fn look_again(&self, met: &[usize], spare: &[(Claim<'a>, Standing)], fates: &mut [Option<Fate<'a>>]) {
         for &at in met {
-            let (demand, Some(Fate::Met(met))) = (&self.demands[at], fates[at]) else { continue };
+            let (demand, Some(Fate::Met(met) | Fate::Guarded(met))) = (&self.demands[at], fates[at]) else { continue };
             let is_left = |it: &&(Claim, Standing)| {
                 let is_chance = it.1 == Standing::Borrowed && it.0.value.kind == Kind::Number;
                 (it.1 == Standing::Free || is_chance)
@@ -63,6 +63,8 @@ impl<'a> Hearing<'a> {
         let (change, _) = self.conflict(demand, claim, Standing::Free, || false)?;
         let is_sure = match (wanted.kind, change) {
             _ if demand.aim == Aim::Elsewhere => false,
+            // The exact check can be bypassed, which leaves the loose one.
+            _ if met.is_guarded() => change != Change::Replaced && !claim.is_guarded(),
             (Kind::Text, Change::Widened) => is_among_choices(wanted, stated),
             (Kind::Text, Change::Truncated) => {
                 self.is_in_passing(demand, met) && stated.basis == Basis::Marked && fit(wanted, stated) == Fit::Same

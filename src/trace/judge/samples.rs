@@ -16,7 +16,9 @@ impl<'a> Hearing<'a> {
         let wanted = demand.value;
         let own = || self.claims.iter().map(|it| it.value).filter(|it| is_data(it));
         let steps = demand.passage.statements().iter().filter(|it| it.voice == Voice::Step || it.holds(wanted));
-        let samples = steps.flat_map(|it| &it.values).filter(|it| is_data(it)).take(MAX_SAMPLES);
+        // A number that is only mentioned may be the limit that the message states.
+        let is_sample = |it: &&Value| is_data(it) && (it.kind != Kind::Number || it.stance == Stance::Input);
+        let samples = steps.flat_map(|it| &it.values).filter(is_sample).take(MAX_SAMPLES);
         if wanted.basis == Basis::Suggested && samples.clone().any(|it| it.shown == wanted.shown) {
             let is_echo = |it: &&Claim| {
                 (it.value.kind, it.value.stance) == (wanted.kind, wanted.stance)

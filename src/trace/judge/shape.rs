@@ -74,6 +74,18 @@ pub fn tells_failure(value: &Value) -> bool {
     value.texts().any(|it| has_any(it, "could not|cannot|unable|failed|error|went wrong|declined|not be|was not"))
 }
 
+/// Whether a status or a text says that something is refused, or has gone wrong.
+pub fn is_failure(value: &Value) -> bool {
+    let refusals = "must|required|invalid|incorrect|unavailable|not|no|already|only|up to|at least|too|reached|denied|\
+        refused|rejected|locked|blocked|expired|exceeded|unsupported";
+    match value.forms[0].range() {
+        Some((code, _)) => value.kind == Kind::Status && code >= 400.0,
+        None => {
+            value.element != Element::Control && (tells_failure(value) || value.texts().any(|it| has_any(it, refusals)))
+        }
+    }
+}
+
 /// Names and titles have more capitals than a sentence does.
 pub fn is_sentence_case(shown: &str) -> bool {
     shown.split(' ').skip(1).all(|word| !word.starts_with(char::is_uppercase))

@@ -2,12 +2,13 @@
 
 use std::sync::LazyLock;
 
+use super::cases::SUCCESS;
 use super::meeting::is_equal;
-use super::shape::{tells_failure, tells_outcome};
+use super::shape::{is_failure, tells_outcome};
 use super::{Aim, Change, Demand, Fate};
 use crate::trace::documents::ids;
 use crate::trace::prose::number_word;
-use crate::trace::values::words::{has_any, normal};
+use crate::trace::values::words::{has_any, has_phrase, normal};
 use crate::trace::values::{Element, Form, Kind, Stance, Topic, Value};
 
 /// How many inputs of a criterion are held against as many of a test.
@@ -16,7 +17,7 @@ const MAX_INPUTS: usize = 32;
 /// Words by which a title sets its case apart from the usual one.
 static CONTRASTS: LazyLock<Topic> = LazyLock::new(|| {
     Topic::of_words(
-        "valid allow within else own fresh custom still already boundary limit exactly dismiss abandon recover filter undo \
+        "else own fresh custom still already boundary limit exactly dismiss abandon recover filter undo \
          restore reopen resume malformed expired declined",
     )
 });
@@ -46,38 +47,41 @@ pub fn sign<'a>(demand: &Demand, fate: &Fate, title: &str, values: impl Iterator
         return Sign::None;
     };
     let (wanted, stated, title) = (demand.value, claim.value, Title::new(title, demand));
-    let (is_set_apart, is_reverse) = (title.own.meets(&CONTRASTS), title.is_reverse(demand));
+    let is_set_apart = title.own.meets(&CONTRASTS) || is_failure(wanted) && title.own.meets(&SUCCESS);
     let inputs: Vec<&Value> = values.filter(|it| it.stance == Stance::Input).take(MAX_INPUTS).collect();
     let is_put_in = || inputs.iter().any(|it| it.kind == stated.kind && is_equal(it, stated));
     let is_outdated = || given(demand).any(|it| it.stance == Stance::Outdated && is_equal(it, stated));
     let is_opposite = is_failure(wanted) && is_success(stated) || is_success(wanted) && is_failure(stated);
     let is_alike =
         change == Change::Replaced && wanted.kind == Kind::Text && wanted.wording().likeness(stated.wording()) >= 0.5;
-    let has_figure = title.has_figure(demand.passage.topic());
+    let has_figure = title.has_figure(demand.passage.topic(), stated);
     match (change, wanted.kind) {
         (Change::Truncated, _) if is_set_apart && is_failure(wanted) && !is_failure(stated) => Sign::Circumstance,
         (Change::Truncated, _) => Sign::None,
-        _ if is_reverse => Sign::Circumstance,
+        _ if title.is_reverse(demand) => Sign::Circumstance,
         _ if title.own.is_empty() => Sign::None,
         _ if is_outdated() => Sign::Title,
-        _ if varies(wanted, stated) && (has_figure || has_other_figures(demand, &inputs)) => {
-            if demand.aim > Aim::Named { Sign::Figures } else { Sign::Circumstance }
+        (_, Kind::Number) if has_figure && demand.aim > Aim::Named => Sign::Figures,
+        (_, Kind::Number | Kind::Status) if has_figure || has_other_figures(demand, &inputs) => Sign::Circumstance,
+        // A message that has no figure of its own is not for a count of what is left.
+        (_, Kind::Text) if has_figure && figures(wanted).is_empty() && !figures(stated).is_empty() => {
+            Sign::Circumstance
         }
-        (_, Kind::Number) if is_set_apart || is_put_in() || title.spells(stated) => Sign::Circumstance,
+        (_, Kind::Number) if is_set_apart || is_put_in() || title.counts_as_many(wanted, stated) => Sign::Circumstance,
         (_, Kind::Url) if is_put_in() || stated.subject.has_any("stay remain") => Sign::Circumstance,
         (_, Kind::Url) if is_set_apart && wanted.wording().meets(stated.wording()) => Sign::Circumstance,
         (_, Kind::Status) if is_set_apart => Sign::Circumstance,
         (Change::Affirmed, _) if is_set_apart || has_figure => Sign::Circumstance,
         _ if title.is_reported_in(stated) || is_opposite && (is_set_apart || has_figure) => Sign::Circumstance,
         _ if is_opposite || is_alike && is_failure(wanted) != is_failure(stated) => Sign::Outcome,
-        _ if !is_alike && title.has_other_number(demand) => Sign::Circumstance,
+        _ if !is_alike && title.has_other_number(demand, stated) => Sign::Circumstance,
         (_, Kind::Text)
             if has_figure && wanted.shown.contains(char::is_numeric) && title.own.meets(stated.wording()) =>
         {
             Sign::Circumstance
         }
-        (_, Kind::Text) if is_alike && demand.aim == Aim::Whole && varies(wanted, stated) => Sign::Circumstance,
-        _ if is_alike || wanted.element == Element::Control => Sign::None,
+        (_, Kind::Text) if is_alike && demand.aim == Aim::Whole && figures(wanted) != figures(stated) => Sign::Title,
+        _ if is_alike && !is_set_apart || wanted.element == Element::Control => Sign::None,
         _ => Sign::Title,
     }
 }
@@ -95,20 +99,22 @@ impl Title {
             let is_spoken_of = |verb: &str| verb.len() > 3 && has_any(demand.document.words(), verb);
             self.own.has_any(word) && word.strip_prefix("un").is_some_and(is_spoken_of)
         };
-        let (inside, outside) = ("signed in|logged in", "signed out|logged out|anonymous|guest");
+        let sides = [("signed in|logged in", "signed out|logged out|anonymous|guest"), ("inside", "outside")];
         let is_said = |phrases: &str| demand.passage.statements().iter().any(|it| has_any(&normal(&it.text), phrases));
+        let is_across = |own, its| has_any(&self.text, own) && is_said(its) && !is_said(own);
         let is_with = |(_, what): (&str, &str)| is_said(&format!("without {what}"));
         self.text.split(' ').any(undoes)
-            || has_any(&self.text, inside) && is_said(outside)
-            || has_any(&self.text, outside) && is_said(inside)
+            || sides.into_iter().any(|(one, other)| is_across(one, other) || is_across(other, one))
             || self.text.split_once(" with ").is_some_and(is_with)
     }
 
     /// `day 22`, `three nights`, `the last copy`: a quantity that the criterion lacks, of something that it has.
-    fn has_figure(&self, topic: &Topic) -> bool {
+    fn has_figure(&self, topic: &Topic, stated: &Value) -> bool {
         let words: Vec<&str> = self.text.split(' ').collect();
         let is_known = |noun: &&str| topic.has_any(noun) || noun.get(..4).is_some_and(|it| topic.has_any(it));
         let is_quantity = |at: usize| match words[at] {
+            // A title that gives the changed value only repeats it.
+            word if is_spelling(word, stated) => false,
             word if word.starts_with(|it: char| it.is_ascii_digit()) => true,
             "single" | "first" | "second" | "third" | "last" | "all" => words.get(at + 1).is_some_and(is_known),
             word => number_word(word).is_some() && words.get(at + 1).is_some_and(is_known),
@@ -117,18 +123,26 @@ impl Title {
     }
 
     /// `14 minutes`, where the criterion starts at 15.
-    fn has_other_number(&self, demand: &Demand) -> bool {
-        let is_own = |word: &str| word.starts_with(|it: char| it.is_ascii_digit()) && self.own.has_any(word);
+    fn has_other_number(&self, demand: &Demand, stated: &Value) -> bool {
+        let is_own = |word: &str| {
+            word.starts_with(|it: char| it.is_ascii_digit()) && self.own.has_any(word) && !is_spelling(word, stated)
+        };
         self.text.split(' ').any(is_own) && given(demand).any(|it| it.stance == Stance::Limit)
     }
 
-    fn spells(&self, number: &Value) -> bool {
-        self.text.split(' ').filter_map(number_word).any(|it| number.forms == [Form::Range(it, it)])
+    /// `three attempts`, for 3 entries in a log.
+    fn counts_as_many(&self, wanted: &Value, stated: &Value) -> bool {
+        let mut pairs = self.text.split(' ').zip(self.text.split(' ').skip(1));
+        pairs.any(|(word, noun)| is_spelling(word, stated) && noun.ends_with('s') && !wanted.subject.has_any(noun))
     }
 
-    /// "Alarm acknowledged" reports what the title does.
+    /// "Alarm acknowledged" reports what the title does. A title that has the whole text only repeats it.
     fn is_reported_in(&self, stated: &Value) -> bool {
-        stated.texts().flat_map(|it| it.split(' ')).any(|it| it.ends_with("ed") && self.own.has_any(it))
+        stated
+            .texts()
+            .filter(|it| !has_phrase(&self.text, it))
+            .flat_map(|it| it.split(' '))
+            .any(|it| it.ends_with("ed") && self.own.has_any(it))
     }
 }
 
@@ -136,11 +150,15 @@ fn given<'a>(demand: &Demand<'a>) -> impl Iterator<Item = &'a Value> {
     demand.passage.statements().iter().flat_map(|it| &it.values)
 }
 
-/// Whether two values differ as those do that are worked out from what was put in.
-fn varies(wanted: &Value, stated: &Value) -> bool {
-    let figures = |it: &Value| it.shown.replace(|it: char| !it.is_ascii_digit(), "");
-    let are_other_figures = || !figures(stated).is_empty() && figures(wanted) != figures(stated);
-    matches!(wanted.kind, Kind::Number | Kind::Status) || wanted.kind == Kind::Text && are_other_figures()
+fn is_spelling(word: &str, value: &Value) -> bool {
+    let number = word.parse().ok().or_else(|| number_word(word));
+    number.is_some_and(|it| {
+        value.forms == [Form::Range(it, it)] || value.texts().any(|text| has_phrase(text, &it.to_string()))
+    })
+}
+
+fn figures(value: &Value) -> String {
+    value.shown.replace(|it: char| !it.is_ascii_digit(), "")
 }
 
 fn has_other_figures(demand: &Demand, inputs: &[&Value]) -> bool {
@@ -148,17 +166,6 @@ fn has_other_figures(demand: &Demand, inputs: &[&Value]) -> bool {
     let given: Vec<&Value> = given(demand).filter(is_given).take(MAX_INPUTS).collect();
     let own = || inputs.iter().filter(|it| it.kind == Kind::Number);
     !given.is_empty() && own().next().is_some() && !own().any(|it| given.iter().any(|other| other.forms == it.forms))
-}
-
-fn is_failure(value: &Value) -> bool {
-    let refusals = "must|required|invalid|incorrect|unavailable|not|no|already|only|up to|at least|too|reached|denied|\
-        refused|rejected|locked|blocked|expired|exceeded|unsupported";
-    match value.forms[0].range() {
-        Some((code, _)) => value.kind == Kind::Status && code >= 400.0,
-        None => {
-            value.element != Element::Control && (tells_failure(value) || value.texts().any(|it| has_any(it, refusals)))
-        }
-    }
 }
 
 fn is_success(value: &Value) -> bool {

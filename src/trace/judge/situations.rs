@@ -75,6 +75,8 @@ fn kept<'a, 'b: 'a>(all: impl Iterator<Item = (&'a Verdicts<'b>, &'a Vec<Sign>)>
     let mut kept = Kept::default();
     for ((demand, fate), &sign) in all.flat_map(|(verdicts, signs)| verdicts.iter().zip(signs)) {
         if matches!(fate, Fate::Met(_) | Fate::Changed(..)) && demand.aim != Aim::Elsewhere {
+            // Two that both change it do not speak for each other, unless one shows more than a title.
+            let sign = if matches!(fate, Fate::Met(_)) { sign } else { sign.max(Sign::Title) };
             kept.entry(demand.value).and_modify(|least| *least = sign.min(*least)).or_insert(sign);
         }
     }

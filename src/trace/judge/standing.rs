@@ -1,5 +1,7 @@
 //! Whether the ticket, or the scenario, has a place for a claim. Only one that has none can stand in for a demand.
 
+use std::cell::LazyCell;
+
 use super::hearing::Hearing;
 use super::meeting::{is_equal, meets};
 use super::shape::is_slashed;
@@ -39,10 +41,17 @@ impl Hearing<'_> {
             return Standing::Free;
         }
         let is_aimed = self.demands.iter().any(|it| it.aim <= Aim::Inferred);
+        // "Hold is frozen" is cut from a message, though it has the status "Frozen" in it.
+        let is_cut = LazyCell::new(|| {
+            let mut aimed = self.demands.iter().filter(|it| it.aim <= Aim::Inferred && it.value.is_required());
+            aimed.any(|it| {
+                stated.wording().is_within(it.value.wording()) && relate(it.value, stated) == Relation::Fragment
+            })
+        });
         let mut standing = Standing::Free;
         let others = self.asides.iter().map(|&it| (it, Aim::Elsewhere));
         let known = self.demands.iter().map(|it| (it.value, it.aim)).chain(others);
-        for (known, aim) in known.filter(|it| self.accounts_for(it.0, it.1, stated)) {
+        for (known, aim) in known.filter(|it| self.accounts_for(it.0, it.1, stated, || *is_cut)) {
             match known.stance {
                 Stance::Outdated => standing = Standing::Outdated,
                 Stance::Absent => {}
@@ -83,7 +92,7 @@ impl Hearing<'_> {
             && !(stated.kind == Kind::Text && (is_slashed(stated, self.statements) || self.claims.iter().any(is_typed)))
     }
 
-    fn accounts_for(&self, known: &Value, aim: Aim, stated: &Value) -> bool {
+    fn accounts_for(&self, known: &Value, aim: Aim, stated: &Value, is_cut: impl Fn() -> bool) -> bool {
         if known.kind != Kind::Text {
             // A page on the way is accounted for once, and can still be the wrong one to end on.
             let is_earlier =
@@ -105,13 +114,8 @@ impl Hearing<'_> {
         if is_far || is_bare && (words != given || aim == Aim::Elsewhere) {
             return false;
         }
-        // "Hold is frozen" is cut from a message, though it has the status "Frozen" in it.
-        let is_cut_from_other = || {
-            let mut aimed = self.demands.iter().filter(|it| it.aim <= Aim::Inferred && it.value.is_required());
-            aimed.any(|it| given.is_within(it.value.wording()) && relate(it.value, stated) == Relation::Fragment)
-        };
         let is_same = stated.kind == Kind::Text && is_equal(known, stated)
-            || known.is_stated() && words.len() * 2 >= given.len() && meets(known, stated) && !is_cut_from_other();
+            || known.is_stated() && words.len() * 2 >= given.len() && meets(known, stated) && !is_cut();
         // A record has one state in the end, so that of another criterion is as wrong as any.
         let is_state =
             |it: &Value| it.kind == Kind::Text && it.element != Element::Message && it.subject.has_any("status state");

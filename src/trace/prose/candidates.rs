@@ -81,7 +81,9 @@ impl Reader<'_> {
     /// What the clause and the words next to a value say of it.
     fn stance(&self, index: usize, value: &Value) -> Stance {
         let so_far = self.stance_so_far();
-        let is_noun = |word: &&str| Element::named(word).is_some() || matches!(*word, "the" | "a" | "text" | "status");
+        let is_noun = |word: &&str| {
+            Element::named(word).is_some() || matches!(*word, "the" | "a" | "text" | "status" | "generic")
+        };
         let mut before = (1..6).map(|distance| self.word_before(index, distance)).skip_while(is_noun);
         let (previous, earlier) = (before.next().unwrap_or_default(), before.next().unwrap_or_default());
         let after = || self.tokens[index + 1..].iter().map(|it| it.word);
@@ -348,6 +350,7 @@ impl Reader<'_> {
         let value = Value::new(Kind::Url, vec![Form::Route(route)], format!("\"{text}\""), place);
         let previous = index.checked_sub(1).map_or("", |at| &self.prose.text[self.tokens[at].range.clone()]);
         let is_destination = self.clause.is_arrival
+            || self.word_before(index, 1) == "page" && matches!(self.word(index + 1), "opens" | "loads")
             || self.voice == Voice::Result && (index == 0 || matches!(self.word_before(index, 1), "on" | "at" | "to"))
             || self.word_before(index, 1) == "on" && matches!(self.word_before(index, 2), "is" | "am" | "be" | "up")
             || self.word_before(index, 1) == "→"

@@ -76,7 +76,9 @@ impl Reader<'_> {
         let is_counted =
             next.len() > 2 && next.ends_with('s') && next != "status" || cues::is_unit(next) && !next.is_empty();
         let is_announced = (1..5).any(|distance| cues::precedes_status(self.word_before(index, distance)));
-        let is_listed = self.found.last().is_some_and(|(before, end)| before.kind == Kind::Status && index - end <= 4);
+        let reach = if matches!(self.word_before(index, 1), "and" | "or") { 16 } else { 4 };
+        let is_listed =
+            self.found.last().is_some_and(|(before, end)| before.kind == Kind::Status && index - end <= reach);
         let stands_first = index == 0 && self.voice != Voice::Step;
         let is_of_request = || {
             matches!(self.word_before(index, 1), "(" | ">" | "a")

@@ -100,6 +100,7 @@ impl<'a> Reader<'a> {
             && matches!(token.sort, Sort::Word | Sort::Number(_))
             && let Some(element) = unquoted::announced(&self.tokens[..index])
             && let Some((range, count)) = unquoted::extent(&self.prose.text, &self.tokens[index..], element)
+            && (count > 2 || !matches!(self.word_before(index, 1), "confirmation" | "error" | "notice" | "warning"))
         {
             let text = &self.prose.text[range.clone()];
             let value = Value::text(&unquoted::with_gaps(text), text, self.place(range));

@@ -32,9 +32,17 @@ pub fn announced(before: &[Token]) -> Option<Element> {
         "text" | "wording" | "copy" if has_colon => noun().or(Some(Element::Message)),
         "message" | "メッセージ" | "エラーメッセージ" if has_colon => Some(Element::Message),
         "message" if before.iter().rev().take(4).any(|it| cue(it.word) == Cue::Display) => Some(Element::Message),
+        "confirmation" | "error" | "notice" | "warning" if !has_colon && is_shown_noun(before) => {
+            Some(Element::Message)
+        }
         _ if has_colon && (is_prefixed || last != "title") && !last.ends_with('s') => text_of(last),
         _ => None,
     }
+}
+
+/// `gets the error`
+fn is_shown_noun(before: &[Token]) -> bool {
+    matches!(before, [.., verb, article, _] if article.word == "the" && (verb.word == "get" || cue(verb.word) == Cue::Display))
 }
 
 /// The message that starts at the first of these tokens, and how many tokens it takes. It ends with its sentence,

@@ -1,7 +1,7 @@
 //! A test and its scenario that do not agree.
 
 use super::Findings;
-use super::contradictions::{PLAN_CONTRADICTS_TICKET, quoted, stated};
+use super::contradictions::{PLAN_CONTRADICTS_TICKET, TEST_CONTRADICTS_TICKET, quoted, stated};
 use crate::finding::{Finding, Severity};
 use crate::rules::{Check, Level, Rule, rule};
 use crate::source::relative;
@@ -21,6 +21,9 @@ pub(super) fn check(evidence: &Evidence, findings: &mut Findings) {
         for dispute in &verdicts.disputes {
             match dispute.strayed {
                 Side::Plan => of_plan(evidence, findings, dispute),
+                Side::Test if is_of_own_criterion(evidence, test, dispute) => {
+                    against_ticket(evidence, findings, dispute)
+                }
                 Side::Test => of_test(evidence, findings, dispute),
             }
         }
@@ -49,6 +52,27 @@ fn of_plan(evidence: &Evidence, findings: &mut Findings, dispute: &Dispute) {
     let Some(finding) = findings.add(&PLAN_CONTRADICTS_TICKET, &dispute.planned.place, message) else { return };
     finding.severity = Severity::Warning;
     finding.relate(dispute.witness.place.clone(), "the ticket's value");
+    finding.relate(dispute.asserted.value.place.clone(), "the test's value");
+}
+
+fn is_of_own_criterion(evidence: &Evidence, test: usize, Dispute { witness, is_open, .. }: &Dispute) -> bool {
+    let mut own = evidence.project.links.tests[test].cover.criteria.iter();
+    !is_open && own.any(|&((ticket, at), _)| (ticket, Some(at)) == (witness.ticket, witness.criterion))
+}
+
+/// The test's own criterion has the scenario's value, though it was not seen to demand it: a warning.
+fn against_ticket(evidence: &Evidence, findings: &mut Findings, dispute: &Dispute) {
+    let message = format!(
+        "{} has {}, and so has the scenario, but this test {}. Assert the ticket's value, let the test fail, and report the difference as a possible bug.",
+        witness_name(evidence, dispute),
+        quoted(dispute.planned),
+        stated("asserts", dispute.asserted.value, dispute.change),
+    );
+    let Some(assertion) = dispute.asserted.assertion else { return };
+    let Some(finding) = findings.add(&TEST_CONTRADICTS_TICKET, &assertion.call, message) else { return };
+    finding.severity = Severity::Warning;
+    finding.relate(dispute.witness.place.clone(), "the ticket's value");
+    finding.relate(dispute.planned.place.clone(), "the plan keeps it");
     finding.relate(dispute.asserted.value.place.clone(), "the test's value");
 }
 

@@ -77,6 +77,15 @@ fn is_variant(left: &Form, right: &Form) -> bool {
         && !left.contains(is_unspaced)
         && digits(left) == digits(right)
         && strsim::normalized_levenshtein(left, right) >= VARIANT_LIKENESS
+        && !has_other_word(left, right)
+}
+
+/// Two long texts are much alike though one says `gold` and the other `silver`.
+fn has_other_word(left: &str, right: &str) -> bool {
+    let is_other = |(left, right): (&str, &str)| {
+        left.len().min(right.len()) > 3 && strsim::normalized_levenshtein(left, right) < 0.5
+    };
+    left.split(' ').count() == right.split(' ').count() && left.split(' ').zip(right.split(' ')).any(is_other)
 }
 
 fn relate_forms(wanted: &Form, stated: &Form) -> Relation {

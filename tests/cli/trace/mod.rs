@@ -116,6 +116,49 @@ fn the_summary_says_what_could_not_be_compared() {
 }
 
 #[test]
+fn a_test_without_a_link_is_warned_of_what_it_resembles_and_stays_unlinked() {
+    let spec = "import { expect, test } from '@playwright/test';\n\ntest('after borrowing, the member sees a notice', async ({ page }) => {\n  await expect(page.getByRole('status')).toContainText('loan has been');\n});\n";
+    let project = Project::new(&[("tickets/LIB-100.md", TICKET), ("tests/desk.spec.ts", spec)]);
+    let run = trace(&project, &[]);
+    assert_eq!(run.findings(), ["tests/desk.spec.ts:4 test-contradicts-ticket"]);
+    let report = run.json();
+    assert_eq!(report["findings"][0]["severity"], "warning");
+    assert_eq!([&report["summary"]["unlinkedTests"], &report["summary"]["testedCriteria"]], [1, 0]);
+    assert_eq!(report["tests"][0]["links"], json!([]));
+    assert_eq!(report["tests"][0]["resembles"][1], json!({ "ticket": 0, "criterion": 0, "by": "wording" }));
+    assert!(report["notes"].to_string().contains("Criteria were guessed for 1 of these."), "{}", report["notes"]);
+}
+
+#[test]
+fn a_second_test_that_may_be_in_another_situation_is_a_warning() {
+    let test = |title: &str, notice: &str| {
+        format!(
+            "test('LIB-100 AC-1 {title}', async ({{ page }}) => {{\n  await expect(page.getByRole('status')).toHaveText('{notice}');\n}});\n"
+        )
+    };
+    let severity = |tests: &[String]| {
+        let spec = format!("import {{ expect, test }} from '@playwright/test';\n{}", tests.concat());
+        let project = Project::new(&[("tickets/LIB-100.md", TICKET), ("tests/desk.spec.ts", &spec)]);
+        each(&trace(&project, &["--only", "test-contradicts-ticket"]).json()["findings"], |it| it["severity"].clone())
+    };
+    let (faithful, other) = (test("borrowing", "Your loan has been confirmed"), test("at the van", "Enjoy the ride"));
+    assert_eq!(severity(std::slice::from_ref(&other)), json!(["error"]));
+    assert_eq!(severity(&[faithful.clone(), other]), json!(["warning"]));
+    assert_eq!(severity(&[faithful, test("at the van", "Your loan has been")]), json!(["error"]));
+}
+
+#[test]
+fn step_definitions_without_a_traced_feature_are_pointed_out() {
+    let steps = "import { createBdd } from 'playwright-bdd';\n\ncreateBdd().Then('it is lent', async () => {});\n";
+    let feature = "Feature: Lending\n  Scenario: Lend\n    Then it is lent\n";
+    let project =
+        Project::new(&[("tickets/LIB-100.md", TICKET), ("steps/lend.ts", steps), ("features/lend.feature", feature)]);
+    let note = "The suite defines Gherkin steps, but no feature is traced.";
+    assert!(project.run(&["trace"]).stdout.contains(note));
+    assert!(!project.run(&["trace", "--plans", "features"]).stdout.contains(note));
+}
+
+#[test]
 fn plans_are_traced_before_any_test_is_written() {
     let project = Project::new(&[("tickets/LIB-100.md", TICKET), ("plans/borrow.md", PLAN)]);
     assert_eq!(

@@ -10,12 +10,11 @@ use super::blocks::{Block, Blocks, Shape};
 use super::{Document, Unreadable, labels, wiki};
 use crate::finding::Place;
 use crate::source::{Source, Span};
-use crate::trace::prose::Prose;
+use crate::trace::prose::{NO_BREAK_SPACE, Prose};
 use crate::trace::values::words::normal;
 
 /// How deeply lists, quotes and emphasis may nest.
 const MAX_DEPTH: usize = 100;
-const NO_BREAK_SPACE: char = '\u{a0}';
 
 pub struct Outline {
     pub document: Document,

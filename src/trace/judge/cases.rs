@@ -5,11 +5,12 @@ use std::sync::LazyLock;
 use super::hearing::Hearing;
 use super::shape::tells_outcome;
 use super::{Aim, Demand};
+use crate::trace::prose::number_word;
 use crate::trace::values::words::{has_any, normal};
 use crate::trace::values::{Form, Kind, REFUSAL, Topic, Value};
 
 /// Words of a title that say that it tries the way that should not work.
-static FAILURE: LazyLock<Topic> = LazyLock::new(|| {
+pub static FAILURE: LazyLock<Topic> = LazyLock::new(|| {
     REFUSAL.with(&Topic::of_words(
         "invalid without missing unauthenticated unauthorized unauthorised anonymous wrong empty unknown duplicate not \
          no never expired malformed forbidden cancel negative non",
@@ -65,9 +66,16 @@ impl Hearing<'_> {
     /// Whether the title tries the last value that is allowed, and the criterion says what comes of one beyond it.
     fn is_at_limit(&self, demand: &Demand) -> bool {
         const BEYOND: &str = "over|above|below|beyond|exceeds|exceeding|longer|shorter|more than|fewer than|less than";
+        const AT_LIMIT: &str = "at the limit|at the maximum|at the minimum|at minimum|at maximum|at max|at limit|\
+            exactly at|exactly the limit|exactly the maximum|exactly the minimum";
+        let is_its_figure = |rest: &str| {
+            let word = rest.split(' ').next().unwrap_or_default();
+            let figure = word.parse().ok().or_else(|| number_word(word));
+            figure.is_some_and(|it| demand.passage.topic().has_any(&format!("{it} {word}")))
+        };
         self.circumstances.meets(&BOUND) && {
             let title = normal(self.written_title);
-            has_any(&title, "at the limit|at the maximum|at the minimum|at minimum|at maximum|at max|at limit|exactly")
+            (has_any(&title, AT_LIMIT) || title.split_once("exactly ").is_some_and(|it| is_its_figure(it.1)))
                 && !has_any(&title, BEYOND)
                 && !self.circumstances.meets(&REFUSAL)
                 && demand.is_said_with(BEYOND)
@@ -108,6 +116,9 @@ impl Hearing<'_> {
         };
         // "Plate added" is a changed "Plate saved" where the criterion knows of nothing but adding.
         let is_sole_action = || stated.texts().any(tells_outcome) && !dropped.meets(&prose_of(demand));
+        // "Loan stored" may only be the page's word for what the criterion calls saving.
+        let is_other_verb =
+            || stated.texts().flat_map(|it| it.split(' ')).any(|it| it.ends_with("ed") && added.has_any(it));
         let has_figures = [demand.value, stated].iter().all(|it| it.shown.contains(char::is_numeric));
         let is_twin = stated.wording().len() == 1 || wanted.likeness(stated.wording()) >= 0.5;
         match demand.aim {
@@ -119,7 +130,7 @@ impl Hearing<'_> {
                 && dropped.len() == 1
                 && added.len() == 1
                 && (aim > Aim::Inferred
-                    || added.meets(&self.circumstances)
+                    || added.meets(&self.circumstances) && !(aim == Aim::Named && is_other_verb())
                     || aim == Aim::Inferred && stated.wording().len() <= 2)
                 && is_of_case() =>
             {

@@ -77,7 +77,7 @@ pub fn tells_failure(value: &Value) -> bool {
 /// Whether a status or a text says that something is refused, or has gone wrong.
 pub fn is_failure(value: &Value) -> bool {
     let refusals = "must|required|invalid|incorrect|unavailable|not|no|already|only|up to|at least|too|reached|denied|\
-        refused|rejected|locked|blocked|expired|exceeded|unsupported";
+        refused|rejected|locked|blocked|expired|exceeded|unsupported|needed|mandatory";
     match value.forms[0].range() {
         Some((code, _)) => value.kind == Kind::Status && code >= 400.0,
         None => {

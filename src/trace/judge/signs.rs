@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::cases::SUCCESS;
+use super::cases::{FAILURE, SUCCESS};
 use super::meeting::is_equal;
 use super::shape::{is_failure, tells_outcome};
 use super::{Aim, Change, Demand, Fate};
@@ -14,10 +14,13 @@ use crate::trace::values::{Element, Form, Kind, Stance, Topic, Value};
 /// How many inputs of a criterion are held against as many of a test.
 const MAX_INPUTS: usize = 32;
 
+/// What a title numbers that is no part of its case.
+const RUNS: &str = "iphone ipad pixel galaxy android ios windows retry run shard variant part";
+
 /// Words by which a title sets its case apart from the usual one.
 static CONTRASTS: LazyLock<Topic> = LazyLock::new(|| {
     Topic::of_words(
-        "else own fresh custom still already boundary limit exactly dismiss abandon recover filter undo \
+        "else own fresh custom still already boundary limit dismiss abandon recover filter undo \
          restore reopen resume malformed expired declined",
     )
 });
@@ -55,25 +58,46 @@ pub fn sign<'a>(demand: &Demand, fate: &Fate, title: &str, values: impl Iterator
     let is_alike =
         change == Change::Replaced && wanted.kind == Kind::Text && wanted.wording().likeness(stated.wording()) >= 0.5;
     let has_figure = title.has_figure(demand.passage.topic(), stated);
+    // A list of words cannot tell "Name is needed" from a success, so the title has to agree.
+    let is_turned = is_failure(wanted) != is_failure(stated)
+        && if is_failure(stated) { title.own.meets(&FAILURE) } else { is_set_apart || has_figure };
     match (change, wanted.kind) {
         (Change::Truncated, _) if is_set_apart && is_failure(wanted) && !is_failure(stated) => Sign::Circumstance,
         (Change::Truncated, _) => Sign::None,
         _ if title.is_reverse(demand) => Sign::Circumstance,
         _ if title.own.is_empty() => Sign::None,
         _ if is_outdated() => Sign::Title,
-        (_, Kind::Number) if has_figure && demand.aim > Aim::Named => Sign::Figures,
+        // 200 for 201 is what the application answers, unless the title repeats a request.
+        (_, Kind::Status) if [wanted, stated].iter().all(|it| figures(it).starts_with('2')) => {
+            if title.own.has_any("already again repeat replay twice same existing") { Sign::Title } else { Sign::None }
+        }
+        (_, Kind::Number) if has_figure && demand.aim > Aim::Named && !title.own.has_any("1 first all") => {
+            Sign::Figures
+        }
         (_, Kind::Number | Kind::Status) if has_figure || has_other_figures(demand, &inputs) => Sign::Circumstance,
         // A message that has no figure of its own is not for a count of what is left.
         (_, Kind::Text) if has_figure && figures(wanted).is_empty() && !figures(stated).is_empty() => {
             Sign::Circumstance
         }
-        (_, Kind::Number) if is_set_apart || is_put_in() || title.counts_as_many(wanted, stated) => Sign::Circumstance,
-        (_, Kind::Url) if is_put_in() || stated.subject.has_any("stay remain") => Sign::Circumstance,
+        (_, Kind::Number) if is_set_apart || is_put_in() || title.counts_as_many(stated) => Sign::Circumstance,
+        (_, Kind::Url)
+            if is_put_in() && (is_set_apart || title.own.meets(&FAILURE)) || stated.subject.has_any("stay remain") =>
+        {
+            Sign::Circumstance
+        }
         (_, Kind::Url) if is_set_apart && wanted.wording().meets(stated.wording()) => Sign::Circumstance,
         (_, Kind::Status) if is_set_apart => Sign::Circumstance,
         (Change::Affirmed, _) if is_set_apart || has_figure => Sign::Circumstance,
-        _ if title.is_reported_in(stated) || is_opposite && (is_set_apart || has_figure) => Sign::Circumstance,
-        _ if is_opposite || is_alike && is_failure(wanted) != is_failure(stated) => Sign::Outcome,
+        _ if is_opposite && (is_set_apart || has_figure) => Sign::Circumstance,
+        _ if title.is_reported_in(stated) => {
+            if is_alike && !is_set_apart {
+                Sign::Title
+            } else {
+                Sign::Circumstance
+            }
+        }
+        _ if is_opposite && (!is_alike || is_turned) || is_alike && is_turned => Sign::Outcome,
+        _ if is_opposite || is_denial(wanted) != is_denial(stated) => Sign::Title,
         _ if !is_alike && title.has_other_number(demand, stated) => Sign::Circumstance,
         (_, Kind::Text)
             if has_figure && wanted.shown.contains(char::is_numeric) && title.own.meets(stated.wording()) =>
@@ -96,7 +120,7 @@ impl Title {
     /// `unfreeze` beside `freeze`, `signed in` beside `signed out`, `with a card` beside `without a card`.
     fn is_reverse(&self, demand: &Demand) -> bool {
         let undoes = |word: &str| {
-            let is_spoken_of = |verb: &str| verb.len() > 3 && has_any(demand.document.words(), verb);
+            let is_spoken_of = |verb: &str| verb.len() > 3 && demand.passage.topic().has_any(verb);
             self.own.has_any(word) && word.strip_prefix("un").is_some_and(is_spoken_of)
         };
         let sides = [("signed in|logged in", "signed out|logged out|anonymous|guest"), ("inside", "outside")];
@@ -115,7 +139,9 @@ impl Title {
         let is_quantity = |at: usize| match words[at] {
             // A title that gives the changed value only repeats it.
             word if is_spelling(word, stated) => false,
-            word if word.starts_with(|it: char| it.is_ascii_digit()) => true,
+            word if word.starts_with(|it: char| it.is_ascii_digit()) => {
+                !at.checked_sub(1).is_some_and(|it| has_any(words[it], RUNS))
+            }
             "single" | "first" | "second" | "third" | "last" | "all" => words.get(at + 1).is_some_and(is_known),
             word => number_word(word).is_some() && words.get(at + 1).is_some_and(is_known),
         };
@@ -131,9 +157,9 @@ impl Title {
     }
 
     /// `three attempts`, for 3 entries in a log.
-    fn counts_as_many(&self, wanted: &Value, stated: &Value) -> bool {
+    fn counts_as_many(&self, stated: &Value) -> bool {
         let mut pairs = self.text.split(' ').zip(self.text.split(' ').skip(1));
-        pairs.any(|(word, noun)| is_spelling(word, stated) && noun.ends_with('s') && !wanted.subject.has_any(noun))
+        pairs.any(|(word, noun)| is_spelling(word, stated) && noun.ends_with('s') && self.own.has_any(noun))
     }
 
     /// "Alarm acknowledged" reports what the title does. A title that has the whole text only repeats it.
@@ -166,6 +192,10 @@ fn has_other_figures(demand: &Demand, inputs: &[&Value]) -> bool {
     let given: Vec<&Value> = given(demand).filter(is_given).take(MAX_INPUTS).collect();
     let own = || inputs.iter().filter(|it| it.kind == Kind::Number);
     !given.is_empty() && own().next().is_some() && !own().any(|it| given.iter().any(|other| other.forms == it.forms))
+}
+
+fn is_denial(value: &Value) -> bool {
+    value.texts().any(|it| has_any(it, "not|cannot|can t|no longer"))
 }
 
 fn is_success(value: &Value) -> bool {

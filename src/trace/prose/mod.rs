@@ -23,6 +23,8 @@ pub use unquoted::{announces_message, whole_message};
 
 use crate::source::Span;
 
+pub const NO_BREAK_SPACE: char = '\u{a0}';
+
 /// A run of text without its markup, which knows where each part of it came from. Code keeps its backticks.
 #[derive(Clone, Debug, Default)]
 pub struct Prose {
@@ -39,9 +41,21 @@ impl Prose {
         prose
     }
 
+    /// A no-break space becomes a plain one, which is a byte shorter, so a new piece starts after it.
     pub fn push(&mut self, text: &str, span: Span) {
-        self.pieces.push((self.text.len(), span));
-        self.text.push_str(text);
+        let (is_verbatim, mut start) = (text.len() == span.range().len(), span.start);
+        for (at, part) in text.split(NO_BREAK_SPACE).enumerate() {
+            if at > 0 {
+                self.text.push(' ');
+            }
+            if is_verbatim {
+                self.pieces.push((self.text.len(), Span::new(start, start + part.len() as u32)));
+                start += (part.len() + NO_BREAK_SPACE.len_utf8()) as u32;
+            } else if at == 0 {
+                self.pieces.push((self.text.len(), span));
+            }
+            self.text.push_str(part);
+        }
     }
 
     /// Continues with the next line of a wrapped text.

@@ -150,7 +150,7 @@ fn number(text: &str) -> Option<(Sort, usize)> {
         return None;
     }
     let (value, length) = (plain.parse().ok()?, text.len() - rest.len());
-    let unit = rest.trim_start_matches([' ', '\u{a0}']);
+    let unit = rest.trim_start_matches(' ');
     let sign = unit.chars().next().filter(|&it| is_currency(it)).map(char::len_utf8);
     let code = || CURRENCY_CODES.iter().find(|it| unit.starts_with(**it)).map(|it| it.len());
     Some(match sign.or_else(code) {

@@ -62,7 +62,8 @@ pub fn extent(text: &str, tokens: &[Token], element: Element) -> Option<(Range<u
     let end = tokens.get(count).map_or_else(|| tokens[count - 1].range.end, |it| it.range.start);
     let commas = tokens[..count].iter().filter(|it| it.word == ",").count();
     let is_list = element == Element::Unknown && (commas > 0 || count < 2);
-    let is_description = tokens[..count].iter().any(|it| it.is_quotation() || it.word == "should");
+    let is_description = tokens[..count].iter().any(|it| it.is_quotation() || it.word == "should")
+        || text[start..].strip_prefix("NOT ").is_some_and(|it| it.starts_with(char::is_lowercase));
     let is_sentence = text[start..].starts_with(|it: char| !it.is_lowercase());
     (is_sentence && !is_list && !is_description).then(|| (start..start + text[start..end].trim_end().len(), count))
 }

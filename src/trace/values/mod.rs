@@ -167,7 +167,10 @@ impl Value {
 
     /// A text, which is a number if it holds nothing else. `text` may hold gaps and holes, which `shown` spells out.
     pub fn text(text: &str, shown: &str, place: Place) -> Self {
-        let (normal, shown) = (words::normal(text), ["\"", shown, "\""].concat());
+        // A plan that quotes code writes a line break as `\n`, which `C:\new` is not.
+        let is_broken = text.contains("\\n") && !text.contains(":\\");
+        let normal = if is_broken { words::normal(&text.replace("\\n", " ")) } else { words::normal(text) };
+        let shown = ["\"", shown, "\""].concat();
         match normal.starts_with(|it: char| it.is_ascii_digit()).then(|| normal.parse()) {
             Some(Ok(number)) => {
                 let element = if text.contains(is_currency) { Element::Amount } else { Element::Unknown };

@@ -10,10 +10,18 @@ const MAX_DEPTH: usize = 16;
 /// Stands for `^` and `$` until the ends of each text are known.
 const ANCHOR: char = '\u{E002}';
 
+/// How a class such as `[2-5]` is spelled. Listing those of a date gives too many texts.
+#[derive(Clone, Copy, PartialEq)]
+enum Digits {
+    Listed,
+    Any,
+}
+
 /// Each text that `source` accepts, with a gap for each wildcard and at each end that is not anchored.
 /// `None` if the pattern needs something around it, refers back or accepts too many texts.
 pub fn spell_out(source: &str) -> Option<Vec<String>> {
-    let texts = choices(&mut source.chars().peekable(), 0)?;
+    let spell = |digits| choices(&mut source.chars().peekable(), 0, digits);
+    let texts = spell(Digits::Listed).or_else(|| spell(Digits::Any))?;
     if source.contains("(?!") && texts.iter().any(|it| !it.contains(char::is_alphanumeric)) {
         return None;
     }
@@ -27,7 +35,7 @@ pub fn spell_out(source: &str) -> Option<Vec<String>> {
     Some(texts.into_iter().map(open).collect())
 }
 
-fn choices(rest: &mut Peekable<Chars>, depth: usize) -> Option<Vec<String>> {
+fn choices(rest: &mut Peekable<Chars>, depth: usize, digits: Digits) -> Option<Vec<String>> {
     let (mut finished, mut current) = (Vec::new(), vec![String::new()]);
     while let Some(character) = rest.next() {
         let atom = match character {
@@ -37,9 +45,9 @@ fn choices(rest: &mut Peekable<Chars>, depth: usize) -> Option<Vec<String>> {
                 current.push(String::new());
                 continue;
             }
-            '(' if depth < MAX_DEPTH => group(rest, depth)?,
+            '(' if depth < MAX_DEPTH => group(rest, depth, digits)?,
             '(' => return None,
-            '[' => class(rest),
+            '[' => class(rest, digits),
             '\\' => vec![escape(rest)?],
             '^' | '$' => vec![ANCHOR.into()],
             // Only with a quantifier: a lone dot nearly always stands for a full stop, an apostrophe or an accented letter.
@@ -64,20 +72,20 @@ fn choices(rest: &mut Peekable<Chars>, depth: usize) -> Option<Vec<String>> {
     Some(finished)
 }
 
-fn group(rest: &mut Peekable<Chars>, depth: usize) -> Option<Vec<String>> {
+fn group(rest: &mut Peekable<Chars>, depth: usize, digits: Digits) -> Option<Vec<String>> {
     if rest.next_if_eq(&'?').is_some() {
         match rest.next()? {
             ':' => {}
             // What must not follow takes a few texts away, and leaves the rest as they are.
-            '!' => return choices(rest, depth + 1).map(|_| vec![String::new()]),
+            '!' => return choices(rest, depth + 1, digits).map(|_| vec![String::new()]),
             '<' if rest.peek()?.is_alphabetic() => drop(rest.find(|&it| it == '>')),
             _ => return None,
         }
     }
-    choices(rest, depth + 1)
+    choices(rest, depth + 1, digits)
 }
 
-fn class(rest: &mut Peekable<Chars>) -> Vec<String> {
+fn class(rest: &mut Peekable<Chars>, digits: Digits) -> Vec<String> {
     let mut members = String::new();
     while let Some(character) = rest.next().filter(|&it| it != ']') {
         match character {
@@ -85,7 +93,9 @@ fn class(rest: &mut Peekable<Chars>) -> Vec<String> {
             other => members.extend(other.to_lowercase()),
         }
     }
-    if let Some(digits) = digits(&members).filter(|_| !rest.peek().is_some_and(is_quantifier)) {
+    if let Some(digits) =
+        digits_of(&members).filter(|_| digits == Digits::Listed && !rest.peek().is_some_and(is_quantifier))
+    {
         return digits.iter().map(|&it| char::from(it).into()).collect();
     }
     let first = members.chars().next().unwrap_or(GAP);
@@ -94,7 +104,7 @@ fn class(rest: &mut Peekable<Chars>) -> Vec<String> {
 }
 
 /// Those of `[12]` or `[2-5]`. All ten stand for any number.
-fn digits(members: &str) -> Option<Vec<u8>> {
+fn digits_of(members: &str) -> Option<Vec<u8>> {
     let digits: Vec<u8> = match members.as_bytes() {
         &[low, b'-', high] => (low..=high).collect(),
         listed => listed.to_vec(),
@@ -147,6 +157,7 @@ mod tests {
         assert_eq!(spelled(r"\/(?:loans|login)$").unwrap(), "*/loans|*/login");
         assert_eq!(spelled(r"\/loans\/(?!new)[^/]+$").unwrap(), "*/loans/*");
         assert_eq!(spelled("^[1-3] of [25]$").unwrap(), "1 of 2|1 of 5|2 of 2|2 of 5|3 of 2|3 of 5");
+        assert_eq!(spelled("^on [1-3][1-9] [01][1-9]$").unwrap(), "on ** **");
         assert_eq!(spelled("^[1-9]+ of [0-9]$").unwrap(), "* of *");
         assert_eq!(spelled("saved(?! not)").unwrap(), "*saved*");
         assert_eq!(spelled("saved(?= now)"), None);

@@ -7,7 +7,7 @@ use super::shape::{Fit, are_of_one_shape, fit, is_message, is_sentence_case, sam
 use super::standing::Standing;
 use super::{Aim, Change, Claim, Demand, Fate};
 
-use crate::trace::values::{Basis, Element, Kind, Moment, Relation, Stance, Value, relate};
+use crate::trace::values::{Basis, Element, Kind, Moment, Relation, Stance, Value, is_currency, relate};
 
 impl<'a> Hearing<'a> {
     /// Pairs the demands and claims that show by themselves that they are about the same thing, the surest first.
@@ -21,6 +21,9 @@ impl<'a> Hearing<'a> {
         for (&at, demand) in open.iter().map(|at| (at, &self.demands[*at])) {
             let has_met_kin = || self.has_met_kin(demand, fates);
             for (index, (claim, standing)) in spare.iter().enumerate() {
+                if is_spent(demand.value, claim.value, fates) {
+                    continue;
+                }
                 let found =
                     self.conflict(demand, claim, *standing, has_met_kin).filter(|_| !self.is_addition(demand, claim));
                 let found = found.or_else(|| Some((self.inherited(demand, claim)?, 0.5)));
@@ -236,4 +239,11 @@ impl<'a> Hearing<'a> {
             _ => None,
         })
     }
+}
+
+/// A text with one price, which is one that the ticket demands, has none left to replace another with.
+fn is_spent(wanted: &Value, stated: &Value, fates: &[Option<Fate>]) -> bool {
+    (wanted.element, stated.kind) == (Element::Amount, Kind::Text)
+        && stated.shown.matches(is_currency).count() == 1
+        && fates.iter().flatten().any(|it| it.is_met_by(stated))
 }

@@ -236,6 +236,9 @@ impl Reader<'_> {
         let is_where = matches!(preposition, "in" | "under" | "on" | "beside" | "for" | "below" | "above" | "beneath")
             && !self.word_before(index, 2).starts_with("result")
             && matches!(value.element, Element::Field | Element::Control | Element::Unknown);
+        // `applies to a "3 for 2" line`
+        let is_kind = matches!(self.word_before(index, 2), "applies" | "apply") && previous == "to"
+            || matches!(self.word_before(index, 3), "applies" | "apply") && preposition == "to";
         let is_phrase = !is_one_word && text.starts_with(char::is_uppercase) && self.voice == Voice::Result;
         let is_key = next == ":" && previous == "{"
             || previous == "=" && value.element != Element::Message && !is_phrase
@@ -244,6 +247,7 @@ impl Reader<'_> {
             || is_key
             || is_subject
             || is_where
+            || is_kind
             || cues::is_place(next) && !is_announced
         {
             value.stance = Stance::Mentioned;

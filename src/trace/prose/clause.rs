@@ -152,8 +152,12 @@ impl Reader<'_> {
         let (cue, is_step) = (self.cue_at(index), self.voice == Voice::Step);
         let is_negated_verb = previous == "not" && matches!(word, "change" | "proceed" | "advance" | "move" | "lead");
         let tokens = self.tokens;
-        let is_of_none =
-            || tokens[index.saturating_sub(5)..index].iter().any(|it| matches!(it.word, "none" | "nobody"));
+        // `No row shows …` rules a text out, where `No match shows …` names the case that has it.
+        let is_of_none = || {
+            let is_part = matches!(word.trim_end_matches('s'), "row" | "cell" | "line" | "tile" | "badge");
+            previous == "no" && (is_part || matches!(next, "reads" | "read" | "contains" | "contain"))
+                || tokens[index.saturating_sub(5)..index].iter().any(|it| matches!(it.word, "none" | "nobody"))
+        };
         let clause = &mut self.clause;
         let is_aside = matches!(clause.stance, Stance::Mentioned | Stance::Outdated);
         match cue {

@@ -239,9 +239,10 @@ impl Hearing<'_> {
             }
             _ => true,
         };
+        let is_text_for_code = is_error_code(wanted) && fit(wanted, stated) == Fit::Clash;
         is_placed
             && is_kin
-            && !(is_error_code(wanted) && fit(wanted, stated) == Fit::Clash)
+            && !is_text_for_code
             && !self.is_worked_out(demand, stated)
             && !self.is_other_case(demand)
             && !self.is_sibling(demand, stated)

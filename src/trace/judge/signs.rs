@@ -96,7 +96,7 @@ pub fn sign<'a>(demand: &Demand, fate: &Fate, title: &str, values: impl Iterator
                 Sign::Circumstance
             }
         }
-        _ if is_opposite && (!is_alike || is_turned) || is_alike && is_turned => Sign::Outcome,
+        _ if is_opposite && !is_alike || is_alike && is_turned => Sign::Outcome,
         _ if is_opposite || is_denial(wanted) != is_denial(stated) => Sign::Title,
         _ if !is_alike && title.has_other_number(demand, stated) => Sign::Circumstance,
         (_, Kind::Text)

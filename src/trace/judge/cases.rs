@@ -70,8 +70,7 @@ impl Hearing<'_> {
             exactly at|exactly the limit|exactly the maximum|exactly the minimum";
         let is_its_figure = |rest: &str| {
             let word = rest.split(' ').next().unwrap_or_default();
-            let figure = word.parse().ok().or_else(|| number_word(word));
-            figure.is_some_and(|it| demand.passage.topic().has_any(&format!("{it} {word}")))
+            number_of(word).is_some_and(|it| demand.passage.topic().has_any(&format!("{it} {word}")))
         };
         self.circumstances.meets(&BOUND) && {
             let title = normal(self.written_title);
@@ -166,4 +165,9 @@ impl Hearing<'_> {
 fn prose_of(demand: &Demand) -> Topic {
     let texts = demand.passage.statements().iter().map(|it| it.text.replace(demand.value.shown.trim_matches('"'), ""));
     Topic::of(&texts.collect::<Vec<_>>().join(" "))
+}
+
+/// The number that a word of a title is, in digits or spelled out.
+pub fn number_of(word: &str) -> Option<f64> {
+    word.parse().ok().or_else(|| number_word(word))
 }

@@ -98,8 +98,7 @@ impl Hearing<'_> {
     }
 
     fn has_own_status(&self, demand: &Demand) -> bool {
-        let values = demand.passage.statements().iter().filter(|it| it.holds(demand.value)).flat_map(|it| &it.values);
-        let mut statuses = values.filter(|it| it.kind == Kind::Status && it.is_stated());
+        let mut statuses = demand.sentence_values().filter(|it| it.kind == Kind::Status && it.is_stated());
         statuses.any(|wanted| self.claims.iter().any(|it| it.value.is_stated() && is_equal(wanted, it.value)))
     }
 

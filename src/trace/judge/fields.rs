@@ -15,8 +15,8 @@ pub struct Fields {
 
 impl Fields {
     pub fn of(demand: &Demand) -> Self {
-        let values = demand.passage.statements().iter().flat_map(|it| &it.values);
-        let fields: Vec<&Value> = values.filter(|it| it.element == Element::Field).take(MAX_FIELDS).collect();
+        let fields: Vec<&Value> =
+            demand.passage_values().filter(|it| it.element == Element::Field).take(MAX_FIELDS).collect();
         let mark = |field: &&Value| {
             let name = field.texts().next().unwrap_or_default();
             let qualifiers = name.rsplit_once(' ').map_or(name, |it| it.0);

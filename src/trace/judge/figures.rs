@@ -138,7 +138,7 @@ impl Hearing<'_> {
             Kind::Text => stated.texts().any(|text| counts(text, &wanted.subject)),
             _ => {
                 // A measure need not be asserted, but where it is all that is asked for, another of its unit is against it.
-                let is_all = || !demand.passage.statements().iter().flat_map(|it| &it.values).any(Value::is_required);
+                let is_all = || !demand.passage_values().any(Value::is_required);
                 let is_measure = wanted.element == Element::Unknown && !is_rate && demand.aim == Aim::Named && is_all();
                 // `4 steps` is a count after all, where the test counts steps.
                 let is_counted = stated.element == Element::Count

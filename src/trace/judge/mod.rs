@@ -74,6 +74,16 @@ impl<'a> Demand<'a> {
         Self { value, owner, aim, is_guess: false, is_in_doubt: false, passage, document }
     }
 
+    /// Every value of the criterion or the scenario that makes it.
+    pub fn passage_values(&self) -> impl Iterator<Item = &'a Value> + use<'a> {
+        self.passage.statements().iter().flat_map(|it| &it.values)
+    }
+
+    /// The values of the sentence that makes it, its own among them.
+    fn sentence_values(&self) -> impl Iterator<Item = &'a Value> {
+        self.passage.statements().iter().filter(|it| it.holds(self.value)).flat_map(|it| &it.values)
+    }
+
     /// Whether the sentence that makes it has one of some phrases, outside the value itself.
     fn is_said_with(&self, phrases: &str) -> bool {
         let sentence = self.passage.statements().iter().find(|it| it.holds(self.value));

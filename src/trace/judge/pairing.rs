@@ -107,25 +107,20 @@ impl<'a> Hearing<'a> {
         spare: &[(Claim<'a>, Standing)],
         fates: &mut [Option<Fate<'a>>],
     ) {
-        let is_asked = |it: &&Demand| it.aim == Aim::Named && it.value.is_required();
         let ([assertion], [(claim, Standing::Free)]) = (self.assertions, spare) else { return };
-        let Some(&at) = open.iter().find(|&&at| is_asked(&&self.demands[at]) && fates[at].is_none()) else { return };
+        let Some(at) = self.only_asked(open, fates) else { return };
         let (demand, stated) = (&self.demands[at], claim.value);
         let is_phrase = |it: &Value| {
             (it.kind, it.stance, it.element) == (Kind::Text, Stance::Expected, Element::Unknown)
                 && it.shown.contains(' ')
         };
         let is_echo = || stated.wording().is_within(&self.title.with(demand.passage.topic()));
-        if !self.is_of_scenario
-            && self.demands.iter().filter(is_asked).count() == 1
-            && assertion.values.len() == 1
+        if assertion.values.len() == 1
             && [demand.value, stated].into_iter().all(|it| {
                 is_phrase(it) && (is_sentence_case(&it.shown) || demand.value.wording().meets(stated.wording()))
             })
             && !is_echo()
-            && !Self::is_taken(claim, fates)
-            && !self.is_addition(demand, claim)
-            && self.takes_place_of(demand, claim, Standing::Free, false)
+            && self.stands_in(demand, claim, fates)
         {
             fates[at] = Some(Fate::Changed(*claim, Change::Replaced));
         }
@@ -138,11 +133,10 @@ impl<'a> Hearing<'a> {
         spare: &[(Claim<'a>, Standing)],
         fates: &mut [Option<Fate<'a>>],
     ) {
-        let is_asked = |it: &&Demand| it.aim == Aim::Named && it.value.is_required();
         let mut results =
             self.claims.iter().filter(|it| it.value.stance == Stance::Expected && it.value.moment != Moment::SetUp);
         let (Some(_), None, [(claim, Standing::Free)]) = (results.next(), results.next(), spare) else { return };
-        let Some(&at) = open.iter().find(|&&at| is_asked(&&self.demands[at]) && fates[at].is_none()) else { return };
+        let Some(at) = self.only_asked(open, fates) else { return };
         let (demand, stated) = (&self.demands[at], claim.value);
         let is_label = |it: &Value| (it.kind, it.basis, it.stance) == (Kind::Text, Basis::Marked, Stance::Expected);
         let is_alike = match fit(demand.value, stated) {
@@ -154,19 +148,29 @@ impl<'a> Hearing<'a> {
             }
             _ => false,
         };
-        if !self.is_of_scenario
-            && is_alike
+        if is_alike
             && is_label(demand.value)
             && is_label(stated)
-            && self.demands.iter().filter(is_asked).count() == 1
             && !is_written_in(demand, stated)
             && !self.may_be_met(demand)
-            && !Self::is_taken(claim, fates)
-            && !self.is_addition(demand, claim)
-            && self.takes_place_of(demand, claim, Standing::Free, false)
+            && self.stands_in(demand, claim, fates)
         {
             fates[at] = Some(Fate::Changed(*claim, Change::Replaced));
         }
+    }
+
+    /// The one value that the named criteria ask for, if it is not accounted for yet.
+    fn only_asked(&self, open: &[usize], fates: &[Option<Fate>]) -> Option<usize> {
+        let is_asked = |it: &Demand| it.aim == Aim::Named && it.value.is_required();
+        let at = open.iter().copied().find(|&at| is_asked(&self.demands[at]) && fates[at].is_none())?;
+        (!self.is_of_scenario && self.demands.iter().filter(|it| is_asked(it)).count() == 1).then_some(at)
+    }
+
+    /// Whether a claim that the ticket has no place for is free to replace a demand, and stands where it should.
+    fn stands_in(&self, demand: &Demand, claim: &Claim, fates: &[Option<Fate>]) -> bool {
+        !Self::is_taken(claim, fates)
+            && !self.is_addition(demand, claim)
+            && self.takes_place_of(demand, claim, Standing::Free, false)
     }
 
     /// Whether the demand's criterion has another value of its kind that is accounted for.

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::cases::{FAILURE, SUCCESS};
+use super::cases::{FAILURE, SUCCESS, number_of};
 use super::meeting::is_equal;
 use super::shape::{is_failure, tells_outcome};
 use super::{Aim, Change, Demand, Fate};
@@ -53,12 +53,12 @@ pub fn sign<'a>(demand: &Demand, fate: &Fate, title: &str, values: impl Iterator
     let is_set_apart = title.own.meets(&CONTRASTS) || is_failure(wanted) && title.own.meets(&SUCCESS);
     let inputs: Vec<&Value> = values.filter(|it| it.stance == Stance::Input).take(MAX_INPUTS).collect();
     let is_put_in = || inputs.iter().any(|it| it.kind == stated.kind && is_equal(it, stated));
-    let is_outdated = || given(demand).any(|it| it.stance == Stance::Outdated && is_equal(it, stated));
+    let is_outdated = || demand.passage_values().any(|it| it.stance == Stance::Outdated && is_equal(it, stated));
     let is_opposite = is_failure(wanted) && is_success(stated) || is_success(wanted) && is_failure(stated);
     let is_alike =
         change == Change::Replaced && wanted.kind == Kind::Text && wanted.wording().likeness(stated.wording()) >= 0.5;
     let has_figure = title.has_figure(demand.passage.topic(), stated);
-    // A list of words cannot tell "Name is needed" from a success, so the title has to agree.
+    // No list has every word for a failure, so the title has to agree.
     let is_turned = is_failure(wanted) != is_failure(stated)
         && if is_failure(stated) { title.own.meets(&FAILURE) } else { is_set_apart || has_figure };
     match (change, wanted.kind) {
@@ -153,7 +153,7 @@ impl Title {
         let is_own = |word: &str| {
             word.starts_with(|it: char| it.is_ascii_digit()) && self.own.has_any(word) && !is_spelling(word, stated)
         };
-        self.text.split(' ').any(is_own) && given(demand).any(|it| it.stance == Stance::Limit)
+        self.text.split(' ').any(is_own) && demand.passage_values().any(|it| it.stance == Stance::Limit)
     }
 
     /// `three attempts`, for 3 entries in a log.
@@ -172,13 +172,8 @@ impl Title {
     }
 }
 
-fn given<'a>(demand: &Demand<'a>) -> impl Iterator<Item = &'a Value> {
-    demand.passage.statements().iter().flat_map(|it| &it.values)
-}
-
 fn is_spelling(word: &str, value: &Value) -> bool {
-    let number = word.parse().ok().or_else(|| number_word(word));
-    number.is_some_and(|it| {
+    number_of(word).is_some_and(|it| {
         value.forms == [Form::Range(it, it)] || value.texts().any(|text| has_phrase(text, &it.to_string()))
     })
 }
@@ -189,7 +184,7 @@ fn figures(value: &Value) -> String {
 
 fn has_other_figures(demand: &Demand, inputs: &[&Value]) -> bool {
     let is_given = |it: &&Value| it.kind == Kind::Number && matches!(it.stance, Stance::Input | Stance::Mentioned);
-    let given: Vec<&Value> = given(demand).filter(is_given).take(MAX_INPUTS).collect();
+    let given: Vec<&Value> = demand.passage_values().filter(is_given).take(MAX_INPUTS).collect();
     let own = || inputs.iter().filter(|it| it.kind == Kind::Number);
     !given.is_empty() && own().next().is_some() && !own().any(|it| given.iter().any(|other| other.forms == it.forms))
 }

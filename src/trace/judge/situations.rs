@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::meeting::is_equal;
 use super::signs::{Sign, sign};
 use super::{Aim, Demand, Fate, OnPlan, OnTest, Verdicts};
-use crate::trace::documents::{Plan, Scenario, Statement};
+use crate::trace::documents::{Plan, Scenario};
 use crate::trace::links::TestLinks;
 use crate::trace::suite::{State, Test};
 use crate::trace::values::{Stance, Value};
@@ -48,9 +48,9 @@ pub fn excuse_tests(
                 |it: &Value| it.stance == claim.value.stance && is_equal(it, claim.value) && is_equal(claim.value, it);
             let is_excused = |it: &Scenario| {
                 let sign = sign(demand, fate, &it.title, it.values());
-                it.values().any(is_its_value) && sign >= Sign::Outcome && is_kept(demand, sign, planned)
+                sign >= Sign::Outcome && is_kept(demand, sign, planned)
             };
-            as_planned(demand).is_some() || !scenarios().any(|it| is_excused(it.0))
+            as_planned(demand).is_some() || !scenarios().any(|it| it.0.values().any(is_its_value) && is_excused(it.0))
         });
         let mut signs = signs_of(&verdicts.of_tickets, &test.title, || test.inputs.iter());
         for (sign, (demand, _)) in signs.iter_mut().zip(&verdicts.of_tickets) {
@@ -96,7 +96,6 @@ fn excuse(verdicts: &mut Verdicts, signs: Vec<Sign>, kept: &Kept, enough: Sign) 
 /// Whether another is more surely in the criterion's own situation.
 fn is_kept(demand: &Demand, sign: Sign, kept: &Kept) -> bool {
     // What is ruled out is seldom asserted, so the rest of its sentence stands for it.
-    let is_its_sentence = |it: &&Statement| demand.value.stance == Stance::Absent && it.holds(demand.value);
-    let fellows = demand.passage.statements().iter().filter(is_its_sentence).flat_map(|it| &it.values);
+    let fellows = demand.sentence_values().filter(|_| demand.value.stance == Stance::Absent);
     fellows.chain([demand.value]).any(|it| kept.get(&std::ptr::from_ref(it)).is_some_and(|&least| least < sign))
 }

@@ -28,6 +28,8 @@ pub static PLAN_CONTRADICTS_TICKET: Rule = rule! {
 
 /// The longest that a value is quoted, in characters.
 const MAX_QUOTED: usize = 300;
+pub(super) const KEEP_TICKET_VALUE: &str =
+    "Assert the ticket's value, let the test fail, and report the difference as a possible bug.";
 /// A criterion that is about one thing has no more content words than this.
 const MAX_PLAIN_CRITERION: usize = 20;
 
@@ -95,7 +97,7 @@ fn against_ticket(evidence: &Evidence, findings: &mut Findings, test: usize) {
             continue;
         }
         let message = format!(
-            "{}, but this test {}. Assert the ticket's value, let the test fail, and report the difference as a possible bug.",
+            "{}, but this test {}. {KEEP_TICKET_VALUE}",
             demanded(evidence, demand),
             stated("asserts", claim.value, change),
         );
@@ -136,7 +138,7 @@ fn is_only_described(Demand { value, aim, .. }: &Demand) -> bool {
 /// A criterion that lays out a whole page has many tests, and a text unlike the demanded one may be of another part.
 fn may_be_other_part(demand: &Demand, stated: &Value) -> bool {
     let wanted = demand.value;
-    let texts = demand.passage.statements().iter().flat_map(|it| &it.values).filter(|it| it.kind == Kind::Text);
+    let texts = demand.passage_values().filter(|it| it.kind == Kind::Text);
     let is_unlike = match wanted.element {
         Element::Control => stated.element != Element::Control,
         Element::Unknown | Element::Field => wanted.wording().likeness(stated.wording()) < 0.6,

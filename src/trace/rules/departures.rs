@@ -1,7 +1,7 @@
 //! A test and its scenario that do not agree.
 
 use super::Findings;
-use super::contradictions::{PLAN_CONTRADICTS_TICKET, TEST_CONTRADICTS_TICKET, quoted, stated};
+use super::contradictions::{KEEP_TICKET_VALUE, PLAN_CONTRADICTS_TICKET, TEST_CONTRADICTS_TICKET, quoted, stated};
 use crate::finding::{Finding, Severity};
 use crate::rules::{Check, Level, Rule, rule};
 use crate::source::relative;
@@ -63,7 +63,7 @@ fn is_of_own_criterion(evidence: &Evidence, test: usize, Dispute { witness, is_o
 /// The test's own criterion has the scenario's value, though it was not seen to demand it: a warning.
 fn against_ticket(evidence: &Evidence, findings: &mut Findings, dispute: &Dispute) {
     let message = format!(
-        "{} has {}, and so has the scenario, but this test {}. Assert the ticket's value, let the test fail, and report the difference as a possible bug.",
+        "{} has {}, and so has the scenario, but this test {}. {KEEP_TICKET_VALUE}",
         witness_name(evidence, dispute),
         quoted(dispute.planned),
         stated("asserts", dispute.asserted.value, dispute.change),

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -110,15 +110,17 @@ impl Library {
         let written = PathBuf::from(written.replace('\\', "/").replace("%20", " ").trim_start_matches('/'));
         let namesakes = self.named_like(&written);
         let places = || from.ancestors().skip(1).map(|folder| normalize(&folder.join(&written)));
-        let tail = normalize(&written);
         let nearest = || {
+            let tail = normalize(&written);
             let ending_so = || namesakes.iter().filter(|it| it.ends_with(&tail));
             let most = ending_so().map(|it| shared_depth(it, from)).max()?;
             let mut nearest = ending_so().filter(|it| shared_depth(it, from) == most);
             nearest.next().filter(|_| nearest.next().is_none()).cloned()
         };
-        let found = places()
-            .find(|it| namesakes.binary_search(it).is_ok())
+        // Nearly every path is the end of a document's, which is quicker to see than to put each place together.
+        let is_above = |home: &&str| home.ends_with(MAIN_SEPARATOR) && from.to_string_lossy().starts_with(home);
+        let home = |it: &PathBuf| Some(it.to_str()?.strip_suffix(written.to_str()?).filter(is_above)?.len());
+        let found = (namesakes.iter().filter(|it| home(it).is_some()).max_by_key(|it| home(it)).cloned())
             .or_else(|| places().find(|it| files.kind(it) == Some(EntryKind::File)))
             .or_else(nearest);
         match (found, namesakes) {

@@ -125,7 +125,8 @@ impl Blocks {
 }
 
 fn has_open_quotation(line: &Prose) -> bool {
-    line.text.matches(['"', '“', '”', '「', '」']).count() % 2 == 1
+    let starts = memchr::memchr3_iter(b'"', 0xE2, 0xE3, line.text.as_bytes());
+    starts.filter(|&at| line.text[at..].starts_with(['"', '“', '”', '「', '」'])).count() % 2 == 1
 }
 
 fn runs_on_to(above: &Prose, line: &Prose, is_in_item: bool) -> bool {

@@ -5,6 +5,9 @@ use super::ids;
 use crate::trace::prose::{Prose, Voice};
 use crate::trace::values::words::{has_any, normal};
 
+/// A longer heading is a title, whatever words it has.
+const MAX_HEADING: usize = 80;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Label {
     Criteria,
@@ -73,7 +76,7 @@ pub fn exact(name: &str) -> Option<Label> {
 /// The meaning of a heading, which may say more than a label does: `3. Acceptance criteria (draft)`.
 pub fn of_heading(text: &str) -> Option<Label> {
     let text = ids::outline_number(text).1;
-    if ids::starts(text) {
+    if ids::starts(text) || text.is_ascii() && text.len() > MAX_HEADING {
         return None;
     }
     let name = normal(text);
@@ -95,12 +98,16 @@ pub fn of_heading(text: &str) -> Option<Label> {
 pub fn of(shape: &Shape, prose: &Prose) -> Option<(Label, usize)> {
     let text = prose.text.as_str();
     let colon = match text.get(..text.len().min(40)).filter(|it| it.is_ascii()) {
-        Some(start) => start.bytes().position(|it| it == b':').map(|at| at + 1),
+        Some(start) => memchr::memchr(b':', start.as_bytes()).map(|at| at + 1),
         None => text.char_indices().take(40).find(|it| matches!(it.1, ':' | '：')).map(|(at, it)| at + it.len_utf8()),
     };
     let bold = prose.bold.first().filter(|it| it.start == 0).map(|it| it.end);
     let named = |end: usize| {
         let name = &text[..text[..end].bytes().position(|it| it == b'(').unwrap_or(end)];
+        // Every other line of a planner's plan starts so.
+        if name == "expect:" {
+            return Some((Label::Expected, end));
+        }
         let is_numbered = name.bytes().any(|it| it.is_ascii_digit()) && !name.contains(['x', 'X']);
         // No label has a number, but one like `Expected 201`.
         if is_numbered { None } else { Some((exact(&normal(name))?, end)) }

@@ -35,6 +35,9 @@ impl Atlas {
         let of_tests =
             suite.tests.iter().flat_map(|it| it.assertions.iter().flat_map(|it| &it.values).chain(&it.inputs));
         let urls = scenarios().flat_map(Scenario::values).chain(of_tests).filter(|it| it.kind == Kind::Url);
+        // Most are there many times over.
+        let mut seen = FxHashSet::default();
+        let urls = urls.filter(move |it| seen.insert(&it.shown));
         let urls = urls.flat_map(|it| &it.forms).filter(|it| matches!(it, Form::Route(_)));
 
         let is_of_pages = |cover: &Cover| cover.tickets.iter().any(|it| has_pages[it.0]);

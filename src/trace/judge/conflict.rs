@@ -176,7 +176,9 @@ impl Hearing<'_> {
                     _ if is_aimed && is_outcome && is_error_code(wanted) && is_error_code(stated) => true,
                     // One word of Japanese or Chinese has several stems.
                     _ if !is_aimed && wanted.shown.contains(is_unspaced) => {
-                        strsim::normalized_levenshtein(&wanted.shown, &stated.shown) >= 0.6
+                        let lengths = [wanted.shown.len(), stated.shown.len()];
+                        lengths[0].min(lengths[1]) * 2 >= lengths[0].max(lengths[1])
+                            && strsim::normalized_levenshtein(&wanted.shown, &stated.shown) >= 0.6
                     }
                     Fit::Loose => shared >= 2 && likeness >= if is_aimed { 0.6 } else { 0.85 },
                     _ if shared >= 2 && likeness >= 0.6 => true,
@@ -271,7 +273,7 @@ fn is_misspelt(wanted: &Value, stated: &Value) -> bool {
 }
 
 fn differs_in_numbers_only(wanted: &Value, stated: &Value) -> bool {
-    letters(wanted) == letters(stated)
+    letters(wanted).eq(letters(stated))
 }
 
 /// Whether the document uses a text in its own sentences too, as it does the name of a field.

@@ -119,7 +119,7 @@ impl Hearing<'_> {
             || is_rate && wanted.subject.shared(stated.wording()) >= 2
             || self.is_about_emptying(wanted) && self.title.meets(&wanted.subject);
         let is_early = || stated.moment < wanted.moment && !is_rate && !self.is_last_look(wanted, stated);
-        if !is_aimed || meets(wanted, stated) || self.is_other_case(demand) || is_early() {
+        if !is_aimed || meets(wanted, stated) || is_early() {
             return None;
         }
         if self.is_worked_out(demand, stated) {
@@ -158,7 +158,8 @@ impl Hearing<'_> {
         let is_passing = is_open
             && stated.forms.len() == 1
             && (demand.aim == Aim::Inferred && !is_planned || stated.moment != Moment::Outcome);
-        (is_sure && !is_passing).then_some((if is_open { Change::Widened } else { Change::Replaced }, 0.4))
+        (is_sure && !is_passing && !self.is_other_case(demand))
+            .then_some((if is_open { Change::Widened } else { Change::Replaced }, 0.4))
     }
 
     fn is_about_emptying(&self, wanted: &Value) -> bool {

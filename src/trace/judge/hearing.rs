@@ -85,7 +85,8 @@ impl<'a> Hearing<'a> {
 
     /// A title that quotes a demanded text says which criterion this is, whatever the links say.
     fn heed_quotations(&mut self) {
-        let quoted = self.written_title.split(QUOTATION_MARKS).skip(1).step_by(2).map(normal);
+        let title = Some(self.written_title).filter(|it| may_quote(it)).unwrap_or_default();
+        let quoted = title.split(QUOTATION_MARKS).skip(1).step_by(2).map(normal);
         for quotation in quoted.filter(|it| it.contains(' ')).take(FEW_VALUES) {
             let is_it = |it: &&mut Demand| it.value.is_required() && it.value.texts().eq([quotation.as_str()]);
             self.demands.iter_mut().filter(is_it).for_each(|it| it.aim = Aim::Named);
@@ -117,7 +118,7 @@ impl<'a> Hearing<'a> {
         if !self.is_of_scenario {
             self.heed_quotations();
         }
-        self.drop_far_messages();
+        self.drop_far_values();
         if self.demands.is_empty() {
             return Vec::new();
         }
@@ -178,16 +179,22 @@ impl<'a> Hearing<'a> {
         verdicts
     }
 
-    /// A catalogue of messages holds for every test, and nearly all of it has no word in common with any one of them.
-    fn drop_far_messages(&mut self) {
+    /// A catalogue of messages or of routes holds for every test, and nearly all of it is nothing like what one of them states.
+    fn drop_far_values(&mut self) {
         if self.demands.len() + self.asides.len() <= FEW_VALUES {
             return;
         }
-        let stated: Topic = self.claims.iter().flat_map(|it| it.value.wording().stems()).collect();
-        let is_far = |it: &Value| {
-            (it.kind, it.element) == (Kind::Text, Element::Message)
-                && it.wording().len() > 2
-                && !it.wording().meets(&stated)
+        let is_stated = |it: &&Value| it.stance != Stance::Input || it.kind == Kind::Url;
+        let stated: Topic =
+            self.claims.iter().map(|it| it.value).filter(is_stated).flat_map(|it| it.wording().stems()).collect();
+        let is_near = |wanted: &Topic, own: &Topic| wanted.shared(own) * 2 >= wanted.len().min(own.len()).max(1);
+        let is_far = |it: &Value| match (it.kind, it.element) {
+            (Kind::Text, Element::Message) if it.wording().len() > 2 => {
+                !it.wording().meets(&stated)
+                    || !self.claims.iter().any(|own| is_near(it.wording(), own.value.wording()))
+            }
+            (Kind::Url, _) => it.stance != Stance::Outdated && !it.wording().is_empty() && !it.wording().meets(&stated),
+            _ => false,
         };
         self.demands.retain(|it| it.aim <= Aim::Inferred || !is_far(it.value));
         self.asides.retain(|it| !is_far(it));
@@ -207,8 +214,8 @@ impl<'a> Hearing<'a> {
         }
         let title = ids::rest_of_title(self.written_title);
         self.title = Topic::of(title);
-        let unquoted: Vec<&str> = title.split(QUOTATION_MARKS).step_by(2).collect();
-        self.circumstances = if unquoted.len() > 1 { Topic::of(&unquoted.join(" ")) } else { self.title.clone() };
+        let unquoted = || title.split(QUOTATION_MARKS).step_by(2).collect::<Vec<_>>().join(" ");
+        self.circumstances = if may_quote(title) { Topic::of(&unquoted()) } else { self.title.clone() };
     }
 
     /// Counts the actions before a claim, so that those which hold at one time have the same number.
@@ -250,6 +257,14 @@ impl<'a> Hearing<'a> {
             && self.assertions.iter().any(|it| !it.is_guarded && (is_unresolved(it) || is_named(it)))
             || self.has_damage && self.claims.iter().any(is_damaged);
         is_doubtful.then_some(Fate::Unknown)
+    }
+}
+
+fn may_quote(title: &str) -> bool {
+    if title.is_ascii() {
+        memchr::memchr2(b'"', b'`', title.as_bytes()).is_some()
+    } else {
+        title.contains(QUOTATION_MARKS)
     }
 }
 

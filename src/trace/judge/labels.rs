@@ -148,13 +148,15 @@ impl<'a> Hearing<'a> {
             || is_other_control(wanted, stated)
             || has_accents(wanted) != has_accents(stated)
             || !is_placed
-            || self.is_addition(demand, claim)
-            || self.is_other_case(demand)
-            || self.is_sibling(demand, stated)
-            || !is_sole_value && is_spoken_of()
         {
             return None;
         }
+        let is_apart = || {
+            self.is_addition(demand, claim)
+                || self.is_other_case(demand)
+                || self.is_sibling(demand, stated)
+                || !is_sole_value && is_spoken_of()
+        };
         match () {
             // `signOutButton` still has its old name.
             () if wanted.wording().len() > 1 && wanted.wording().is_within(&stated.subject) => Some(Closeness::Subject),
@@ -170,6 +172,7 @@ impl<'a> Hearing<'a> {
             () => (self.is_planned(demand, claim) && (fit == Fit::Same || are_of_one_shape(wanted, stated)))
                 .then_some(Closeness::Plan),
         }
+        .filter(|_| !is_apart())
     }
 
     /// Whether the test's scenario expects the demanded value, and has no word of the claim.

@@ -160,7 +160,7 @@ impl<'a> Hearing<'a> {
             && fellows().count() > usize::from(demand.aim != Aim::Named && wanted.element != Element::Control)
             && fellows().all(|it| is_stated(it.value))
             && !is_in_results(wanted)
-            && !letters(stated).contains(&letters(wanted))
+            && !String::from_iter(letters(stated)).contains(&String::from_iter(letters(wanted)))
             && !self.is_addition(demand, claim)
             && (wanted.basis != Basis::Described || self.stands_among(demand, claim))
             && match relate(wanted, stated) {
@@ -179,7 +179,7 @@ impl<'a> Hearing<'a> {
         // `Billing details:` stands as `Shipping details:` does, with a value under each.
         let is_caption = |it: &Claim| it.value.shown.ends_with(":\"");
         let is_captioned = || is_caption(claim) && self.claims.iter().any(|it| is_caption(it) && is_listed(it));
-        let (name, given) = (letters(wanted), letters(stated));
+        let (name, given): (String, String) = (letters(wanted).collect(), letters(stated).collect());
         let mut rest = name.chars();
         let is_abbreviation = given.chars().all(|letter| rest.any(|it| it == letter));
         (claim.assertion.is_none_or(|it| it.values.len() > 2)

@@ -112,11 +112,10 @@ pub fn is_abridged(wanted: &Value, planned: &Value) -> bool {
 
 /// The ticket's `Content-Type: text/csv` is asserted by looking that header up.
 fn is_looked_up(wanted: &Value, stated: &Value) -> bool {
-    let Some(name) = wanted.shown.split_once(' ').and_then(|it| it.0.strip_suffix(':')) else { return false };
-    let name = Topic::of(name);
-    stated.subject.has_any("headers")
-        && name.is_within(&stated.subject)
-        && wanted.wording().is_within(&stated.wording().with(&name))
+    let name = || Some(Topic::of(wanted.shown.split_once(' ')?.0.strip_suffix(':')?));
+    let is_read =
+        |name: Topic| name.is_within(&stated.subject) && wanted.wording().is_within(&stated.wording().with(&name));
+    stated.subject.has_any("headers") && name().is_some_and(is_read)
 }
 
 pub fn meets(wanted: &Value, stated: &Value) -> bool {

@@ -15,7 +15,10 @@ impl<'a> Hearing<'a> {
             .filter(|&at| self.demands[at].aim == Aim::Named && is_result(self.demands[at].value))
             .collect();
         let stated: Vec<&Claim> = self.claims.iter().filter(|it| it.assertion.is_some()).collect();
-        if spare.is_empty() || wanted.len() * stated.len() > MAX_PAIRS {
+        let may_be_new = |it: &(Claim, Standing)| {
+            it.0.value.stance == Stance::Expected && (it.1 == Standing::Free || it.0.value.kind == Kind::Status)
+        };
+        if !spare.iter().any(may_be_new) || wanted.len() * stated.len() > MAX_PAIRS {
             return;
         }
         let agree = |left: usize, right: usize| {

@@ -44,7 +44,7 @@ pub fn fit(wanted: &Value, stated: &Value) -> Fit {
 
 /// `LOAN_OVERDUE`, which a response has beside its message.
 pub fn is_error_code(value: &Value) -> bool {
-    value.shown.contains('_') && value.shown.chars().all(|it| it.is_ascii_uppercase() || "_\"".contains(it))
+    value.shown.bytes().all(|it| matches!(it, b'A'..=b'Z' | b'_' | b'"')) && value.shown.contains('_')
 }
 
 /// Whether a value is called a message, or reads like one.
@@ -150,6 +150,6 @@ pub fn without_figures(text: &str) -> &str {
     text.trim_matches(|it: char| it.is_ascii_digit() || matches!(it, ' ' | '.'))
 }
 
-pub fn letters(value: &Value) -> String {
-    value.shown.to_lowercase().replace(|it: char| !it.is_alphabetic(), "")
+pub fn letters(value: &Value) -> impl Iterator<Item = char> {
+    value.shown.chars().filter(|it| it.is_alphabetic()).flat_map(char::to_lowercase)
 }

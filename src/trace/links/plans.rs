@@ -112,7 +112,7 @@ fn by_name(plan: &Plan, index: &Index, cover: &mut Cover, broken: &mut Broken) {
         if let Some(Mention { id, place }) = missing {
             return broken.push((Missing::Ticket(id), place));
         }
-        let text = if index.tickets.is_empty() { "" } else { &plan.document.text };
+        let text = if index.has_keys() { &plan.document.text } else { "" };
         let mut mentioned: Vec<usize> = ids::keys(text).filter_map(|it| index.by_key(&it, from)).collect();
         mentioned.dedup();
         cover.tickets.extend(mentioned.iter().filter(|_| mentioned.len() == 1).map(|&it| (it, By::Key)));

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::scenarios::{self, Clues, LazyTitle, Title};
 use super::{Broken, By, Cover, Links, Missing, Part, PlanLinks, TestLinks, criteria, tickets};
-use crate::source::Files;
+use crate::source::{Files, Span};
 use crate::trace::documents::ids::{self, Id};
 use crate::trace::documents::stem;
 use crate::trace::library::{Library, Located};
@@ -149,8 +149,8 @@ impl Linker<'_> {
     ) -> TestLinks {
         let comments = spec.map_or_else(Vec::new, |spec| {
             let (above, inside) = spec.comments_around(test.extent);
-            let opening =
-                inside.first().filter(|it| spec.source.line(it.start) <= spec.source.line(test.extent.start) + 1);
+            let lead = |it: &Span| spec.source.slice(Span::new(test.extent.start, it.start));
+            let opening = inside.first().filter(|it| lead(it).lines().nth(2).is_none());
             above.iter().chain(opening).flat_map(|&it| spec.comment_text(it).lines()).collect()
         });
         let commented = comments.iter().map(|it| it.trim_start_matches([' ', '*'])).flat_map(|line| {

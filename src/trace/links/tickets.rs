@@ -59,6 +59,10 @@ impl<'a> Index<'a> {
         self.nearest(self.by_key.get(key)?, from)
     }
 
+    pub fn has_keys(&self) -> bool {
+        !self.by_key.is_empty()
+    }
+
     pub fn by_path(&self, path: &Path) -> Option<usize> {
         self.by_path.get(path.as_os_str()).copied()
     }

@@ -7,7 +7,7 @@ use super::reader::{Reader, Voice};
 use super::tokens::{Sort, Token, route};
 use super::unquoted::with_gaps;
 use crate::trace::values::Topic;
-use crate::trace::values::words::{is_unspaced, leading_number, split_names};
+use crate::trace::values::words::{in_quotes, is_unspaced, leading_number, split_names};
 use crate::trace::values::{Basis, Element, Form, Kind, Route, Stance, Value};
 
 impl Reader<'_> {
@@ -351,7 +351,7 @@ impl Reader<'_> {
             (1..3).any(|it| matches!(self.word_before(index, it), "contains" | "contain" | "includes" | "starts"));
         let is_open = text.len() > 1 && text.starts_with('/') && (is_start || text.ends_with('/'));
         let route = if is_open { Route::parse(&format!("{text}*")) } else { Route::parse(text) };
-        let value = Value::new(Kind::Url, vec![Form::Route(route)], format!("\"{text}\""), place);
+        let value = Value::new(Kind::Url, vec![Form::Route(route)], in_quotes(text), place);
         let previous = index.checked_sub(1).map_or("", |at| &self.prose.text[self.tokens[at].range.clone()]);
         let is_destination = self.clause.is_arrival
             || self.word_before(index, 1) == "page" && matches!(self.word(index + 1), "opens" | "loads")

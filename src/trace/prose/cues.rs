@@ -1,5 +1,7 @@
 //! The words that say what an author means by the values around them.
 
+use std::sync::OnceLock;
+
 use crate::trace::values::{Element, Stance};
 
 pub const REQUEST_METHODS: [&str; 6] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"];
@@ -188,6 +190,7 @@ pub fn predicate<'a>(words: impl Iterator<Item = &'a str>) -> Option<Stance> {
 
 /// Japanese puts the verb last. `rest` is a run of the clause after the value.
 pub fn japanese_predicate(rest: &str) -> Option<Stance> {
+    static INITIALS: OnceLock<Vec<char>> = OnceLock::new();
     let verbs = &[
         ("を入力", Stance::Input),
         ("と入力", Stance::Input),
@@ -217,12 +220,9 @@ pub fn japanese_predicate(rest: &str) -> Option<Stance> {
         ("戻る", Stance::Expected),
         ("のまま", Stance::Expected),
     ];
-    let starting = |at: usize| {
-        verbs.iter().find(|it| {
-            rest.as_bytes()[at..].first_chunk::<3>() == it.0.as_bytes().first_chunk() && rest[at..].starts_with(it.0)
-        })
-    };
-    rest.char_indices().find_map(|(at, _)| starting(at)).map(|it| it.1)
+    let initials = INITIALS.get_or_init(|| verbs.iter().filter_map(|it| it.0.chars().next()).collect());
+    let starting = |(at, _)| verbs.iter().find(|it| rest[at..].starts_with(it.0));
+    rest.char_indices().filter(|it| initials.contains(&it.1)).find_map(starting).map(|it| it.1)
 }
 
 pub fn japanese_element(text: &str) -> Option<Element> {
@@ -237,5 +237,7 @@ pub fn japanese_element(text: &str) -> Option<Element> {
         ("列ヘッダ", Element::Field),
         ("プレースホルダ", Element::Field),
     ];
+    // Each of them has one of these.
+    text.find(['ー', 'ン', '見', '欄', '列'])?;
     nouns.iter().find(|(noun, _)| text.contains(noun)).map(|&(_, element)| element)
 }

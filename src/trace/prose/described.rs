@@ -28,7 +28,10 @@ impl Reader<'_> {
             "," | "/" if index >= self.named_until => self.list(index),
             "and" if index >= self.named_until => self.pair(index),
             "options" | "buttons" if self.word(index + 1) == "to" => self.options(index + 2),
-            _ => self.names.extend(self.gist(index)),
+            word if word == "that" || word.len() > 3 && (word.ends_with("ing") || word.ends_with('s')) => {
+                self.names.extend(self.gist(index));
+            }
+            _ => {}
         }
     }
 

@@ -15,6 +15,8 @@ mod unquoted;
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 pub use cues::{REQUEST_METHODS, is_click, number_word};
 pub use fields::{announces_body, of_body};
 pub use names::{announces_names, names};
@@ -22,6 +24,7 @@ pub use reader::{Voice, values};
 pub use unquoted::{announces_message, whole_message};
 
 use crate::source::Span;
+use crate::trace::values::words::has_byte;
 
 pub const NO_BREAK_SPACE: char = '\u{a0}';
 
@@ -30,7 +33,7 @@ pub const NO_BREAK_SPACE: char = '\u{a0}';
 pub struct Prose {
     pub text: String,
     /// Where each piece starts in the text, and its place in the file.
-    pieces: Vec<(usize, Span)>,
+    pieces: SmallVec<[(usize, Span); 2]>,
     pub bold: Vec<Range<usize>>,
 }
 
@@ -43,6 +46,10 @@ impl Prose {
 
     /// A no-break space becomes a plain one, which is a byte shorter, so a new piece starts after it.
     pub fn push(&mut self, text: &str, span: Span) {
+        if !has_byte(text, NO_BREAK_SPACE as u8) {
+            self.pieces.push((self.text.len(), span));
+            return self.text.push_str(text);
+        }
         let (is_verbatim, mut start) = (text.len() == span.range().len(), span.start);
         for (at, part) in text.split(NO_BREAK_SPACE).enumerate() {
             if at > 0 {

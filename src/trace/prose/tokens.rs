@@ -43,6 +43,13 @@ pub fn split<'a>(prose: &Prose, lower: &'a str) -> Vec<Token<'a>> {
     let mut bold = prose.bold.iter().peekable();
     let mut at = 0;
     while let Some(first) = text[at..].chars().next() {
+        // Most tokens are small letters before a space.
+        let letters = text.as_bytes()[at..].iter().take_while(|it| it.is_ascii_lowercase()).count();
+        if letters > 0 && text.as_bytes().get(at + letters) == Some(&b' ') {
+            tokens.push(Token { sort: Sort::Word, word: &lower[at..at + letters], range: at..at + letters });
+            at += letters + 1;
+            continue;
+        }
         if first.is_whitespace() {
             at += first.len_utf8();
             continue;

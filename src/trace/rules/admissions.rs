@@ -95,7 +95,9 @@ fn report(findings: &mut Findings, place: &Place, what: &str) {
 fn admission(text: &str) -> Option<&str> {
     // Most comments have none of these, and need no closer look.
     let has_hint = |text: &str| {
-        let hints = text.as_bytes().split(|it| !it.is_ascii_alphabetic()).fold(0, |all, word| all | hint(word));
+        let fold = |it: u8| if (it | 0x20).is_ascii_lowercase() { it | 0x20 } else { 0 };
+        let lower: Vec<u8> = text.bytes().map(fold).collect();
+        let hints = lower.split(|&it| it == 0).fold(0, |all, word| all | hint(word));
         hints == OF_REQUIREMENT | OF_CONTRAST || !text.is_ascii() && text.contains(['仕', '実'])
     };
     if !has_hint(text) {
@@ -187,10 +189,7 @@ const OF_CONTRAST: u8 = 2;
 /// Every admission has a word of each sort, or one that is of both.
 #[rustfmt::skip]
 fn hint(word: &[u8]) -> u8 {
-    let mut lower = [0; "implementation".len()];
-    let Some(lower) = lower.get_mut(..word.len()).filter(|it| it.len() > 1) else { return 0 };
-    lower.iter_mut().zip(word).for_each(|(lower, letter)| *lower = letter | 0x20);
-    match &*lower {
+    match word {
         b"actual" | b"behaviour" | b"behavior" | b"live" | b"implementation" | b"updated" | b"changed" | b"adjusted"
         | b"relaxed" | b"loosened" | b"healed" | b"adapted" | b"modified" => OF_REQUIREMENT | OF_CONTRAST,
         b"ticket" | b"requirement" | b"requirements" | b"spec" | b"specification" | b"story" | b"ac" | b"criterion"

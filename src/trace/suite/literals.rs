@@ -1,5 +1,7 @@
 //! Turns what the model knows of an argument into values.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::Unknown;
 use super::subject::element_in;
 use crate::facts::Node;
@@ -8,7 +10,7 @@ use crate::model::Model;
 use crate::playwright::selector;
 use crate::resolve::{Reads, Value as Known};
 use crate::trace::values::Topic;
-use crate::trace::values::words::{GAP, HOLE, fixed_parts, has_gaps, normal};
+use crate::trace::values::words::{GAP, HOLE, fixed_parts, has_gaps, in_quotes, normal};
 use crate::trace::values::{Element, Form, Kind, Route, Value, pattern};
 
 /// The most values that are taken from one expected object or array.
@@ -34,7 +36,7 @@ pub fn plain<'a>(model: &Model<'a>, given: Known<'a>, at: Node<'a>, is_url: bool
 /// The texts and numbers in a value, at any depth, and why some of it is not known.
 pub fn values<'a>(model: &Model<'a>, given: Known<'a>, at: Node<'a>, sort: Sort) -> (Vec<Value>, Option<Unknown>) {
     let (mut found, mut unknown) = (Vec::new(), None);
-    let mut waiting = vec![(given, "", 0)];
+    let mut waiting: SmallVec<[_; 4]> = smallvec![(given, "", 0)];
     while let Some((given, key, depth)) = waiting.pop().filter(|_| found.len() < MAX_VALUES) {
         let sort = match key {
             "status" | "statusCode" | "code" => Sort::Status,
@@ -118,7 +120,7 @@ fn of_texts(choices: &[&str], shown: &str, sort: Sort, place: Place) -> Option<V
     let value = match (choices, sort) {
         _ if choices.iter().all(is_unknown) => return None,
         (_, Sort::Url | Sort::InUrl) => {
-            Value::new(Kind::Url, choices.iter().map(route).collect(), ["\"", shown, "\""].concat(), place)
+            Value::new(Kind::Url, choices.iter().map(route).collect(), in_quotes(shown), place)
         }
         (_, Sort::Status) if let Some(codes) = statuses(choices) => {
             Value::new(Kind::Status, codes, shown.to_owned(), place)

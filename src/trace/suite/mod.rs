@@ -121,8 +121,8 @@ impl Spec {
         let end = self.comments.partition_point(|it| it.start < extent.end);
         let (mut first, mut next) = (first_inside, extent.start);
         while let Some(comment) = self.comments[..first].last() {
-            let line = self.source.line_span(self.source.line(comment.start));
-            let is_own_line = self.source.slice(Span::new(line.start, comment.start)).trim().is_empty();
+            let before = self.source.slice(Span::new(0, comment.start)).trim_end_matches([' ', '\t', '\u{a0}']);
+            let is_own_line = before.is_empty() || before.ends_with(['\n', '\r']);
             if !is_own_line || !self.source.slice(Span::new(comment.end.min(next), next)).trim().is_empty() {
                 break;
             }
@@ -140,6 +140,7 @@ impl Spec {
     pub fn named_plans(&self) -> impl Iterator<Item = (&str, Place)> {
         self.comments.iter().filter_map(|&comment| {
             let text = self.source.slice(comment);
+            memchr::memchr(b':', text.as_bytes())?;
             let is_label = |line: &&str| line.get(..5).is_some_and(|it| it.eq_ignore_ascii_case("spec:"));
             let line = text.lines().map(|it| it.trim_start_matches(['/', '*', ' ', '\t'])).find(is_label)?;
             let path = document_path(line[5..].trim_start_matches([' ', '\t', '`', '"', '\'']))?;

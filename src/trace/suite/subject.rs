@@ -7,7 +7,6 @@ use crate::model::Model;
 use crate::playwright::Effect;
 use crate::playwright::selector::{self, Engine};
 use crate::resolve::{ApiCall, Expr, Handle, Origin, Value as Known};
-use crate::trace::values::words::split_names;
 use crate::trace::values::{Element, Route, Stance, Topic, Value};
 
 #[derive(Default)]
@@ -27,9 +26,15 @@ pub struct Subject {
 
 /// The element that a selector or a name in code speaks of. Its last word counts most.
 pub fn element_in(name: &str) -> Option<Element> {
-    let mut name = split_names(name);
-    name.make_ascii_lowercase();
-    let found = name.rsplit(|it: char| !it.is_ascii_alphanumeric()).filter_map(Element::named);
+    let named = |word: &[u8]| {
+        let mut lower = [0; "confirmations".len() + 1];
+        let lower = lower.get_mut(..word.len()).filter(|it| it.len() > 1)?;
+        lower.iter_mut().zip(word).for_each(|(lower, letter)| *lower = letter | 0x20);
+        Element::of_bytes(lower)
+    };
+    let words = name.as_bytes().rsplit(|it| !it.is_ascii_alphanumeric());
+    let is_one_word = |left: &u8, right: &u8| !right.is_ascii_uppercase() || !left.is_ascii_lowercase();
+    let found = words.flat_map(|it| it.chunk_by(is_one_word).rev()).filter_map(named);
     found.reduce(|last, earlier| if earlier == Element::Message && last != Element::Control { earlier } else { last })
 }
 
@@ -38,8 +43,7 @@ impl Subject {
         let mut subject = Self::default();
         subject.follow(model, expr, 0);
         let is_name = |node: &Node| matches!(node.kind(), Kind::Ident | Kind::Member) && !is_plumbing(node.name());
-        let names: Vec<&str> = expr.node.subtree().take(24).filter(is_name).map(Node::name).collect();
-        names.iter().for_each(|name| subject.note(name));
+        expr.node.subtree().take(24).filter(is_name).for_each(|it| subject.note(it.name()));
         subject.settle()
     }
 
@@ -206,6 +210,7 @@ impl Subject {
             return;
         }
         self.element = self.element.or_else(|| element_in(words));
+        self.words.reserve(if self.words.is_empty() { 120 } else { 0 });
         self.words.push(' ');
         self.words.push_str(words);
     }

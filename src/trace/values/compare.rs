@@ -23,7 +23,8 @@ pub fn is_same(wanted: &Value, stated: &Value) -> bool {
         return false;
     }
     let (left, right) = (wanted.wording(), stated.wording());
-    if wanted.kind == Kind::Url && !left.is_empty() && !right.is_empty() && !left.meets(right) {
+    let is_apart = || !left.is_empty() && !right.is_empty() && !left.meets(right);
+    if wanted.kind == Kind::Url && is_apart() || are_unrelated_phrases(wanted, stated) {
         return false;
     }
     if let ([Form::Range(low, high)], [Form::Range(from, to)]) = (&wanted.forms[..], &stated.forms[..]) {
@@ -49,14 +50,7 @@ pub fn relate(wanted: &Value, stated: &Value) -> Relation {
     {
         return Relation::Different;
     }
-    // Nearly all pairs are of texts without a word in common. A pattern's dots may have split its words.
-    let are_phrases = wanted.kind == Kind::Text
-        && stated.kind == Kind::Text
-        && wanted.wording().len().min(stated.wording().len()) >= 2;
-    if are_phrases
-        && wanted.wording().shared(stated.wording()) == 0
-        && (wanted.shown.is_ascii() || !stated.shown.starts_with('/'))
-    {
+    if are_unrelated_phrases(wanted, stated) {
         return Relation::Different;
     }
     let of_form = |given: &Form| wanted.forms.iter().map(|it| relate_forms(it, given)).min();
@@ -67,6 +61,14 @@ pub fn relate(wanted: &Value, stated: &Value) -> Relation {
     let Some((best, best_form)) = relations().min_by_key(|&(relation, _)| relation) else { return Relation::Different };
     let is_other = |(relation, form): (Relation, &Form)| relation != Relation::Same && !is_variant(best_form, form);
     if best == Relation::Same && relations().any(is_other) { Relation::Wider } else { best }
+}
+
+/// Nearly all pairs are of texts without a word in common. A pattern's dots may have split its words.
+fn are_unrelated_phrases(wanted: &Value, stated: &Value) -> bool {
+    (wanted.kind, stated.kind) == (Kind::Text, Kind::Text)
+        && wanted.wording().len().min(stated.wording().len()) >= 2
+        && !wanted.wording().meets(stated.wording())
+        && (!stated.shown.starts_with('/') || wanted.shown.is_ascii())
 }
 
 fn is_variant(left: &Form, right: &Form) -> bool {

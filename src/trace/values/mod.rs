@@ -89,15 +89,21 @@ pub enum Element {
 
 impl Element {
     /// The element that a word of a document, a selector or a name in code speaks of.
-    #[rustfmt::skip]
     pub fn named(word: &str) -> Option<Self> {
-        Some(match word.strip_suffix('s').unwrap_or(word) {
-            "message" | "msg" | "error" | "notice" | "banner" | "toast" | "alert" | "warning" | "notification"
-            | "confirmation" | "snackbar" | "flash" | "feedback" | "tooltip" | "hint" => Self::Message,
-            "heading" | "header" | "headline" | "title" | "h1" | "h2" | "h3" => Self::Heading,
-            "button" | "btn" | "link" | "tab" | "option" | "menuitem" | "checkbox" | "radio" | "cta" => Self::Control,
-            "field" | "input" | "textbox" | "searchbox" | "combobox" | "dropdown" | "placeholder" | "column"
-            | "columnheader" => Self::Field,
+        Self::of_bytes(word.as_bytes())
+    }
+
+    #[rustfmt::skip]
+    pub fn of_bytes(word: &[u8]) -> Option<Self> {
+        Some(match word.strip_suffix(b"s").unwrap_or(word) {
+            b"message" | b"msg" | b"error" | b"notice" | b"banner" | b"toast" | b"alert" | b"warning"
+            | b"notification" | b"confirmation" | b"snackbar" | b"flash" | b"feedback" | b"tooltip" | b"hint"
+            => Self::Message,
+            b"heading" | b"header" | b"headline" | b"title" | b"h1" | b"h2" | b"h3" => Self::Heading,
+            b"button" | b"btn" | b"link" | b"tab" | b"option" | b"menuitem" | b"checkbox" | b"radio" | b"cta"
+            => Self::Control,
+            b"field" | b"input" | b"textbox" | b"searchbox" | b"combobox" | b"dropdown" | b"placeholder"
+            | b"column" | b"columnheader" => Self::Field,
             _ => return None,
         })
     }
@@ -168,9 +174,9 @@ impl Value {
     /// A text, which is a number if it holds nothing else. `text` may hold gaps and holes, which `shown` spells out.
     pub fn text(text: &str, shown: &str, place: Place) -> Self {
         // A plan that quotes code writes a line break as `\n`, which `C:\new` is not.
-        let is_broken = text.contains("\\n") && !text.contains(":\\");
+        let is_broken = words::has_byte(text, b'\\') && text.contains("\\n") && !text.contains(":\\");
         let normal = if is_broken { words::normal(&text.replace("\\n", " ")) } else { words::normal(text) };
-        let shown = ["\"", shown, "\""].concat();
+        let shown = words::in_quotes(shown);
         match normal.starts_with(|it: char| it.is_ascii_digit()).then(|| normal.parse()) {
             Some(Ok(number)) => {
                 let element = if text.contains(is_currency) { Element::Amount } else { Element::Unknown };
@@ -222,7 +228,9 @@ impl Value {
     }
 
     pub fn is_rate(&self) -> bool {
-        self.kind == Kind::Number && ["%", "percent", "per cent"].iter().any(|it| self.shown.contains(it))
+        self.kind == Kind::Number
+            && self.shown.contains(['%', 'p'])
+            && ["%", "percent", "per cent"].iter().any(|it| self.shown.contains(it))
     }
 
     pub fn texts(&self) -> impl Iterator<Item = &str> {
@@ -242,7 +250,7 @@ impl Value {
     /// Whether invalid bytes in its file have cost it a character.
     pub fn is_damaged(&self) -> bool {
         // Its first byte is rare, and quicker to look for.
-        memchr::memchr(0xEF, self.shown.as_bytes()).is_some() && self.shown.contains(char::REPLACEMENT_CHARACTER)
+        words::has_byte(&self.shown, 0xEF) && self.shown.contains(char::REPLACEMENT_CHARACTER)
     }
 }
 

@@ -124,6 +124,12 @@ impl Route {
         if !stated.open_start && !stated.open_end {
             return Relation::Different;
         }
+        // Most pairs have nothing in common, which shows without putting either together.
+        let is_nowhere =
+            |it: &String| !has_gaps(it) && !wanted.iter().any(|own| own.len() >= it.len() && own.contains(it));
+        if given.iter().any(is_nowhere) {
+            return Relation::Different;
+        }
         let (whole, part) = (wanted.join("/"), given.join("/"));
         let is_within = match (stated.open_start, stated.open_end) {
             (true, true) => fixed_parts(&part).all(|it| whole.contains(it)),

@@ -19,7 +19,7 @@ pub fn is_unspaced(character: char) -> bool {
 
 /// Marks that are frequent enough to be worth telling without Unicode's tables.
 fn is_common_mark(character: char) -> bool {
-    matches!(character, '–' | '—' | '‘' | '’' | '“' | '”' | '→' | '、' | '。' | '「' | '」')
+    matches!(character, '–' | '—' | '‘' | '’' | '“' | '”' | '→' | '、' | '。' | '「' | '」' | '\u{2500}'..='\u{257F}')
 }
 
 pub fn is_word_character(character: char) -> bool {
@@ -37,34 +37,21 @@ pub fn normal(text: &str) -> String {
 
 /// The quick way, for ASCII with typographic marks, in which no number has separators or runs into a word.
 fn of_plain(text: &str) -> Option<String> {
-    const FOLDED: [u8; 256] = {
-        let (mut folded, mut byte) = ([b' '; 256], b'0');
-        while byte <= b'z' {
-            if byte.is_ascii_alphanumeric() {
-                folded[byte as usize] = byte.to_ascii_lowercase();
-            }
-            byte += 1;
-        }
-        folded
-    };
-    if !text.is_ascii() && !text.chars().all(|it| it.is_ascii() || is_common_mark(it)) {
+    let mut others = text.bytes().enumerate().filter(|it| it.1 >= 0xC0);
+    if !text.is_ascii() && !others.all(|(at, _)| text[at..].starts_with(is_common_mark)) {
         return None;
     }
-    let (bytes, mut normal) = (text.as_bytes(), text.as_bytes().to_vec());
-    let (mut length, mut last) = (0, b' ');
-    for (at, &byte) in bytes.iter().enumerate() {
-        let byte = FOLDED[usize::from(byte)];
-        if last.is_ascii_digit()
-            && (byte.is_ascii_lowercase() || byte == b' ' && bytes.get(at + 1).is_some_and(u8::is_ascii_digit))
-        {
-            return None;
-        }
-        // A second space is written over, since a branch at the end of each word would be mispredicted.
-        normal[length] = byte;
-        length += usize::from((byte != b' ') | (last != b' '));
-        last = byte;
+    // Without a branch, this is vectorised.
+    let fold = |it: u8| if (it | 0x20).is_ascii_lowercase() | it.is_ascii_digit() { it | 0x20 } else { b' ' };
+    let mut normal: Vec<u8> = text.bytes().map(fold).collect();
+    let runs_on =
+        |at: usize| matches!(normal[at..], [b'0'..=b'9', b'a'..=b'z', ..] | [b'0'..=b'9', b' ', b'0'..=b'9', ..]);
+    if normal.iter().fold(false, |any, it| any | it.is_ascii_digit()) && (0..normal.len()).any(runs_on) {
+        return None;
     }
-    normal.truncate(length.saturating_sub(usize::from(last == b' ')));
+    let mut last = b' ';
+    normal.retain(|&it| it.max(std::mem::replace(&mut last, it)) != b' ');
+    normal.pop_if(|it| *it == b' ');
     String::from_utf8(normal).ok()
 }
 
@@ -170,7 +157,13 @@ pub fn has_phrase(text: &str, phrase: &str) -> bool {
 
 /// Whether a [`normal`] text holds one of some phrases, which are separated by `|`.
 pub fn has_any(text: &str, phrases: &str) -> bool {
-    each_phrase(phrases).any(|phrase| has_phrase(text, phrase))
+    // A bit for the first two letters of each word rules out most phrases without a search.
+    let bit = |first: u8, second: u8| 1_u128 << (first.wrapping_mul(11).wrapping_add(second) % 128);
+    let bytes = text.as_bytes();
+    let start = |at: usize| bytes.get(at).map_or(0, |&it| bit(it, bytes.get(at + 1).copied().unwrap_or(b' ')));
+    let starts = (0..bytes.len()).filter(|&at| bytes[at] == b' ').fold(start(0), |all, at| all | start(at + 1));
+    let may_be_there = |it: &&str| !matches!(it.as_bytes(), &[first, second, ..] if starts & bit(first, second) == 0);
+    each_phrase(phrases).filter(may_be_there).any(|phrase| has_phrase(text, phrase))
 }
 
 /// The phrases of a list that is separated by `|`. They are too short for `str::split` to be quick.
@@ -184,7 +177,12 @@ pub fn each_phrase(phrases: &str) -> impl Iterator<Item = &str> {
 
 /// Whether a text may hold a gap or a hole, going by the first byte that they share.
 pub fn has_gaps(text: &str) -> bool {
-    !text.is_ascii() && text.as_bytes().contains(&GAP_LEAD)
+    has_byte(text, GAP_LEAD)
+}
+
+/// On a short text this is quicker than a search, which takes long to set up.
+pub fn has_byte(text: &str, byte: u8) -> bool {
+    text.bytes().fold(false, |any, it| any | (it == byte))
 }
 
 /// The stretches of a [`normal`] text between its gaps and holes.
@@ -196,7 +194,11 @@ pub fn fixed_parts(text: &str) -> impl Iterator<Item = &str> {
         rest = end.map(|(_, at)| &text[at + GAP.len_utf8()..]);
         Some(end.map_or(text, |(_, at)| &text[..at]))
     });
-    parts.map(str::trim).filter(|part| !part.is_empty())
+    parts.map(str::trim_ascii).filter(|part| !part.is_empty())
+}
+
+pub fn in_quotes(text: &str) -> String {
+    String::with_capacity(text.len() + 2) + "\"" + text + "\""
 }
 
 /// Puts a space between the words of `camelCase`.

@@ -73,6 +73,11 @@ impl Id {
         self.parts.trim_end_matches(|it: char| it.is_ascii_digit() || it == '.')
     }
 
+    /// All but its last number: `BR-CHK` for `BR-CHK-01`.
+    fn lead(&self) -> String {
+        self.parts.rsplit_once('.').map_or(&*self.parts, |it| it.0).replace('.', "-")
+    }
+
     pub fn number(&self) -> Option<u32> {
         self.parts.rsplit('.').next()?.parse().ok()
     }
@@ -297,11 +302,10 @@ pub fn listed(prose: &Prose, source: &Arc<Source>) -> Vec<Mention> {
         let place = Place::new(source, prose.span_of(range));
         let is_range =
             matches!(&*joiner.trim().to_lowercase(), "-" | "–" | ".." | "..." | "…" | "to" | "through" | "~");
-        let first =
-            mentions.last().filter(|it| is_range && it.id.family() == id.family()).and_then(|it| it.id.number());
+        let first = mentions.last().filter(|it| is_range && it.id.lead() == id.lead()).and_then(|it| it.id.number());
         let between = first.zip(id.number()).filter(|(first, last)| last.saturating_sub(*first) <= MAX_RANGE);
         let skipped = between.into_iter().flat_map(|(first, last)| first.saturating_add(1)..last);
-        let skipped: Vec<Id> = skipped.map(|number| Id::new(&format!("{}-{number}", id.family()))).collect();
+        let skipped: Vec<Id> = skipped.map(|number| Id::new(&format!("{}-{number}", id.lead()))).collect();
         mentions.extend(skipped.into_iter().chain([id]).map(|id| Mention { id, place: place.clone() }));
     };
     let (mut end, mut family) = (0, "AC".to_owned());
@@ -334,6 +338,9 @@ pub fn listed(prose: &Prose, source: &Arc<Source>) -> Vec<Mention> {
         let id = if id.written.starts_with('#') { Id::new(&format!("AC-{}", &id.written[1..])) } else { id };
         if id.is_criterion() {
             id.family().clone_into(&mut family);
+        } else if id.parent().is_some() && id.inner().is_empty() {
+            // `US5-1, 2` goes on counting within story 5.
+            family = id.lead();
         }
         match id.inner() {
             inner if inner.len() == 2 => inner.into_iter().for_each(|id| add(id, range.clone(), "")),

@@ -49,7 +49,8 @@ impl Column {
         let name = normal(name);
         let has = |phrases| has_any(&name, phrases);
         match labels::exact(&name) {
-            _ if has("current|today|actual|old|observed") => Self::Today,
+            // A plan that expects what it has observed is the very one to hold against its ticket.
+            _ if has("current|today|actual|old|observed") && !name.starts_with("expected result") => Self::Today,
             _ if has("example|examples|sample") || has("count|total|number") && has("acs|criteria") => Self::Aside,
             _ if has("ac|acs|covers|criterion|criteria") && !has("success|pass") => Self::Covers,
             _ if has("id|key|code|コ ー ド") && !has("status|http|response") || matches!(&*name, "" | "no") => {
@@ -65,10 +66,10 @@ impl Column {
             Some(Label::File) => Self::File,
             Some(Label::Expected) => Self::Expected,
             Some(Label::Steps) => Self::Steps,
-            _ if has("expected|then|status|response|redirect|destination|ス テ ー タ ス|遷 移 先") => {
+            _ if has("expected|asserts|verifies|then|status|response|redirect|destination|ス テ ー タ ス|遷 移 先") => {
                 Self::Expected
             }
-            _ if has("steps|given|when|situation|input|condition|trigger|data|value") => Self::Steps,
+            _ if has("step|steps|given|when|situation|input|condition|trigger|data|value") => Self::Steps,
             Some(Label::Aside | Label::Excluded) => Self::Aside,
             _ if has("scenario|scenarios|title|test|tests|case|cases|name|description|summary") => Self::Title,
             _ => Self::Other,

@@ -117,7 +117,9 @@ impl Hearing<'_> {
             (wanted.wording().shared(stated.wording()), wanted.wording().likeness(stated.wording()));
         let is_outcome = stated.moment == Moment::Outcome;
         if fit == Fit::Clash || standing == Standing::Borrowed {
-            return None;
+            // A choice that is the very phrase says what it is about, wherever the test looks for it.
+            let is_widened = wanted.wording().len() > 1 && is_widened_phrase(wanted, stated);
+            return is_widened.then_some((Change::Widened, 0.5));
         }
         // A status that changes from one value to another rightly has the first on the way.
         if standing == Standing::Outdated
@@ -248,6 +250,12 @@ impl Hearing<'_> {
             && !self.is_other_case(demand)
             && !self.is_sibling(demand, stated)
     }
+}
+
+/// Whether one of a value's choices is the demanded text, no more and no less, and another is not.
+pub(super) fn is_widened_phrase(wanted: &Value, stated: &Value) -> bool {
+    let is_it = |it: &str| wanted.texts().flat_map(fixed_parts).eq(fixed_parts(it));
+    stated.forms.len() > 1 && stated.texts().any(is_it) && relate(wanted, stated) == Relation::Wider
 }
 
 fn first_word(value: &Value) -> Option<&str> {

@@ -78,7 +78,7 @@ impl<'a> Court<'a> {
     fn against_scenario(&self, test: &'a Test, (part, by): (Part, By), tickets: &Hearing<'a>) -> Verdicts<'a> {
         let (plan, aim) = (&self.library.plans[part.0], if by.is_weak() { Aim::Whole } else { Aim::Named });
         let scenario = &plan.scenarios[part.1];
-        let is_given = |it: &&Value| it.kind != Kind::Text || it.basis != Basis::Described;
+        let is_given = |it: &&Value| it.kind != Kind::Text || it.basis != Basis::Described && !it.is_placeholder();
         let demands = scenario.values().filter(is_given).map(|it| Demand::new(it, part, aim, scenario, &plan.document));
         let asides = tickets.demands.iter().map(|it| it.value).chain(tickets.asides.iter().copied());
         let mut hearing = Hearing::new(demands.collect(), asides.collect(), claims(test), &test.title);

@@ -1,5 +1,6 @@
 //! Conflicts between statuses, URLs and numbers. These have no wording, so their place must say what they are about.
 
+use super::cases::SUCCESS;
 use super::conflict::Conflict;
 use super::hearing::Hearing;
 use super::labels::ANY_THING;
@@ -30,6 +31,7 @@ impl Hearing<'_> {
         let is_placed = stated.moment == Moment::Outcome || request == Some(true) || wanted.moment == Moment::Midway;
         let (change, is_sure) = match (relate(wanted, stated), demand.aim) {
             _ if request == Some(false) => return None,
+            (relation, Aim::Whole) if self.is_its_only_success(demand, stated) => (Change::of(relation), true),
             (Relation::Wider, Aim::Whole) => {
                 let is_listed = stated.forms.contains(&wanted.forms[0]);
                 (
@@ -68,6 +70,21 @@ impl Hearing<'_> {
         is_sure.then_some((change, 0.5 + f32::from(signs) / 4.0))
     }
 
+    /// A ticket about one request gives one status for success, and whatever ends in success is about that.
+    fn is_its_only_success(&self, demand: &Demand, stated: &Value) -> bool {
+        let is_success =
+            |it: &Value| it.kind == Kind::Status && it.forms.iter().all(|it| it.range().is_some_and(|it| it.1 < 400.0));
+        let known = self.demands.iter().map(|it| it.value).chain(self.asides.iter().copied());
+        !self.is_of_scenario
+            && demand.value.stance == Stance::Expected
+            && is_success(demand.value)
+            && is_success(stated)
+            && stated.moment == Moment::Outcome
+            && self.title.meets(&SUCCESS.with(&Topic::of(&demand.document.title)))
+            && known.filter(|it| is_success(it)).all(|it| it.forms == demand.value.forms)
+            && !self.is_other_case(demand)
+    }
+
     pub(super) fn of_urls(
         &self,
         demand: &Demand,
@@ -85,6 +102,12 @@ impl Hearing<'_> {
         let is_pathless = stated.forms.iter().all(|it| matches!(it, Form::Route(route) if route.is_pathless()));
         let is_final = stated.moment == Moment::Outcome;
         let is_new = standing != Standing::Borrowed;
+        let is_cut_from = |it: &Demand| {
+            it.aim == Aim::Named
+                && it.value.kind == Kind::Url
+                && it.value.wording() == stated.wording()
+                && relate(it.value, stated) == Relation::Fragment
+        };
         let is_journey = || self.demands.iter().any(|it| it.aim == Aim::Named && it.owner > demand.owner);
         let (change, is_sure) = match (relate(wanted, stated), demand.aim) {
             (Relation::Wider, aim) => (
@@ -98,6 +121,8 @@ impl Hearing<'_> {
                 return None;
             }
             (_, Aim::Whole) => (Change::Replaced, standing == Standing::Outdated),
+            // A part of the URL of another of the test's criteria is about that one.
+            _ if self.demands.iter().any(is_cut_from) => return None,
             (_, aim) => {
                 let is_placed = if wanted.moment == Moment::Midway {
                     !is_final || likeness > 0.0
@@ -128,6 +153,7 @@ impl Hearing<'_> {
         let is_bare = stated.element == Element::Unknown && !stated.shown.starts_with('"');
         let is_sure = match stated.kind {
             _ if is_rate && (stated.is_rate() || stated.shown.contains('%')) => same_thing(wanted, stated),
+            Kind::Text if is_rate && !stated.wording().has_any("percent cent") => false,
             Kind::Text if wanted.element == Element::Amount => {
                 (stated.shown.contains(is_currency) || CURRENCY_CODES.iter().any(|it| stated.shown.contains(it)))
                     && same_thing(wanted, stated)

@@ -104,9 +104,4 @@ fn is_wording(value: &Value) -> bool {
 
 fn is_code(value: &Value) -> bool {
     value.shown.contains(['_', '=', '(', '`', '*', '/', '@'])
-        || value.shown.split([' ', '"']).filter(|it| is_keyword(it)).count() > 1
-}
-
-fn is_keyword(word: &str) -> bool {
-    matches!(word, "SELECT" | "INSERT" | "INTO" | "CREATE" | "ALTER" | "TABLE" | "INDEX" | "ON" | "DO" | "IS" | "NULL")
 }

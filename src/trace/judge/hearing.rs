@@ -1,6 +1,7 @@
 //! Sets the values that are demanded of one scenario or test against those that it states.
 
 use super::atlas::Atlas;
+use super::conflict::is_widened_phrase;
 use super::meeting::meets;
 use super::shape::is_message;
 use super::standing::Standing;
@@ -93,6 +94,19 @@ impl<'a> Hearing<'a> {
         }
     }
 
+    /// To allow another criterion's very message, among other texts, is to be about that criterion too.
+    fn heed_choices(&mut self) {
+        for claim in self.claims.iter().filter(|it| it.value.forms.len() > 1 && it.value.stance == Stance::Expected) {
+            let is_it = |it: &&mut Demand| {
+                it.aim == Aim::Elsewhere
+                    && it.value.is_required()
+                    && is_message(it.value)
+                    && is_widened_phrase(it.value, claim.value)
+            };
+            self.demands.iter_mut().filter(is_it).for_each(|it| it.aim = Aim::Whole);
+        }
+    }
+
     /// To end on a criterion's message is to be about the rest of its sentence too.
     fn heed_messages(&mut self, fates: &[Option<Fate>]) {
         for (at, fate) in fates.iter().enumerate() {
@@ -117,6 +131,7 @@ impl<'a> Hearing<'a> {
     pub fn decide(mut self, atlas: &Atlas) -> Verdicts<'a> {
         if !self.is_of_scenario {
             self.heed_quotations();
+            self.heed_choices();
         }
         self.drop_far_values();
         if self.demands.is_empty() {

@@ -72,7 +72,7 @@ impl<'a> Hearing<'a> {
 
     /// A message may be asserted a piece at a time.
     fn met_in_parts(&self, wanted: &Value) -> Option<Claim<'a>> {
-        if wanted.kind != Kind::Text || wanted.element == Element::Control || self.claims.len() < 2 {
+        if wanted.kind != Kind::Text || wanted.element == Element::Control || wanted.wording().len() < 2 {
             return None;
         }
         let is_template = wanted.texts().any(has_gaps);

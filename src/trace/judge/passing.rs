@@ -76,7 +76,7 @@ impl<'a> Hearing<'a> {
                     && wanted.subject.shared(&stated.subject) >= 2
                     && self.round(claim) == self.round(met)
             }
-            (Kind::Number, Change::Widened) if is_among_choices(wanted, stated) => self.round(claim) == self.round(met),
+            (Kind::Number, Change::Widened) if is_among_choices(wanted, stated) => self.round(claim) >= self.round(met),
             (Kind::Number, _) => wanted.subject.shared(stated.wording()) >= 2,
             (Kind::Status, _) => is_same_request(demand, claim) == Some(true),
             _ => stated.moment == Moment::Outcome,

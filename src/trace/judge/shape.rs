@@ -27,7 +27,7 @@ pub fn fit(wanted: &Value, stated: &Value) -> Fit {
     use Element::{Heading, Message, Title, Unknown};
     let is_long = |text: &str| fixed_parts(text).flat_map(|it| it.split(' ')).count() > 3;
     let is_code_for_text = |code: &Value, text: &Value| {
-        is_error_code(code)
+        (is_error_code(code) || is_identifier(code))
             && (text.texts().any(is_long) || text.shown.contains(' ') && !code.wording().meets(text.wording()))
     };
     match (wanted.element, stated.element) {
@@ -45,6 +45,11 @@ pub fn fit(wanted: &Value, stated: &Value) -> Fit {
 /// `LOAN_OVERDUE`, which a response has beside its message.
 pub fn is_error_code(value: &Value) -> bool {
     value.shown.bytes().all(|it| matches!(it, b'A'..=b'Z' | b'_' | b'"')) && value.shown.contains('_')
+}
+
+/// `loan_renewed`
+fn is_identifier(value: &Value) -> bool {
+    value.shown.bytes().all(|it| matches!(it, b'a'..=b'z' | b'_' | b'"')) && value.shown.contains('_')
 }
 
 /// Whether a value is called a message, or reads like one.

@@ -6,6 +6,7 @@ use super::hearing::Hearing;
 use super::meeting::{is_equal, meets};
 use super::shape::is_slashed;
 use super::{Aim, Claim, Demand};
+use crate::trace::values::words::HOLE;
 use crate::trace::values::{Basis, Element, Form, Kind, Moment, Relation, Stance, Value, relate};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -17,6 +18,11 @@ pub enum Standing {
     /// Another criterion demands it.
     Borrowed,
     Explained,
+}
+
+/// A name that the test has put together, as from the time, is its own wherever it turns up.
+fn is_made_up(input: &Value) -> bool {
+    input.wording().len() > 1 && input.texts().any(|it| it.contains(HOLE))
 }
 
 impl Hearing<'_> {
@@ -79,7 +85,8 @@ impl Hearing<'_> {
             it.value.stance == Stance::Input
                 && it.value.element != Element::Control
                 && may_echo()
-                && is_equal(it.value, stated)
+                && (is_equal(it.value, stated)
+                    || is_made_up(it.value) && it.value.wording().is_within(stated.wording()))
         };
         let is_open_ended =
             stated.stance == Stance::Limit && matches!(stated.forms[..], [Form::Range(_, f64::INFINITY)]);

@@ -183,8 +183,8 @@ impl Reader<'_> {
         if let Some((element, content)) = marked_up(text) {
             return Value { element, ..Value::text(&with_gaps(content), content, place) };
         }
-        let text =
-            text.strip_prefix('"').and_then(|it| it.strip_suffix('"')).filter(|it| !it.contains('"')).unwrap_or(text);
+        let inside = |mark| text.strip_prefix(mark)?.strip_suffix(mark).filter(|it| !it.contains(mark));
+        let text = inside('"').unwrap_or(text);
         let mut value = Value::text(&with_gaps(text), text, place);
         if value.kind == Kind::Text {
             value.element = self.element(index);
@@ -206,7 +206,9 @@ impl Reader<'_> {
                 is_code(text)
                     || is_one_word && next == "header" && text.contains('-')
                     || is_identifier
-                    || is_one_word && !text.starts_with(char::is_uppercase) && !is_assigned(previous)
+                    || is_one_word
+                        && !text.starts_with(char::is_uppercase)
+                        && (!is_assigned(previous) || previous == "updates")
             }
             Sort::Bold
                 if !is_announced
@@ -223,6 +225,7 @@ impl Reader<'_> {
         };
         // In `"Total" shows "3"` the first only says where the second is.
         let verb = index + 1 + usize::from(Element::named(next).is_some());
+        let verb = verb + usize::from(matches!(self.word(verb), "should" | "must" | "shall"));
         let is_subject = cue(self.word(verb)) == Cue::Display
             && !matches!(self.word(verb), "appear" | "appears" | "shown" | "displayed")
             && self
@@ -399,11 +402,28 @@ fn first_word(text: &str) -> String {
     text.split_whitespace().next().unwrap_or_default().to_lowercase()
 }
 
-/// Selectors, calls, requests, commands and file names.
+#[rustfmt::skip]
+fn is_sql(word: &str) -> bool {
+    matches!(
+        word,
+        "SELECT" | "FROM" | "WHERE" | "INSERT" | "INTO" | "CREATE" | "ALTER" | "TABLE" | "INDEX" | "ON" | "DO" | "IS" | "NOT"
+            | "NULL" | "FOREIGN" | "PRIMARY" | "KEY" | "CASCADE" | "UNIQUE"
+    )
+}
+
+/// Selectors, calls, formulas, types, queries, requests, commands and file names.
 fn is_code(text: &str) -> bool {
     let is_identifier = |it: &str| it.starts_with(char::is_alphabetic) && !it.contains(' ');
-    let is_file = !text.contains(' ') && text.trim_end_matches('.').contains(['.', '/']) && !text.contains('@');
+    let is_media_type = ["application/", "text/", "image/"].iter().any(|it| text.starts_with(it));
+    let is_file = !text.contains([' ', '@']) && text.trim_end_matches('.').contains(['.', '/']) && !is_media_type;
+    let is_statement = text.split(' ').filter(|it| is_sql(it)).count() > 1;
+    let is_formula =
+        text.starts_with(char::is_lowercase) && [" > ", " < ", " + ", " * "].iter().any(|it| text.contains(it));
     text.contains(['=', '\\'])
+        || is_statement
+        || is_formula
+        || text.contains("' | '")
+        || text.starts_with('(') && text.contains('_')
         || text.contains("{ ")
         || text
             .split_once('(')

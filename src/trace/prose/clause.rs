@@ -67,7 +67,7 @@ impl Reader<'_> {
                     if !is_list && clause.stance == Stance::Input {
                         *clause = Clause::opening(self.voice, index + 1);
                     }
-                } else if !is_list && self.voice == Voice::Requirement && is_over(clause, self.tokens, index) {
+                } else if !is_list && self.voice != Voice::Step && is_over(clause, self.tokens, index) {
                     *clause = Clause::opening(self.voice, index + 1);
                 } else if !is_list && self.tokens[index].word != ":" {
                     clause.negation = None;
@@ -167,7 +167,9 @@ impl Reader<'_> {
                 *clause = Clause { is_condition, ..Clause::opening(Voice::Step, index) };
                 clause.is_condition |= matches!(word, "when" | "if" | "while") && has_comma(&self.tokens[index..]);
             }
-            Cue::Requisite if !is_aside => *clause = Clause::opening(Voice::Step, index),
+            Cue::Requisite if !is_aside => {
+                *clause = Clause { is_condition: false, ..Clause::opening(Voice::Step, index) }
+            }
             Cue::Action if !is_aside => (clause.stance, clause.is_display) = (Stance::Input, false),
             Cue::Demand if clause.stance != Stance::Mentioned => {
                 let start = clause.start;
@@ -184,7 +186,9 @@ impl Reader<'_> {
             }
             Cue::Example => clause.stance = Stance::Mentioned,
             Cue::Today => clause.stance = Stance::Outdated,
-            Cue::Negation if [previous, word] == ["(", "not"] => clause.negation = Some(Negation::OfVerb),
+            Cue::Negation if word == "not" && matches!(previous, "(" | "," | "—" | "–") => {
+                clause.negation = Some(Negation::OfVerb)
+            }
             Cue::Negation if word == "without" => clause.negation = Some(Negation::Lack),
             Cue::Negation => clause.negation = Some(Negation::Near),
             Cue::Other if matches!(word, "but" | "instead") && next != "of" => {

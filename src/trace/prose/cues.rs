@@ -113,7 +113,7 @@ pub fn is_unit(word: &str) -> bool {
         word.strip_suffix('s').unwrap_or(word),
         "%" | "percent" | "second" | "sec" | "m" | "" | "millisecond" | "minute" | "min" | "hour" | "day" | "week"
             | "month" | "year" | "character" | "char" | "digit" | "letter" | "time" | "attempt" | "px" | "pixel" | "kb"
-            | "mb" | "gb" | "decimal" | "click" | "step" | "point"
+            | "mb" | "gb" | "g" | "kg" | "l" | "ml" | "mm" | "cm" | "km" | "lb" | "oz" | "decimal" | "click" | "step" | "point"
     )
 }
 

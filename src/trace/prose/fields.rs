@@ -18,20 +18,23 @@ pub struct Field<'t> {
     pub kind: Kind,
 }
 
-/// Those of `{ "error": "Not found" }`, of one line of such an object, or of `paid: true`.
+/// Those of `{ "error": "Not found" }`, of one line of such an object, or of `paid: true` and `size = 6`.
 pub fn fields(text: &str) -> impl Iterator<Item = Field<'_>> {
     let is_object = text.starts_with(['{', '"']);
     let is_pair =
         text.starts_with(char::is_lowercase) && ["\"", "'", "true", "false"].iter().any(|it| text.ends_with(it));
-    text.match_indices(':').filter(move |_| is_object || is_pair).filter_map(move |(at, _)| {
+    let is_assignment = text.starts_with(char::is_lowercase) && text.contains(" = ") && text.split(' ').count() == 3;
+    let signs = text.match_indices(if is_assignment { '=' } else { ':' });
+    signs.filter(move |_| is_object || is_pair || is_assignment).filter_map(move |(at, _)| {
         let rest = text[at + 1..].trim_start();
         let quoted = quotation(rest, false).map(|it| (Kind::Text, it.0));
         let flag = || ["true", "false"].iter().find(|it| rest.starts_with(**it)).map(|it| (Kind::Flag, 0..it.len()));
         let digits = rest.bytes().take_while(|it| it.is_ascii_digit() || *it == b'.').count();
         let number = || (digits > 0).then_some((Kind::Number, 0..digits));
         let ((kind, content), start) = (quoted.or_else(flag).or_else(number)?, text.len() - rest.len());
-        let mut before =
-            text[..at].trim_end_matches(['"', '\'']).rsplitn(2, |it: char| !it.is_ascii_alphanumeric() && it != '_');
+        let mut before = text[..at]
+            .trim_end_matches(['"', '\'', ' '])
+            .rsplitn(2, |it: char| !it.is_ascii_alphanumeric() && it != '_');
         let name = before.next().filter(|_| before.next().is_none() || is_object)?;
         Some(Field { name, content: start + content.start..start + content.end, kind })
     })

@@ -170,6 +170,10 @@ impl Reader<'_> {
                 ),
                 _ => false,
             };
+        // In another language there is no telling a noun from the word after a status or a date.
+        if !self.is_ascii && stance == Stance::Expected && self.is_foreign() {
+            return Some(Value { basis: Basis::Suggested, ..value });
+        }
         Some(if is_extent || is_made || is_setting {
             Value { stance: Stance::Expected, basis: Basis::Suggested, ..value }
         } else {
@@ -183,6 +187,12 @@ impl Reader<'_> {
         cue(self.word(index)) == Cue::Display
             && self.word(index).ends_with('s')
             && (is_last || matches!(self.word(index + 1), "." | "," | ";" | "are" | "per" | "in" | "on" | "remain"))
+    }
+
+    /// Whether the sentence has small letters that English lacks, outside its quotations.
+    fn is_foreign(&self) -> bool {
+        let is_accented = |it: char| !it.is_ascii() && it.is_lowercase();
+        self.tokens.iter().take(80).filter(|it| it.word.contains(is_accented)).count() > 1
     }
 
     fn predicate_after(&self, index: usize) -> bool {

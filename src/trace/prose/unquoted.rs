@@ -27,6 +27,7 @@ pub fn announced(before: &[Token]) -> Option<Element> {
         }
         "read" | "reads" | "say" | "says" | "saying" | "reading" => noun(),
         "be" | "is" | "exactly" | "displayed" | "shown" | "appears" | "appear" if has_colon => noun(),
+        "equal" | "equals" => noun().map(|it| if it == Element::Field { Element::Unknown } else { it }),
         "be" | "is" => before.iter().rev().take(3).find_map(|it| text_of(it.word)),
         "show" | "shows" | "display" | "displays" | "see" | "sees" if has_colon => noun().or(Some(Element::Unknown)),
         "text" | "wording" | "copy" if has_colon => noun().or(Some(Element::Message)),

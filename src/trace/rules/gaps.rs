@@ -14,8 +14,7 @@ use crate::trace::documents::ids::Id;
 use crate::trace::judge::{Demand, Fate, Origin, Origins};
 use crate::trace::links::{By, Part};
 use crate::trace::suite::State;
-use crate::trace::values::words::fixed_parts;
-use crate::trace::values::{Kind, Stance, Value};
+use crate::trace::values::{Kind, Stance};
 
 pub static UNASSERTED_REQUIREMENT: Rule = rule! {
     name: "unasserted-requirement",
@@ -120,9 +119,8 @@ fn unasserted<'a>(
     seen: &mut FxHashSet<(usize, &'a str)>,
 ) {
     let Evidence { project, coverage, judgement, .. } = evidence;
-    // `<message>` is all placeholder.
-    let is_given = |it: &Value| it.kind != Kind::Text || it.texts().flat_map(fixed_parts).next().is_some();
-    let values = project.criterion(part).values().filter(|it| it.is_required() && !it.is_damaged() && is_given(it));
+    let values =
+        project.criterion(part).values().filter(|it| it.is_required() && !it.is_damaged() && !it.is_placeholder());
     // A document without a key describes the whole application: any test at all may be the one to check its URLs.
     let is_named = !project.criterion(part).is_general || !coverage.tickets[part.0].criteria[part.1].tests.is_empty();
     let is_ticket = project.library.tickets[part.0].key.is_some();

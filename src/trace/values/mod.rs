@@ -247,6 +247,11 @@ impl Value {
         self.kind == Kind::Text && self.texts().all(str::is_empty)
     }
 
+    /// Whether it is a text of which no word is given: `<id>`, or `/\w+/`.
+    pub fn is_placeholder(&self) -> bool {
+        self.kind == Kind::Text && self.texts().flat_map(words::fixed_parts).next().is_none()
+    }
+
     /// Whether invalid bytes in its file have cost it a character.
     pub fn is_damaged(&self) -> bool {
         // Its first byte is rare, and quicker to look for.

@@ -78,8 +78,12 @@ pub fn of_scenarios(scenarios: Vec<Scenario>) -> Vec<Criterion> {
 impl<'a> Reader<'a> {
     fn take(&mut self, index: usize) {
         let block = &self.blocks[index];
-        let label =
-            block.label.filter(|_| index > 0 || block.shape != Shape::Heading(1) || block.prose.text.len() < 24);
+        // `# Design: Checkout` is the document's title, and does not make all of it a note on design.
+        let is_title = |&(_, end): &(Label, usize)| {
+            index == 0 && matches!(block.shape, Shape::Heading(_)) && end < block.prose.text.len()
+                || index == 0 && block.shape == Shape::Heading(1) && end >= 24
+        };
+        let label = block.label.filter(|it| !is_title(it));
         let is_whole = label.is_some_and(|it| it.1 == block.prose.text.len());
         let label = label.map(|it| it.0);
         self.inline.take_if(|it| block.depth <= it.0);

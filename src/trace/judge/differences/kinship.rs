@@ -45,7 +45,9 @@ pub fn kinship(planned: &Value, asserted: &Value) -> Kinship {
         {
             weaker(Side::Plan, Change::Widened)
         }
-        (Relation::Wider, _) if planned.kind == Kind::Text => weaker(Side::Test, Change::Widened),
+        (Relation::Wider, _) if planned.kind == Kind::Text && !asserted.is_placeholder() => {
+            weaker(Side::Test, Change::Widened)
+        }
         (Relation::Fragment, _) if adds_words(planned, asserted) && !asserted.wording().is_empty() => {
             weaker(Side::Test, Change::Truncated)
         }

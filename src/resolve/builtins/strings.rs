@@ -58,9 +58,11 @@ impl<'a> Resolver<'a> {
     }
 
     fn replace(&self, text: &'a Text<'a>, is_global: bool, call: Expr<'a>) -> Option<Value<'a>> {
-        // Neither `$1` nor a function is worked out.
-        let replacement =
-            Some(self.argument(call, 1)).filter(|it| it.text().is_none_or(|text| !text.value.contains('$')))?;
+        let replacement = self.argument(call, 1);
+        // `\\$&` escapes a text for a pattern. Neither `$1` nor a function is worked out.
+        let before_match = replacement.text().and_then(|it| Some((it, it.value.strip_suffix("$&")?.len())));
+        let replacement = before_match.map_or(replacement, |(it, length)| self.substring(it, 0..length));
+        replacement.text().is_none_or(|it| !it.value.contains('$')).then_some(())?;
         let count = |is_global| if is_global { usize::MAX } else { 1 };
         let matches: Vec<_> = match self.argument(call, 0) {
             Value::Regex(&(source, flags)) if text.has_known_part() => {
@@ -75,7 +77,7 @@ impl<'a> Resolver<'a> {
         let (mut parts, mut from) = (Vec::new(), 0);
         for found in matches {
             parts.extend([self.substring(text, from..found.start), replacement]);
-            from = found.end;
+            from = if before_match.is_some() { found.start } else { found.end };
         }
         parts.push(self.substring(text, from..text.value.len()));
         Some(self.concatenate(&parts, call.node))

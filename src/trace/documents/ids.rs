@@ -84,7 +84,12 @@ impl Id {
 
     pub fn is_criterion(&self) -> bool {
         let is_numbering = |part: &str| part.len() == 1 || part.parse::<u32>().is_ok();
-        CRITERION_FAMILIES.contains(&self.family()) && self.parts.split('.').skip(1).all(is_numbering)
+        self.is_of_criteria() && self.parts.split('.').skip(1).all(is_numbering)
+    }
+
+    /// Whether it starts as a criterion's does. `REQ-POS-5` is one in a ticket, and `AC1-POS-5` a scenario in a plan.
+    pub fn is_of_criteria(&self) -> bool {
+        CRITERION_FAMILIES.contains(&self.family())
     }
 
     /// A criterion's id says what a scenario covers, and `P0` to `P4` rank it.
@@ -98,7 +103,7 @@ impl Id {
             project.len() >= 2
                 && !project.starts_with('#')
                 && (number.parse::<u32>().is_ok() || number.split_once('-').is_some_and(|it| is_subdivided(it.0, it.1)))
-                && !CRITERION_FAMILIES.contains(&self.family())
+                && !self.is_of_criteria()
                 && !LOCAL_FAMILIES.contains(&self.family())
         })
     }

@@ -56,13 +56,17 @@ pub fn exact(name: &str) -> Option<Label> {
         "scenarios" | "test scenarios" | "test cases" | "tests" | "cases" => Label::Scenarios,
         "steps" | "step" | "test steps" | "actions" | "action" | "preconditions" | "precondition" | "pre conditions"
         | "prerequisites" | "setup" | "starting state" | "steps to reproduce" | "request" | "input" | "procedure"
-        | "手 順" | "前 提 条 件" | "操 作" | "步 骤" => Label::Steps,
+        | "pasos" | "passos" | "étapes" | "schritte" | "precondiciones" | "pré condições" | "préconditions"
+        | "vorbedingungen" | "手 順" | "前 提 条 件" | "操 作" | "步 骤" => Label::Steps,
         "expect" | "expects" | "expected" | "expectations" | "assertions" | "assert" | "verify" | "verification"
         | "verifications" | "success criteria" | "pass criteria" | "result" | "results" | "outcome" | "checks"
-        | "response" | "期 待 結 果" | "期 待 値" | "確 認 内 容" | "確 認 事 項" | "预 期 结 果" => Label::Expected,
+        | "resultado esperado" | "resultados esperados" | "résultat attendu" | "résultats attendus"
+        | "erwartetes ergebnis" | "response"
+        | "期 待 結 果" | "期 待 値" | "確 認 内 容" | "確 認 事 項" | "预 期 结 果" => Label::Expected,
         "covers" | "covered" | "cover" | "ac mapping" | "ac ref" | "ac reference" | "ac covered" | "acs covered"
         | "criterion" | "criteria covered" | "requirement" | "traces to" | "traceability" | "maps to" | "verifies"
-        | "validates" | "related ac" | "linked ac" | "satisfies" => Label::Covers,
+        | "validates" | "related ac" | "linked ac" | "satisfies" | "cubre" | "cobre" | "couvre" | "ac couverts"
+        | "critères couverts" => Label::Covers,
         "file" | "spec" | "spec file" | "test file" => Label::File,
         "source" | "sources" | "ticket" | "tickets" | "story" | "jira" | "jira ticket" | "jira issue" | "issue"
         | "brief" | "source ticket" | "source story" | "based on" | "reference" => Label::Source,

@@ -40,7 +40,8 @@ impl Hearing<'_> {
         }
         let (topic, wording) = (demand.passage.topic(), demand.value.wording());
         // Nearly every form can be cancelled, and that does not make its criterion one about failing.
-        let is_failure = topic.shared(&FAILURE) > usize::from(topic.has_any("cancel"))
+        let way = demand.value.is_destination().then(|| way_to(demand));
+        let is_failure = way.as_ref().unwrap_or(topic).shared(&FAILURE) > usize::from(topic.has_any("cancel"))
             || !title.causes_in(wording).is_empty()
             || wording.has_any("again sorry unable required")
             || matches!(demand.value.forms[0], Form::Range(code, _) if demand.value.kind == Kind::Status && code >= 400.0);
@@ -159,6 +160,13 @@ impl Hearing<'_> {
     pub(super) fn adds(&self, demand: &Demand, words: &Topic) -> bool {
         self.circumstances.meets(words) && self.circumstances.without(demand.passage.topic()).meets(words)
     }
+}
+
+/// The words of a criterion as far as the demanded page. What goes wrong on that page is another matter.
+fn way_to(demand: &Demand) -> Topic {
+    let statements = demand.passage.statements();
+    let end = statements.iter().position(|it| it.holds(demand.value)).map_or(statements.len(), |at| at + 1);
+    statements[..end].iter().fold(Topic::default(), |all, it| all.with(&Topic::of(&it.text)))
 }
 
 /// The words of a criterion, without the demanded value's own.

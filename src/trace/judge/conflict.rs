@@ -116,6 +116,9 @@ impl Hearing<'_> {
         let (shared, likeness) =
             (wanted.wording().shared(stated.wording()), wanted.wording().likeness(stated.wording()));
         let is_outcome = stated.moment == Moment::Outcome;
+        if self.is_either_state(wanted, stated) {
+            return None;
+        }
         if fit == Fit::Clash || standing == Standing::Borrowed {
             // A choice that is the very phrase says what it is about, wherever the test looks for it.
             let is_widened = wanted.wording().len() > 1 && is_widened_phrase(wanted, stated);
@@ -157,7 +160,14 @@ impl Hearing<'_> {
                 };
                 // A message starts with the name of its field, which is a label in its own right.
                 let is_label = !is_aimed && stated.element != Element::Message && is_message(wanted) && is_name(stated);
-                let is_sure = is_sure && !is_label;
+                // So is one word of a sentence, and the same words in the singular.
+                let is_word =
+                    stated.wording().len() == 1 && wanted.wording().len() > 3 && stated.element != Element::Message;
+                let is_other_name = is_word
+                    && (demand.aim != Aim::Named
+                        || stated.wording().is_within(&self.title) && is_prose(demand, stated))
+                    || !is_aimed && is_bent(wanted, stated);
+                let is_sure = is_sure && !is_label && !is_other_name;
                 (Change::Truncated, is_sure && !stated.wording().is_empty())
             }
             Relation::Different if is_aimed && extension(wanted).is_some() => {
@@ -197,6 +207,17 @@ impl Hearing<'_> {
             }
         };
         is_sure.then_some((change, 0.5 + likeness))
+    }
+
+    /// `/Lend|Return/` finds a button whichever of the two names that the test's criteria give it it has just then.
+    fn is_either_state(&self, wanted: &Value, stated: &Value) -> bool {
+        let is_named =
+            |choice: Value| self.demands.iter().any(|it| it.aim == Aim::Named && is_equal(it.value, &choice));
+        (stated.forms.len(), stated.element) == (2, Element::Control)
+            && !self.is_of_scenario
+            && !is_message(wanted)
+            && stated.moment != Moment::Outcome
+            && stated.choices().all(is_named)
     }
 
     /// Whether the same sort of thing is looked at again in the end.
@@ -243,8 +264,10 @@ impl Hearing<'_> {
             _ => true,
         };
         let is_text_for_code = is_error_code(wanted) && fit(wanted, stated) == Fit::Clash;
+        let is_figure = wanted.element == Element::Unknown && letters(stated).next().is_none();
         is_placed
             && is_kin
+            && !is_figure
             && !is_text_for_code
             && !self.is_worked_out(demand, stated)
             && !self.is_other_case(demand)
@@ -256,6 +279,11 @@ impl Hearing<'_> {
 pub(super) fn is_widened_phrase(wanted: &Value, stated: &Value) -> bool {
     let is_it = |it: &str| wanted.texts().flat_map(fixed_parts).eq(fixed_parts(it));
     stated.forms.len() > 1 && stated.texts().any(is_it) && relate(wanted, stated) == Relation::Wider
+}
+
+/// `View loan` and `View loans`
+fn is_bent(wanted: &Value, stated: &Value) -> bool {
+    wanted.texts().zip(stated.texts()).any(|(whole, part)| whole.strip_suffix('s') == Some(part))
 }
 
 fn first_word(value: &Value) -> Option<&str> {

@@ -173,7 +173,8 @@ impl Hearing<'_> {
                 (wanted.stance == Stance::Expected || is_counted || is_measure && wanted.shown.contains(' '))
                     && (wanted.basis == Basis::Marked || stated.forms != [Form::Range(0.0, 0.0)])
                     && same_thing(wanted, stated)
-                    && ((wanted.element == Element::Amount) == (stated.element == Element::Amount) || is_bare)
+                    && ((wanted.element == Element::Amount) == (stated.element == Element::Amount)
+                        || is_bare && self.doubt(demand).is_none())
             }
         };
         let is_open = relate(wanted, stated) == Relation::Wider

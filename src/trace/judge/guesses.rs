@@ -60,6 +60,7 @@ impl<'a> Guesses<'a> {
         let is_titled = || is_close && has_phrase(title, &normal(&wanted.shown));
         match (wanted.kind, change) {
             (_, Change::Denied | Change::Affirmed) => false,
+            _ if stated.is_bilingual() => false,
             (Kind::Text, _) if wanted.basis == Basis::Described && change != Change::Widened => false,
             (Kind::Text | Kind::Url | Kind::Status, Change::Widened) => {
                 (is_close || words.len() > 1) && stated.forms.len() > 1 && stated.choices().any(|it| meets(wanted, &it))

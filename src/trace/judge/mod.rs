@@ -38,7 +38,7 @@ use super::documents::{Document, Passage};
 use super::library::Library;
 use super::links::{Links, Part};
 use super::suite::{Assertion, Suite, Test};
-use super::values::words::{has_any, normal};
+use super::values::words::{has_any, is_foreign, normal};
 use super::values::{Relation, Value};
 
 use court::Court;
@@ -82,6 +82,12 @@ impl<'a> Demand<'a> {
     /// The values of the sentence that makes it, its own among them.
     fn sentence_values(&self) -> impl Iterator<Item = &'a Value> {
         self.passage.statements().iter().filter(|it| it.holds(self.value)).flat_map(|it| &it.values)
+    }
+
+    /// Whether the sentence that makes it is in a language whose cues are mostly not known.
+    fn is_in_other_language(&self) -> bool {
+        let mut sentences = self.passage.statements().iter().filter(|it| it.holds(self.value));
+        sentences.any(|it| is_foreign(it.text.split(' ').filter(|word| !self.value.shown.contains(word))))
     }
 
     /// Whether the sentence that makes it has one of some phrases, outside the value itself.

@@ -3,7 +3,7 @@
 use super::arrivals::{is_spoken_of, places_of};
 use super::atlas::{Atlas, LOGIN, name_of};
 use super::hearing::Hearing;
-use super::meeting::is_equal;
+use super::meeting::{is_equal, meets};
 use super::{Aim, Change, Claim, Demand, Fate};
 use crate::trace::prose::Voice;
 use crate::trace::values::{Element, Form, Kind, Moment, REFUSAL, Stance, Value};
@@ -63,7 +63,17 @@ impl<'a> Hearing<'a> {
         let change = if claim.value.forms.iter().all(is_part) { Change::Truncated } else { Change::Replaced };
         let is_opened = |it: &Claim| it.value.stance == Stance::Input && is_equal(it.value, claim.value);
         let is_prompted_there = wanted.element == Element::Message && self.claims.iter().any(is_opened);
-        (claim.value.forms.iter().all(is_named) && !is_prompted_there).then_some((*claim, change))
+        // A test of several criteria may end where another of them says.
+        let is_other_end = |it: &Demand| {
+            it.aim == Aim::Named
+                && it.owner != demand.owner
+                && it.value.is_destination()
+                && it.value.trigger == wanted.trigger
+                && (meets(it.value, claim.value)
+                    || it.value.forms.iter().any(|own| is_page(&claim.value.forms[0], own, atlas)))
+        };
+        (claim.value.forms.iter().all(is_named) && !is_prompted_there && !self.demands.iter().any(is_other_end))
+            .then_some((*claim, change))
     }
 
     fn ends_in_error(&self) -> bool {

@@ -3,7 +3,7 @@
 use super::hearing::Hearing;
 use super::labels::is_written_in;
 use super::meeting::{is_abridged, is_equal};
-use super::shape::{Fit, are_of_one_shape, fit, is_message, is_sentence_case, same_thing};
+use super::shape::{Fit, are_of_one_shape, fit, is_message, is_name, is_sentence_case, same_thing};
 use super::standing::Standing;
 use super::{Aim, Change, Claim, Demand, Fate};
 
@@ -67,7 +67,9 @@ impl<'a> Hearing<'a> {
             if wanted.is_empty() && element == Element::Message && stated.iter().all(|it| it.0.value.element == element)
             {
                 let is_bare = |it: &Value| it.is_required() && it.kind == Kind::Text && it.element == Element::Unknown;
-                wanted.extend(left().filter(|&at| is_bare(self.demands[at].value)));
+                let may_be_button = |it: &Demand| is_name(it.value) && it.is_in_other_language();
+                wanted
+                    .extend(left().filter(|&at| is_bare(self.demands[at].value) && !may_be_button(&self.demands[at])));
             }
             if stated.len() > wanted.len() {
                 stated.retain(|it| it.0.value.moment == Moment::Outcome);

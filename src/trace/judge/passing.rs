@@ -19,7 +19,9 @@ impl<'a> Hearing<'a> {
         match (wanted.kind, claim.assertion) {
             (Kind::Text, None) => stated.basis != Basis::Marked || self.steps().any(|it| it.1.holds(stated)),
             _ if demand.aim != Aim::Named => false,
-            (Kind::Url, Some(_)) if self.is_of_scenario => stated.moment < wanted.moment,
+            (Kind::Url, Some(_)) if self.is_of_scenario => {
+                stated.moment < wanted.moment && !stated.trigger.meets(&wanted.trigger)
+            }
             // That a hook's `goto` went where it was sent says nothing of where the application leads.
             (Kind::Url, Some(_)) => {
                 let is_opened = |it: &Claim| it.value.stance == Stance::Input && is_equal(wanted, it.value);

@@ -206,8 +206,7 @@ pub fn plain_name(path: &Path) -> String {
     };
     let plain = name.split(' ').filter(|it| !is_sort(it)).collect::<Vec<_>>().join(" ");
     // `loans/plan.md` and `loans/index.md` go by their folder.
-    match path.parent().filter(|_| matches!(&*plain, "" | "index" | "acceptance criteria")) {
-        Some(folder) => normal(stem(folder)),
-        None => plain,
-    }
+    let is_generic = |name: &str| matches!(name, "" | "index" | "acceptance criteria" | "requirement" | "requirements");
+    let mut folders = path.ancestors().skip(1).take(2).map(|it| normal(stem(it)));
+    if is_generic(&plain) { folders.find(|it| it != "requirement").unwrap_or(plain) } else { plain }
 }

@@ -42,6 +42,19 @@ impl Reader<'_> {
         if value.kind == Kind::Text && value.element == Element::Unknown {
             value.element = self.implied_element(index).unwrap_or(Element::Unknown);
         }
+        if value.kind == Kind::Number && value.is_stated() && self.is_worked_with(index) {
+            value.stance = Stance::Mentioned;
+        }
+        // `"007" is age 7`: a figure that nothing is said to show may as well be put in.
+        let is_shown = || self.voice != Voice::Requirement || self.clause.is_display || self.predicate(index).is_some();
+        if value.kind == Kind::Number
+            && token.is_quotation()
+            && value.is_required()
+            && !is_shown()
+            && !self.follows_verb(index)
+        {
+            value.basis = Basis::Suggested;
+        }
         if value.kind == Kind::Number && self.voice == Voice::Result {
             self.open_up(index, &mut value);
         }
@@ -206,6 +219,7 @@ impl Reader<'_> {
                 is_code(text)
                     || is_one_word && next == "header" && text.contains('-')
                     || is_identifier
+                    || is_constant(text) && self.voice == Voice::Requirement && !self.speaks_of_answer()
                     || is_one_word
                         && !text.starts_with(char::is_uppercase)
                         && (!is_assigned(previous) || previous == "updates")
@@ -218,7 +232,7 @@ impl Reader<'_> {
                 value.basis = Basis::Suggested;
                 false
             }
-            Sort::Bold => !is_announced,
+            Sort::Bold => !is_announced && previous != "text",
             _ if is_identifier => true,
             // `a "no results" message` describes the message without giving it.
             _ => text.starts_with(char::is_lowercase) && Element::named(next).is_some() && previous != "the",
@@ -259,6 +273,20 @@ impl Reader<'_> {
             value.stance = Stance::Implied;
         }
         value
+    }
+
+    /// Whether the statement is about what comes back, and does not only label itself: `` Level: `UI_MOCKED` ``.
+    fn speaks_of_answer(&self) -> bool {
+        let is_of_answer = |it: &Token| {
+            is_assigned(it.word)
+                || cues::precedes_status(it.word)
+                || matches!(it.sort, Sort::Number(code) if cues::is_http_status(code))
+        };
+        self.tokens.len() < 3 || self.tokens.iter().take(80).any(is_of_answer)
+    }
+
+    fn follows_verb(&self, index: usize) -> bool {
+        (1..4).any(|it| is_assigned(self.word_before(index, it)))
     }
 
     /// The truth that is given for a name in code: `` `paid` is true ``.
@@ -396,6 +424,11 @@ fn marked_up(text: &str) -> Option<(Element, &str)> {
 
 fn is_assigned(previous: &str) -> bool {
     cue(previous) == Cue::Display || matches!(previous, "is" | "be" | "to" | "status" | "code" | "error" | "message")
+}
+
+/// `NOT_FOUND`
+fn is_constant(text: &str) -> bool {
+    text.contains('_') && text.bytes().all(|it| matches!(it, b'A'..=b'Z' | b'0'..=b'9' | b'_'))
 }
 
 fn first_word(text: &str) -> String {

@@ -151,12 +151,27 @@ impl Reader<'_> {
         let (word, previous, next) = (self.word(index), self.word_before(index, 1), self.word(index + 1));
         let (cue, is_step) = (self.cue_at(index), self.voice == Voice::Step);
         let is_negated_verb = previous == "not" && matches!(word, "change" | "proceed" | "advance" | "move" | "lead");
+        // `A plain 40% off would give €11`
+        if word == "would"
+            && self.voice == Voice::Result
+            && !matches!(next, "be" | "see" | "expect" | "like")
+            && !cues::is_actor(previous)
+        {
+            let start = self.clause.start;
+            self.found.iter_mut().rev().take_while(|it| it.1 >= start).for_each(|it| it.0.stance = Stance::Mentioned);
+            self.clause.stance = Stance::Mentioned;
+        }
         let tokens = self.tokens;
         // `No row shows …` rules a text out, where `No match shows …` names the case that has it.
         let is_of_none = || {
             let is_part = matches!(word.trim_end_matches('s'), "row" | "cell" | "line" | "tile" | "badge");
             previous == "no" && (is_part || matches!(next, "reads" | "read" | "contains" | "contain"))
-                || tokens[index.saturating_sub(5)..index].iter().any(|it| matches!(it.word, "none" | "nobody"))
+                || tokens[index.saturating_sub(5)..index].iter().any(|it| {
+                    matches!(
+                        it.word,
+                        "none" | "nobody" | "ninguna" | "ningún" | "nenhum" | "nenhuma" | "aucun" | "aucune"
+                    )
+                })
         };
         let clause = &mut self.clause;
         let is_aside = matches!(clause.stance, Stance::Mentioned | Stance::Outdated);

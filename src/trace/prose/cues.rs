@@ -71,8 +71,20 @@ pub fn cue(word: &str) -> Cue {
         | b"its" | b"their"
         => Cue::Filler,
         [.., b'n', b'\'', b't'] => Cue::Negation,
+        // The commonest cues of Spanish, Portuguese, French and German that are no English words.
+        b"quando" | b"lorsque" | b"falls" | b"sobald" => Cue::Condition,
+        b"clic" | b"clica" | b"clicar" | b"clique" | b"cliquer" | b"klickt" | b"klicken" | b"pulsa" | b"pulsar"
+        | b"presiona" | b"presionar" | b"escribe" | b"digita" | b"digitar" | b"preenche" | b"preencher" | b"saisir"
+        | b"saisit" | b"selecciona" | b"seleciona" => Cue::Action,
+        b"navegar" | b"navega" | b"redirige" | b"redirigido" | b"redireciona" | b"redirecionado" | b"vuelve" => Cue::Arrival,
+        b"muestra" | b"muestran" | b"mostrar" | b"mostra" | b"aparece" | b"aparecen" | b"aparecem" | b"exibe" | b"exibir"
+        | b"presentar" | b"affiche" | b"affichent" | b"contient" | b"zeigt" | b"erscheint" => Cue::Display,
+        b"sin" | b"sem" | b"sans" | b"ni" | b"ne" | b"pas" | b"aucun" | b"aucune" | b"ninguna" | b"nenhum" | b"nenhuma"
+        | b"nunca" | b"jamais" | b"nicht" | b"kein" | b"keine" | b"ohne" | b"desaparece" | b"desaparecen" => Cue::Negation,
         _ if word.is_ascii() => Cue::Other,
         _ => match word {
+            "não" | "ningún" => Cue::Negation,
+            "apparaît" | "affiché" => Cue::Display,
             "→" | "⇒" => Cue::Demand,
             "例" | "例えば" | "例如" => Cue::Example,
             "現在" | "現状" => Cue::Today,
@@ -159,13 +171,15 @@ pub fn follows_status(word: &str) -> bool {
 
 /// The stance that a predicate gives the value before it: `"Saved" is not shown`. `words` follow the value.
 pub fn predicate<'a>(words: impl Iterator<Item = &'a str>) -> Option<Stance> {
-    let mut is_negated = false;
+    let (mut is_negated, mut last) = (false, "");
     for word in words.take(16) {
+        let previous = std::mem::replace(&mut last, word);
         let stance = match word {
             "visible" | "shown" | "displayed" | "appear" | "appears" | "present" | "returned" | "rendered"
             | "exist" | "exists" | "remain" | "listed" | "available" | "enabled" | "disabled" => Stance::Expected,
             "hidden" | "gone" | "removed" | "absent" | "disappear" | "disappears" | "dismissed" | "cleared"
             | "vanishes" | "invisible" | "away" => Stance::Absent,
+            "accepted" | "rejected" if previous == "are" => Stance::Input,
             "clicked" | "pressed" | "entered" | "typed" | "submitted" | "chosen" | "tapped" => Stance::Input,
             "in" | "on" | "among" if is_negated => Stance::Expected,
             "replaced" => Stance::Outdated,

@@ -3,6 +3,7 @@
 use super::cues::{self, Cue, cue};
 use super::reader::{Reader, Voice};
 use super::tokens::Sort;
+use crate::trace::values::words::is_foreign;
 use crate::trace::values::{Basis, Element, Form, Kind, Stance, Topic, Value};
 
 impl Reader<'_> {
@@ -69,6 +70,24 @@ impl Reader<'_> {
                 || self.word(at) == "to" && (2..5).any(|distance| self.word_before(at, distance) == "range")
         };
         is_sign(index + 1) && is_figure(index + 2) || index >= 2 && is_sign(index - 1) && is_figure(index - 2)
+    }
+
+    /// Whether a figure only serves to work another out, or to show a format.
+    pub(super) fn is_worked_with(&self, index: usize) -> bool {
+        let before = |reach: usize| (1..=reach).map(move |it| self.word_before(index, it));
+        let is_sum = |at: Option<usize>| {
+            at.and_then(|it| self.tokens.get(it)).is_some_and(|it| matches!(it.sort, Sort::Money(_)))
+        };
+        // `half of the adult price of €18`, `30% off the price of €18`
+        let is_base = self.word_before(index, 1) == "of" && before(7).any(|it| matches!(it, "half" | "off"));
+        // `two decimals: €18.90, €8.51, €0.00`
+        let is_next = |from: usize, step: isize| {
+            self.word(from.wrapping_add_signed(step)) == "," && is_sum(from.checked_add_signed(2 * step))
+        };
+        let is_sample = self.voice == Voice::Requirement
+            && (is_next(index, 1) || is_next(index, -1))
+            && before(16).any(|it| matches!(it, "decimals" | "format" | "formatted"));
+        is_sum(Some(index)) && (is_base || is_sample) || !self.outer.is_empty() && self.is_operand(index)
     }
 
     pub(super) fn status(&self, index: usize, low: f64, high: f64) -> Option<Value> {
@@ -171,7 +190,7 @@ impl Reader<'_> {
                 _ => false,
             };
         // In another language there is no telling a noun from the word after a status or a date.
-        if !self.is_ascii && stance == Stance::Expected && self.is_foreign() {
+        if stance == Stance::Expected && !self.is_ascii && is_foreign(self.tokens.iter().take(80).map(|it| it.word)) {
             return Some(Value { basis: Basis::Suggested, ..value });
         }
         Some(if is_extent || is_made || is_setting {
@@ -187,12 +206,6 @@ impl Reader<'_> {
         cue(self.word(index)) == Cue::Display
             && self.word(index).ends_with('s')
             && (is_last || matches!(self.word(index + 1), "." | "," | ";" | "are" | "per" | "in" | "on" | "remain"))
-    }
-
-    /// Whether the sentence has small letters that English lacks, outside its quotations.
-    fn is_foreign(&self) -> bool {
-        let is_accented = |it: char| !it.is_ascii() && it.is_lowercase();
-        self.tokens.iter().take(80).filter(|it| it.word.contains(is_accented)).count() > 1
     }
 
     fn predicate_after(&self, index: usize) -> bool {

@@ -119,7 +119,9 @@ pub fn whole_message(prose: &Prose, source: &Arc<Source>) -> Option<Value> {
     let text = prose.text.as_str();
     let is_none = matches!(&*text.to_lowercase(), "n/a" | "na" | "none" | "(none)" | "tbd" | "no error" | "なし");
     let quotes = |(at, _): (usize, char)| {
-        let is_near_edge = |length: usize| at == 0 || length * 2 > text.len();
+        let is_near_edge = |length: usize| {
+            at == 0 || length * 2 > text.len() || text[..at].ends_with(": ") && at + length == text.len()
+        };
         quotation(&text[at..], at > 0 && !text[..at].ends_with(' ')).is_some_and(|(_, length)| is_near_edge(length))
     };
     if is_none || text.char_indices().any(quotes) || !text.contains(|it: char| it.is_alphabetic() || is_unspaced(it)) {

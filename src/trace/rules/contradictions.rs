@@ -119,6 +119,7 @@ fn against_ticket(evidence: &Evidence, findings: &mut Findings, test: usize) {
 fn point_at_ticket(finding: &mut Finding, demand: &Demand, stated: &Value, change: Change) {
     if demand.is_guess
         || demand.is_in_doubt
+        || stated.is_bilingual()
         || is_only_described(demand)
         || change == Change::Replaced && may_be_other_part(demand, stated)
     {

@@ -140,6 +140,7 @@ fn is_less(planned: &Value, asserted: &Value, change: Change) -> bool {
     match change {
         _ if planned.is_notion() => false,
         Change::Truncated => !is_gutted(planned, asserted),
+        Change::Widened if asserted.is_bilingual() => true,
         Change::Widened => asserted.kind != Kind::Status && !has_other_choice(planned, asserted),
         _ => false,
     }

@@ -105,6 +105,10 @@ fn of_pattern(source: &str, sort: Sort, place: Place) -> Option<Value> {
     // In a URL, `/\d+$` is a parameter, which is told from an open end by having one after it.
     let open = source.strip_suffix('$').filter(|it| sort == Sort::Url && it.ends_with('+'));
     let texts = pattern::spell_out(&with_holes(open.unwrap_or(source)))?;
+    // `${route}(?:/|$)` says no more than that the route is not known.
+    if source.contains(selector::HOLE) && !texts.iter().any(|it| it.contains(char::is_alphanumeric)) {
+        return None;
+    }
     let value = of_texts(&texts.iter().map(String::as_str).collect::<Vec<_>>(), "", sort, place)?;
     Some(Value { shown: format!("/{}/", source.replace(selector::HOLE, "${…}")), ..value })
 }

@@ -2,7 +2,7 @@
 
 use super::expected::{self, Expectation};
 use super::{Assertion, literals, subject};
-use crate::facts::Node;
+use crate::facts::{Kind, Node};
 use crate::finding::Place;
 use crate::model::{self, Detail, Flow, Model, Reached, SkipForm};
 use crate::playwright::{Effect, Type};
@@ -38,6 +38,10 @@ pub fn run<'a>(model: &Model<'a>, body: &Closure<'a>, fallback: Node<'a>, depth:
     let (mut run, mut calls, mut last_action) = (Run::default(), 0, None);
     model.reach(model.body_of(body), Detail::Every, |reached| {
         let call = reached.call;
+        // A helper's recovery, such as logging in anew and trying again, is most of the calls of some frameworks.
+        if call.function().is_some() && !reached.trail.is_empty() && is_recovery(call.node(), region) {
+            return Flow::Pass;
+        }
         calls += 1;
         if depth == Depth::Sketch && calls > SKETCH_CALLS && call.function().is_some() {
             run.is_sketch = true;
@@ -79,6 +83,12 @@ pub fn run<'a>(model: &Model<'a>, body: &Closure<'a>, fallback: Node<'a>, depth:
         Flow::Enter
     });
     run
+}
+
+/// Whether a call is in the `catch` of a function other than the test's `own`.
+fn is_recovery(call: Node, own: Option<Node>) -> bool {
+    let mut around = call.ancestors().take_while(|it| !it.is(Kind::Function));
+    around.any(|it| it.is(Kind::Catch)) && !own.is_some_and(|it| it.contains(call))
 }
 
 impl Run {

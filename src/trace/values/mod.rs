@@ -252,6 +252,11 @@ impl Value {
         self.kind == Kind::Text && self.texts().flat_map(words::fixed_parts).next().is_none()
     }
 
+    /// Whether its choices are in two scripts, as those of a suite that runs in two languages are.
+    pub fn is_bilingual(&self) -> bool {
+        self.forms.len() > 1 && self.texts().any(words::is_latin) && !self.texts().all(words::is_latin)
+    }
+
     /// Whether invalid bytes in its file have cost it a character.
     pub fn is_damaged(&self) -> bool {
         // Its first byte is rare, and quicker to look for.

@@ -10,7 +10,7 @@ use super::words::{is_unspaced, normal, split_names};
 
 /// Words that say that something does not work, but not why.
 pub static REFUSAL: LazyLock<Topic> =
-    LazyLock::new(|| Topic::of_words("reject refuse denied fail error cannot blocked"));
+    LazyLock::new(|| Topic::of_words("reject refuse denied fail error cannot blocked prevent"));
 /// Words for the same reason to be refused. A title seldom uses the ticket's own.
 static CAUSES: LazyLock<[Topic; 6]> = LazyLock::new(|| {
     [

@@ -22,6 +22,16 @@ fn is_common_mark(character: char) -> bool {
     matches!(character, '–' | '—' | '‘' | '’' | '“' | '”' | '→' | '、' | '。' | '「' | '」' | '\u{2500}'..='\u{257F}')
 }
 
+/// Whether all of a text's letters are Latin ones, with accents or not.
+pub fn is_latin(text: &str) -> bool {
+    !text.contains(|it: char| it >= '\u{370}' && it.is_alphabetic() && !('\u{1E00}'..='\u{1EFF}').contains(&it))
+}
+
+/// Whether several words have small letters that English lacks.
+pub fn is_foreign<'a>(words: impl Iterator<Item = &'a str>) -> bool {
+    words.filter(|word| word.contains(|it: char| !it.is_ascii() && it.is_lowercase())).nth(1).is_some()
+}
+
 pub fn is_word_character(character: char) -> bool {
     if character.is_ascii() {
         character.is_ascii_alphanumeric()

@@ -182,6 +182,7 @@ impl<'a> Reader<'a> {
         };
         let is_listed = (self.is_in_criteria() || self.section() == Some(Label::Rules)) && block.depth == 0;
         let is_own = self.scope == Scope::Ticket && Some(&id) != self.key && !id.written.starts_with("HTTP");
+        let is_placed = is_placed || matches!(block.shape, Shape::Heading(_)) && id.is_of_criteria();
         (id.is_criterion() || is_own && (is_listed && !self.is_under_id() || is_placed)).then_some(id)
     }
 

@@ -51,13 +51,16 @@ impl Reader<'_> {
         }
         let title = row.cells_of(Column::Title).last().or(row.cells.first()).map_or("", |it| &it.text);
         let mut scenario = Scenario::new(title, Place::new(source, whole.span()));
-        scenario.ids.splice(0..0, id.filter(Id::can_name_scenario));
+        // A row that starts with `LIB-100/AC1` only says which test covers that.
+        let after_id = id.as_ref().and_then(|it| row.cells[0].text.strip_prefix(&it.written)?.strip_prefix('/'));
+        let is_citation = after_id.is_some_and(|it| it.starts_with("AC"));
+        scenario.ids.splice(0..0, id.filter(|it| it.can_name_scenario() && !is_citation));
         scenario.ids.extend(row.cells_of(Column::Id).skip(1).filter_map(|it| Some(ids::leading(&it.text)?.0)));
         scenario.ids.dedup();
         scenario.mentions = ids::all(&whole.text);
         scenario.covers = row.cells_of(Column::Covers).flat_map(|it| ids::listed(it, source)).collect();
         scenario.file = row.cells_of(Column::File).next().map(|it| it.text.trim_matches('`').to_owned());
-        scenario.statements.extend((!is_summary).then(statement));
+        scenario.statements.extend((!is_summary && !is_citation).then(statement));
         self.is_taken[index] = true;
         if !self.is_under(&[Label::Excluded, Label::Aside]) {
             self.add(scenario);

@@ -38,6 +38,7 @@ pub fn kinship(planned: &Value, asserted: &Value) -> Kinship {
     };
     match (relate(planned, asserted), relate(asserted, planned)) {
         _ if is_abridged(asserted, planned) => Kinship::Same(None),
+        (Relation::Wider, _) if asserted.is_bilingual() => Kinship::Same(None),
         (Relation::Wider, _) if asserted.forms.len() > planned.forms.len() => weaker(Side::Test, Change::Widened),
         (_, Relation::Wider)
             if planned.forms.len() > asserted.forms.len()

@@ -32,6 +32,10 @@ struct Approval {
     plan: String,
     /// By ticket and id. Criteria without ids count together, under their ticket's name.
     criteria: BTreeMap<String, String>,
+    /// The whole text of each ticket, by its name. While those are as they were, it does not matter that a later
+    /// version finds other criteria in them.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    tickets: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -74,7 +78,10 @@ impl Approvals {
         self.plans.retain(|path, it| it.plan != print || job.files.kind(&job.config.root.join(path)).is_some());
         let count = covered.values().map(Vec::len).sum();
         let criteria = covered.into_iter().map(|(name, parts)| (name, of_criteria(project, &parts))).collect();
-        self.plans.insert(relative(document.path(), &job.config.root), Approval { plan: print, criteria });
+        self.plans.insert(
+            relative(document.path(), &job.config.root),
+            Approval { plan: print, criteria, tickets: of_tickets(project, plan) },
+        );
         count
     }
 
@@ -96,6 +103,9 @@ impl Approvals {
             let print = fingerprint(&plan.document.text);
             let approval = self.plans.get(&relative(plan.document.path(), &job.config.root));
             let Some(approval) = approval.or(moved.get(&*print).copied()) else { return Standing::Unapproved };
+            if approval.plan == print && !approval.tickets.is_empty() && approval.tickets == of_tickets(project, at) {
+                return Standing::Approved;
+            }
             let covered = covered(project, at);
             let changed = covered
                 .iter()
@@ -129,6 +139,15 @@ fn covered(project: &Project, plan: usize) -> BTreeMap<String, Vec<Part>> {
         }
     }
     covered
+}
+
+fn of_tickets(project: &Project, plan: usize) -> BTreeMap<String, String> {
+    let mut texts: BTreeMap<String, String> = BTreeMap::new();
+    let tickets = project.links.plans[plan].tickets.iter().map(|it| &project.library.tickets[it.0]);
+    for ticket in tickets.filter(|it| !it.is_plan) {
+        texts.entry(ticket.name().to_owned()).or_default().push_str(&ticket.document.text);
+    }
+    texts.into_iter().map(|(name, text)| (name, fingerprint(&text))).collect()
 }
 
 fn of_criteria(project: &Project, parts: &[Part]) -> String {

@@ -341,11 +341,11 @@ pub fn listed(prose: &Prose, source: &Arc<Source>) -> Vec<Mention> {
         }
         is_in_prose = false;
         let id = if id.written.starts_with('#') { Id::new(&format!("AC-{}", &id.written[1..])) } else { id };
-        if id.is_criterion() {
-            id.family().clone_into(&mut family);
-        } else if id.parent().is_some() && id.inner().is_empty() {
-            // `US5-1, 2` goes on counting within story 5.
+        // `US5-1, 2` and `AC-005-01, 02` go on counting within story 5.
+        if id.parent().is_some() && id.inner().is_empty() && (!id.is_criterion() || id.written.contains("-0")) {
             family = id.lead();
+        } else if id.is_criterion() {
+            id.family().clone_into(&mut family);
         }
         match id.inner() {
             inner if inner.len() == 2 => inner.into_iter().for_each(|id| add(id, range.clone(), "")),

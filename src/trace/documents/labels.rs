@@ -84,6 +84,12 @@ pub fn of_heading(text: &str) -> Option<Label> {
         return None;
     }
     let name = normal(text);
+    // `Deferred (no cases yet)`
+    if let Some((lead, _)) = text.split_once(" (")
+        && exact(&normal(lead)) == Some(Label::Excluded)
+    {
+        return Some(Label::Excluded);
+    }
     let loose = [
         ("out of scope|not in scope|non goals|future enhancements|future considerations", Label::Excluded),
         ("current behaviour|current behavior|actual behaviour|actual behavior", Label::Today),

@@ -17,7 +17,7 @@ pub static FAILURE: LazyLock<Topic> = LazyLock::new(|| {
     ))
 });
 pub static SUCCESS: LazyLock<Topic> =
-    LazyLock::new(|| Topic::of_words("valid accept succeed success allow happy within"));
+    LazyLock::new(|| Topic::of_words("valid accept succeed succeeds success allow happy within"));
 static SEVERAL: LazyLock<Topic> =
     LazyLock::new(|| Topic::of_words("two three four five several multiple many 2 3 4 5"));
 static DENIAL: LazyLock<Topic> = LazyLock::new(|| Topic::of_words("not never"));

@@ -2,7 +2,7 @@
 
 use super::cases::ABSENCE;
 use super::hearing::Hearing;
-use super::meeting::is_equal;
+use super::meeting::{is_equal, meets};
 use super::shape::{
     Fit, ITEMS, fit, is_error_code, is_failure, is_message, is_name, is_sum, letters, same_thing, tells_outcome,
 };
@@ -116,7 +116,7 @@ impl Hearing<'_> {
         let (shared, likeness) =
             (wanted.wording().shared(stated.wording()), wanted.wording().likeness(stated.wording()));
         let is_outcome = stated.moment == Moment::Outcome;
-        if self.is_either_state(wanted, stated) {
+        if self.is_either_state(demand, stated) {
             return None;
         }
         if fit == Fit::Clash || standing == Standing::Borrowed {
@@ -141,7 +141,13 @@ impl Hearing<'_> {
         let (change, is_sure) = match relate(wanted, stated) {
             Relation::Same => return None,
             Relation::Wider => {
-                (Change::Widened, shared >= 2 || shared == wanted.wording().len() || is_aimed && shared > 0)
+                let is_all = shared == wanted.wording().len() && !stated.is_placeholder();
+                // A message that has a button's name in it is not that button.
+                let is_name_in_message = wanted.wording().len() == shared
+                    && (wanted.element == Element::Control || is_name(wanted) && shared > 1)
+                    && stated.choices().filter(|it| meets(wanted, it)).all(|it| it.wording().len() > 2 * shared)
+                    && stated.forms.len() > 1;
+                (Change::Widened, (shared >= 2 || is_all || is_aimed && shared > 0) && !is_name_in_message)
             }
             Relation::Fragment => {
                 let is_telling = stated.wording().len() >= 2;
@@ -209,15 +215,20 @@ impl Hearing<'_> {
         is_sure.then_some((change, 0.5 + likeness))
     }
 
-    /// `/Lend|Return/` finds a button whichever of the two names that the test's criteria give it it has just then.
-    fn is_either_state(&self, wanted: &Value, stated: &Value) -> bool {
-        let is_named =
-            |choice: Value| self.demands.iter().any(|it| it.aim == Aim::Named && is_equal(it.value, &choice));
-        (stated.forms.len(), stated.element) == (2, Element::Control)
+    /// `/Lend|Return/` finds a thing by either of the names that the ticket gives it, where it does not matter which it has.
+    fn is_either_state(&self, demand: &Demand, stated: &Value) -> bool {
+        let is_known = |choice: Value| {
+            !is_message(&choice)
+                && self.demands.iter().any(|it| {
+                    it.aim <= demand.aim
+                        && it.value.texts().flat_map(fixed_parts).eq(choice.texts().flat_map(fixed_parts))
+                })
+        };
+        let is_on_the_way = stated.element == Element::Control && stated.moment != Moment::Outcome;
+        (stated.forms.len(), stated.kind) == (2, Kind::Text)
             && !self.is_of_scenario
-            && !is_message(wanted)
-            && stated.moment != Moment::Outcome
-            && stated.choices().all(is_named)
+            && is_on_the_way
+            && stated.choices().all(is_known)
     }
 
     /// Whether the same sort of thing is looked at again in the end.

@@ -51,6 +51,8 @@ impl<'a> Court<'a> {
         let is_remark = !scenario.is_case() && !scenario.has(Voice::Result) && !scenario.has(Voice::Step);
         hearing.demands.iter_mut().filter(|it| is_remark && it.aim == Aim::Inferred).for_each(|it| it.aim = Aim::Whole);
         let mut verdicts = hearing.decide(&self.atlas);
+        let is_by_place = |(demand, fate): &(Demand, Fate)| matches!(fate, Fate::Changed(claim, _) if demand.value.kind == Kind::Text && !demand.value.wording().meets(claim.value.wording()));
+        verdicts.retain(|it| !(is_remark && it.0.aim == Aim::Whole && is_by_place(it)));
         if let Some(resembled) = resembled.filter(|it| !it.tickets.is_empty()) {
             self.guesses.decide(against(resembled), &self.atlas, &mut verdicts);
         }

@@ -164,7 +164,13 @@ impl Hearing<'_> {
             Kind::Text => stated.texts().any(|text| counts(text, &wanted.subject)),
             _ => {
                 // A measure need not be asserted, but where it is all that is asked for, another of its unit is against it.
-                let is_all = || !demand.passage_values().any(Value::is_required);
+                let is_rival = |it: &Value| {
+                    it.kind == Kind::Number
+                        && it.stance == Stance::Implied
+                        && unit(it) == unit(wanted)
+                        && it.forms != wanted.forms
+                };
+                let is_all = || !demand.passage_values().any(|it| it.is_required() || is_rival(it));
                 let is_measure = wanted.element == Element::Unknown && !is_rate && demand.aim == Aim::Named && is_all();
                 // `4 steps` is a count after all, where the test counts steps.
                 let is_counted = stated.element == Element::Count
@@ -220,6 +226,10 @@ impl Hearing<'_> {
             _ => false,
         }
     }
+}
+
+fn unit(value: &Value) -> Option<&str> {
+    value.shown.split(' ').nth(1)
 }
 
 fn number(value: &Value) -> Option<f64> {

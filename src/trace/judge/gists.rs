@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::cases::SUCCESS;
 use super::fields::Fields;
 use super::hearing::Hearing;
-use super::shape::{is_message, tells_failure, tells_outcome};
+use super::shape::{is_failure, is_message, tells_failure, tells_outcome};
 use super::standing::Standing;
 use super::{Aim, Change, Claim, Demand, Fate};
 use crate::trace::values::words::{GAP, has_any};
@@ -43,10 +43,16 @@ impl<'a> Hearing<'a> {
                 continue;
             }
             let is_made_up_for = |claim: &Claim| {
-                !is_of_success(demand.value)
-                    && said.iter().any(|it| {
-                        self.round(it) == self.round(claim) && gist.is_in(it.value) && gist.change(it.value).is_none()
-                    })
+                let says_it = |it: &Value| {
+                    if is_of_success(demand.value) {
+                        it.texts().any(tells_outcome) && !is_failure(it)
+                    } else {
+                        gist.is_in(it)
+                    }
+                };
+                said.iter().any(|it| {
+                    self.round(it) == self.round(claim) && says_it(it.value) && gist.change(it.value).is_none()
+                })
             };
             let misnames = |it: &Value| {
                 self.misnames(

@@ -63,7 +63,9 @@ impl<'a> Guesses<'a> {
             _ if stated.is_bilingual() => false,
             (Kind::Text, _) if wanted.basis == Basis::Described && change != Change::Widened => false,
             (Kind::Text | Kind::Url | Kind::Status, Change::Widened) => {
-                (is_close || words.len() > 1) && stated.forms.len() > 1 && stated.choices().any(|it| meets(wanted, &it))
+                (is_close || wanted.shown.contains(' ') || words.len() > 1)
+                    && stated.forms.len() > 1
+                    && stated.choices().any(|it| meets(wanted, &it))
             }
             (Kind::Url, _) => is_titled(),
             (Kind::Text, _) if is_titled() => !self.is_written(stated) || is_lost(),

@@ -97,6 +97,10 @@ impl<'a> Hearing<'a> {
     /// To allow another criterion's very message, among other texts, is to be about that criterion too.
     fn heed_choices(&mut self) {
         for claim in self.claims.iter().filter(|it| it.value.forms.len() > 1 && it.value.stance == Stance::Expected) {
+            // Which of two of the ticket's messages comes may be another criterion's business.
+            if claim.value.choices().all(|choice| self.demands.iter().any(|it| meets(it.value, &choice))) {
+                continue;
+            }
             let is_it = |it: &&mut Demand| {
                 it.aim == Aim::Elsewhere
                     && it.value.is_required()

@@ -76,6 +76,12 @@ impl<'a> Hearing<'a> {
         let is_literal = stated.kind != Kind::Text
             || !stated.shown.starts_with('/')
             || stated.forms.len() == 1 && !stated.shown.contains(['.', '\\', '[']);
-        (is_placed && is_kin && is_literal && self.doubt(demand).is_none()).then(|| Change::of(relate(wanted, stated)))
+        // What the scenario speaks of without quoting it is checked in its own right.
+        let is_spoken_of = wanted.kind == Kind::Text
+            && !wanted.wording().meets(stated.wording())
+            && stated.wording().len() > 1
+            && stated.wording().is_within(demand.passage.topic());
+        (is_placed && is_kin && is_literal && !is_spoken_of && self.doubt(demand).is_none())
+            .then(|| Change::of(relate(wanted, stated)))
     }
 }

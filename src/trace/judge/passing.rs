@@ -1,6 +1,7 @@
 //! A demand that is met in one place may be contradicted in another, above all if it is met only in passing: by a
 //! step, by a name without quotation marks, or by a test's set-up.
 
+use super::conflict::is_widened_phrase;
 use super::figures::is_same_request;
 use super::hearing::Hearing;
 use super::labels::ANY_THING;
@@ -35,7 +36,9 @@ impl<'a> Hearing<'a> {
     /// Whether a demand that a claim meets is worth a second look.
     pub(super) fn may_be_undone(&self, demand: &Demand, met: &Claim) -> bool {
         let wanted = demand.value;
-        let is_choice = |it: &Claim| it.assertion.is_none() && it.value.forms.len() > 1;
+        // In a test the exact check settles it, unless that is of a longer text which happens to hold this one.
+        let is_choice =
+            |it: &Claim| it.value.forms.len() > 1 && (it.assertion.is_none() || !is_equal(wanted, met.value));
         let in_plan = || self.claims.iter().any(is_choice) || self.steps_naming(wanted).next().is_some();
         wanted.is_rate()
             || self.is_of_scenario && is_quoted_number(wanted) && !is_quoted_number(met.value)
@@ -67,7 +70,7 @@ impl<'a> Hearing<'a> {
             _ if demand.aim == Aim::Elsewhere => false,
             // The exact check can be bypassed, which leaves the loose one.
             _ if met.is_guarded() => change != Change::Replaced && !claim.is_guarded(),
-            (Kind::Text, Change::Widened) => is_among_choices(wanted, stated),
+            (Kind::Text, Change::Widened) => is_among_choices(wanted, stated) || is_widened_phrase(wanted, stated),
             (Kind::Text, Change::Truncated) => {
                 self.is_in_passing(demand, met) && stated.basis == Basis::Marked && fit(wanted, stated) == Fit::Same
             }

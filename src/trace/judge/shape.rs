@@ -97,7 +97,8 @@ pub fn is_sentence_case(shown: &str) -> bool {
 }
 
 pub fn is_name(value: &Value) -> bool {
-    !is_message(value) && (!value.shown.contains(' ') || !is_sentence_case(&value.shown))
+    let is_title = value.element == Element::Heading && value.wording().len() <= 2 && !value.texts().any(tells_outcome);
+    !is_message(value) && (is_title || !value.shown.contains(' ') || !is_sentence_case(&value.shown))
 }
 
 pub fn is_sum(topic: &Topic) -> bool {

@@ -42,6 +42,12 @@ fn of_scenario(scenario: &Scenario, of_plan: &[(usize, By)], from: &Path, index:
     for ticket in in_title.iter().chain(&scenario.ids).filter_map(|it| index.by_key(it, from)) {
         cover.add_ticket(ticket, By::Key);
     }
+    // A title may speak of another ticket, though the criteria that it covers are of the plan's own.
+    let has = |tickets: &[(usize, By)], id: &Id| tickets.iter().any(|it| index.criteria(it.0, id).next().is_some());
+    if scenario.covers.iter().any(|it| it.id.parent().is_some() && has(of_plan, &it.id) && !has(&cover.tickets, &it.id))
+    {
+        cover.tickets.clear();
+    }
     let own = if cover.tickets.is_empty() { of_plan } else { &cover.tickets };
     let usual: Vec<usize> = own.iter().map(|it| it.0).collect();
     by_list(&mut cover, &scenario.covers, &usual, By::Covers, from, index, broken);
@@ -65,11 +71,16 @@ pub fn by_list(
 ) {
     let mut tickets = usual.to_vec();
     for Mention { id, place } in list {
-        let found: Vec<Part> = tickets.iter().flat_map(|&ticket| index.criteria(ticket, id)).collect();
-        if let Some(&(first, _)) = found.first() {
-            // The same id in several tickets says no more than that it is one of them.
-            let is_certain = found.iter().all(|it| it.0 == first);
-            found.into_iter().filter(|_| is_certain).for_each(|it| cover.add_criterion(it, by));
+        // `AC-002-05` says by itself which story it is of.
+        let anywhere = || {
+            let is_its = |it: &Criterion| it.id.as_ref() == Some(id) && it.has_written_id();
+            let all = (0..index.tickets.len())
+                .filter(|&at| index.criteria(at, id).any(|it| is_its(&index.tickets[at].criteria[it.1])));
+            (id.written.contains("-0") && id.parent().is_some())
+                .then(|| named_by(id, &all.collect::<Vec<_>>(), index))?
+        };
+        if let Some(found) = named_by(id, &tickets, index).or_else(anywhere) {
+            found.into_iter().for_each(|it| cover.add_criterion(it, by));
         } else if let Some(ticket) = index.by_key(id, from) {
             cover.add_ticket(ticket, by);
             tickets = vec![ticket];
@@ -79,10 +90,11 @@ pub fn by_list(
         } else if let Some(&ticket) = tickets.first().filter(|&&it| !index.tickets[it].criteria.is_empty()) {
             let is_numbered =
                 |it: &Criterion| it.id.as_ref().is_some_and(|own| own.series() == id.series() && id.series().len() > 1);
-            // Requirements of the whole product are numbered in a document of their own.
-            if id.is_criterion() && !id.family().ends_with("FR")
-                || index.tickets[ticket].criteria.iter().any(is_numbered)
-            {
+            // Risks, examples and the requirements of the whole product are numbered in documents of their own.
+            let is_of_family = |it: &Criterion| it.id.as_ref().is_some_and(|own| own.family() == id.family());
+            let is_usual = !matches!(id.family(), "R" | "FR" | "NFR")
+                || id.family() == "R" && index.tickets[ticket].criteria.iter().any(is_of_family);
+            if id.is_criterion() && is_usual || index.tickets[ticket].criteria.iter().any(is_numbered) {
                 broken.push((Missing::Criterion(id.clone(), ticket), place.clone()));
             }
         }
@@ -91,11 +103,26 @@ pub fn by_list(
 
 pub fn by_ids<'a>(cover: &mut Cover, ids: impl Iterator<Item = &'a Id>, tickets: &[usize], index: &Index) {
     for id in ids {
-        let found: Vec<Part> = tickets.iter().flat_map(|&ticket| index.criteria(ticket, id)).collect();
-        for &criterion in found.iter().filter(|_| found.iter().all(|it| it.0 == found[0].0)) {
-            cover.add_criterion(criterion, By::CriterionId);
-        }
+        named_by(id, tickets, index).into_iter().flatten().for_each(|it| cover.add_criterion(it, By::CriterionId));
     }
+}
+
+/// `None` if none of the tickets has the id, and empty if several do: that says no more than that it is one of them.
+fn named_by(id: &Id, tickets: &[usize], index: &Index) -> Option<Vec<Part>> {
+    let mut found: Vec<Part> = tickets.iter().flat_map(|&ticket| index.criteria(ticket, id)).collect();
+    // `AC-1-2` is no part of the first item of one document if another has that very id.
+    let is_exact = |&(ticket, at): &Part| index.tickets[ticket].criteria[at].id.as_ref() == Some(id);
+    let exact: Vec<usize> = found.iter().filter(|it| is_exact(it) && id.parent().is_some()).map(|it| it.0).collect();
+    found.retain(|it| exact.is_empty() || exact.contains(&it.0));
+    // A story's design repeats its criteria, under its key.
+    let (first, _) = *found.first()?;
+    let is_same = |it: &Part| {
+        it.0 == first
+            || !exact.is_empty()
+                && index.tickets[first].key.is_some()
+                && index.tickets[it.0].key == index.tickets[first].key
+    };
+    Some(if found.iter().all(is_same) { found } else { Vec::new() })
 }
 
 /// Where each section of a document numbers its criteria afresh, keeps of each id the one that the title speaks of.

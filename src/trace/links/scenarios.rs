@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::tickets::plain_name;
 use super::{By, Part};
 use crate::trace::documents::ids::{self, Id};
-use crate::trace::documents::{Plan, Scenario};
+use crate::trace::documents::{Passage, Plan, Scenario};
 use crate::trace::suite::Test;
 use crate::trace::values::Topic;
 use crate::trace::values::words::normal;
@@ -173,6 +173,16 @@ impl<'a> Index<'a> {
             let is_local = (!id.is_key() || id.written.contains("-0")) && clues.test.title.contains(&id.written);
             let confirmed = |part: Part| {
                 let is_telling = !clues.named.contains(&part.0) && topic().len().min(self.topic(part).len()) >= 4;
+                // A scenario whose title is only its id has its steps to go by.
+                let is_tied = clues.named.contains(&part.0) || clues.likely.contains(&part.0);
+                if self.topic(part).is_empty()
+                    && !is_tied
+                    && self.scenario(part).has_results()
+                    && topic().len() >= 4
+                    && self.scenario(part).topic().shared(topic()) * 3 < topic().len()
+                {
+                    return (part, By::IdAlone);
+                }
                 match self.scenario(part).covers.is_empty().then(|| self.renumbered(part, topic())).flatten() {
                     Some(neighbour) => (neighbour, By::SimilarTitle),
                     None => {

@@ -2,6 +2,7 @@
 
 use std::cell::LazyCell;
 use std::ffi::OsStr;
+use std::ops::Range;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -36,7 +37,7 @@ struct Header {
     /// The plan that the file as a whole belongs to.
     plan: Option<(usize, By)>,
     cover: Cover,
-    by_stem: Option<usize>,
+    by_stem: Range<usize>,
 }
 
 pub fn link(
@@ -104,7 +105,7 @@ impl Linker<'_> {
             header
                 .cover
                 .tickets
-                .extend(located.path().and_then(|it| self.tickets.by_path(it)).map(|it| (it, By::SpecComment)));
+                .extend(located.path().map_or(0..0, |it| self.tickets.by_path(it)).map(|it| (it, By::SpecComment)));
             if !matches!(located, Located::At(_)) {
                 broken.push((Missing::File(written.to_owned(), located.path().cloned()), place));
             }
@@ -202,7 +203,7 @@ impl Linker<'_> {
         if plans.iter().all(|it| self.library.plans[it.0].is_record) {
             plans.extend(named.iter().map(|&it| (it, By::SpecComment)));
             let is_free =
-                named.is_empty() && cover.tickets.is_empty() && header.by_stem.is_none() && !self.names_ticket(test);
+                named.is_empty() && cover.tickets.is_empty() && header.by_stem.is_empty() && !self.names_ticket(test);
             plans.extend(header.plan.filter(|_| is_free));
         }
         for &((plan, at), by) in &scenarios {
@@ -261,7 +262,8 @@ impl Linker<'_> {
         if cover.tickets.is_empty() && !self.names_ticket(test) {
             let only =
                 self.tickets.only().filter(|&it| named.iter().any(|id| self.tickets.criteria(it, id).next().is_some()));
-            cover.tickets.extend(header.by_stem.map(|it| (it, By::Stem)).or(only.map(|it| (it, By::OnlyTicket))));
+            cover.tickets.extend(header.by_stem.clone().map(|it| (it, By::Stem)));
+            cover.tickets.extend(only.filter(|_| header.by_stem.is_empty()).map(|it| (it, By::OnlyTicket)));
             let is_unplaced = cover.tickets.is_empty();
             for ticket in named.iter().filter(|_| is_unplaced).filter_map(|it| self.tickets.by_criterion(it)) {
                 cover.add_ticket(ticket, By::CriterionId);

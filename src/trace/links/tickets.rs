@@ -1,6 +1,7 @@
 //! Looks tickets and criteria up by key, path and name.
 
 use std::ffi::OsStr;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::OnceLock;
 
@@ -17,7 +18,7 @@ use crate::trace::values::words::{normal, split_names};
 pub struct Index<'a> {
     pub tickets: &'a [Ticket],
     by_key: FxHashMap<&'a Id, Vec<usize>>,
-    by_path: FxHashMap<&'a OsStr, usize>,
+    by_path: FxHashMap<&'a OsStr, Range<usize>>,
     by_name: OnceLock<FxHashMap<String, Vec<usize>>>,
     /// For each ticket, its criteria by their ids and by those that they are numbered under.
     criteria: Vec<OnceLock<FxHashMap<Id, Vec<usize>>>>,
@@ -49,7 +50,7 @@ impl<'a> Index<'a> {
                 index.projects.insert(key.family());
             }
             if !ticket.is_plan {
-                index.by_path.insert(ticket.document.path().as_os_str(), at);
+                index.by_path.entry(ticket.document.path().as_os_str()).or_insert(at..at).end = at + 1;
             }
         }
         index
@@ -63,17 +64,18 @@ impl<'a> Index<'a> {
         !self.by_key.is_empty()
     }
 
-    pub fn by_path(&self, path: &Path) -> Option<usize> {
-        self.by_path.get(path.as_os_str()).copied()
+    /// A file may hold several.
+    pub fn by_path(&self, path: &Path) -> Range<usize> {
+        self.by_path.get(path.as_os_str()).cloned().unwrap_or_default()
     }
 
-    /// The ticket whose file has the same stem. Among several, the one in the folders most like the file's.
-    pub fn by_stem(&self, path: &Path) -> Option<usize> {
+    /// The tickets of the file with the same stem. Among several, that is the one in the folders most like this file's.
+    pub fn by_stem(&self, path: &Path) -> Range<usize> {
         let (by_name, name) = (self.by_name.get_or_init(|| names(self.tickets)), plain_name(path));
-        self.nearest(
-            by_name.get(&name).or_else(|| by_name.get(&story_number(&name).filter(|_| is_story(path))?))?,
-            path,
-        )
+        let namesakes = by_name.get(&name).or_else(|| by_name.get(&story_number(&name).filter(|_| is_story(path))?));
+        namesakes
+            .and_then(|it| self.nearest(it, path))
+            .map_or(0..0, |it| self.by_path(self.tickets[it].document.path()))
     }
 
     /// The tickets whose keys are in a file's name, or else in that of a folder above it.
@@ -100,18 +102,25 @@ impl<'a> Index<'a> {
         owners.get(id).copied()?.filter(|_| !matches!(id.family(), "AC" | "BR") || id.parent().is_some())
     }
 
-    /// The one ticket of a project that has only one.
-    pub fn only(&self) -> Option<usize> {
-        (self.by_path.len() == 1).then_some(0)
+    /// The tickets of a project that has only one file of them.
+    pub fn only(&self) -> Range<usize> {
+        self.by_path.values().next().filter(|_| self.by_path.len() == 1).cloned().unwrap_or_default()
     }
 
     /// The criteria with this id or numbered under it, or else the one that it is a part of.
     pub fn criteria(&self, ticket: usize, id: &Id) -> impl Iterator<Item = Part> {
         let criteria = &self.tickets[ticket].criteria;
         let by_id = self.criteria[ticket].get_or_init(|| numbering(criteria));
-        let is_whole =
-            |id: &Id| by_id.get(id).is_some_and(|it| it.len() == 1 && criteria[it[0]].id.as_ref() == Some(id));
-        let found = by_id.get(id).or_else(|| by_id.get(&id.parent().filter(is_whole)?));
+        // `AC-003-01` is of story 3, and no part of the third item of a list.
+        let may_have_parts = |it: &Criterion| it.has_written_id() || !id.written.contains("-0");
+        let is_whole = |id: &Id| {
+            by_id.get(id).is_some_and(|it| {
+                it.len() == 1 && criteria[it[0]].id.as_ref() == Some(id) && may_have_parts(&criteria[it[0]])
+            })
+        };
+        // A plan may call the second business rule `Rule 2`.
+        let as_rule = || id.number().filter(|_| id.family() == "RULE").map(|it| Id::new(&format!("BR-{it}")));
+        let found = by_id.get(id).or_else(|| by_id.get(&id.parent().filter(is_whole).or_else(as_rule)?));
         found.into_iter().flatten().map(move |&at| (ticket, at))
     }
 

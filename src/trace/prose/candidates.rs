@@ -8,7 +8,7 @@ use super::tokens::{Sort, Token, route};
 use super::unquoted::with_gaps;
 use crate::trace::values::Topic;
 use crate::trace::values::words::{in_quotes, is_unspaced, leading_number, split_names};
-use crate::trace::values::{Basis, Element, Form, Kind, Route, Stance, Value};
+use crate::trace::values::{Basis, Element, Form, Kind, Route, Stance, Value, is_host};
 
 impl Reader<'_> {
     pub(super) fn value(&self, index: usize) -> Option<Value> {
@@ -45,9 +45,9 @@ impl Reader<'_> {
         if value.kind == Kind::Number && value.is_stated() && self.is_worked_with(index) {
             value.stance = Stance::Mentioned;
         }
-        // `"007" is age 7`: a figure that nothing is said to show may as well be put in.
+        // `"007" is age 7`: a figure or a letter that nothing is said to show may as well be put in.
         let is_shown = || self.voice != Voice::Requirement || self.clause.is_display || self.predicate(index).is_some();
-        if value.kind == Kind::Number
+        if (value.kind == Kind::Number || text.len() == 1)
             && token.is_quotation()
             && value.is_required()
             && !is_shown()
@@ -168,6 +168,7 @@ impl Reader<'_> {
             || is_template
             || route(text) == Some(text.len())
             || text.ends_with(".html") && !text.contains(' ')
+            || text.split_once('/').is_some_and(|it| is_host(it.0)) && !text.contains(' ')
         {
             return self.route(index, text);
         }

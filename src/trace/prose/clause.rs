@@ -104,9 +104,9 @@ impl Reader<'_> {
             (Cue::Today, "is" | "are", ..) if cue(next) == Cue::Other && next.starts_with(char::is_alphabetic) => {
                 Cue::Other
             }
-            (Cue::Example, "who" | "to" | "can" | "they" | "i", "like", _) | (Cue::Example, "in", "such", _) => {
-                Cue::Other
-            }
+            (Cue::Example, "who" | "to" | "can" | "they" | "i", "like", _)
+            | (Cue::Example, "in", "such", _)
+            | (Cue::Example, "on", "example", _) => Cue::Other,
             (Cue::Other, "i" | "we" | "they" | "you" | "users", "get", _) => Cue::Display,
             (Cue::Today, _, "currently" | "previously", _)
                 if next.ends_with("ed") && (word == "currently" || index == 0) =>

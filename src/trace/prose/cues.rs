@@ -60,7 +60,7 @@ pub fn cue(word: &str) -> Cue {
         b"then" | b"should" | b"must" | b"shall" | b"expect" | b"expected" | b"verify" | b"assert" | b"ensure"
         | b"dann" | b"alors" | b"entonces" => Cue::Demand,
         b"e.g" | b"eg" | b"example" | b"examples" | b"like" | b"such" | b"instance" | b"similar" | b"perhaps"
-        | b"maybe" | b"might" | b"optionally" | b"ideally" | b"z.b" => Cue::Example,
+        | b"excluding" | b"maybe" | b"might" | b"optionally" | b"ideally" | b"z.b" => Cue::Example,
         b"today" | b"currently" | b"presently" | b"previously" | b"formerly" | b"wrongly" | b"incorrectly"
         | b"mistakenly" | b"actual" | b"actually" | b"observed" => Cue::Today,
         b"not" | b"never" | b"no" | b"cannot" | b"nor" | b"neither" | b"without" | b"hides" | b"hide" | b"removes"

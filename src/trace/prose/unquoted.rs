@@ -117,7 +117,10 @@ pub fn announces_message(prose: &Prose) -> bool {
 /// A cell or a block that holds a message and nothing else. `None` if it quotes one, or says that there is none.
 pub fn whole_message(prose: &Prose, source: &Arc<Source>) -> Option<Value> {
     let text = prose.text.as_str();
-    let is_none = matches!(&*text.to_lowercase(), "n/a" | "na" | "none" | "(none)" | "tbd" | "no error" | "なし");
+    let is_none = matches!(
+        text.to_lowercase().split([';', '—']).next().unwrap_or_default().trim(),
+        "n/a" | "na" | "none" | "(none)" | "tbd" | "no error" | "なし"
+    );
     let quotes = |(at, _): (usize, char)| {
         let is_near_edge = |length: usize| {
             at == 0 || length * 2 > text.len() || text[..at].ends_with(": ") && at + length == text.len()
@@ -131,7 +134,7 @@ pub fn whole_message(prose: &Prose, source: &Arc<Source>) -> Option<Value> {
     Some(Value { element: Element::Message, ..value })
 }
 
-/// Turns `{name}`, `<name>`, `[name]`, `%s`, a lone `N` or `X`, and an ellipsis into gaps.
+/// Turns `{name}`, `<name>`, `[name]`, `%s`, ` (n)`, a lone `N` or `X`, and an ellipsis into gaps.
 pub fn with_gaps(text: &str) -> String {
     let mut gapped = String::with_capacity(text.len());
     let mut rest = text;
@@ -149,6 +152,7 @@ pub fn with_gaps(text: &str) -> String {
             '<' => closed_by('>'),
             '[' => closed_by(']'),
             '%' if rest[1..].starts_with(['s', 'd']) => Some(2),
+            '(' if rest.starts_with("(n)") && gapped.ends_with(' ') => Some(3),
             '…' | '〇' | '○' => Some(first.len_utf8()),
             '.' if rest.starts_with("...") => Some(3),
             'N' | 'X' | 'Y' if starts_word => {

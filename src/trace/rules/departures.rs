@@ -7,6 +7,7 @@ use crate::rules::{Check, Level, Rule, rule};
 use crate::source::relative;
 use crate::trace::Evidence;
 use crate::trace::judge::{Aim, Change, Claim, Demand, Dispute, Fate, Side};
+use crate::trace::values::words::has_gaps;
 use crate::trace::values::{Basis, Element, Kind, Relation, Stance, Value, relate};
 
 pub static TEST_DEPARTS_FROM_PLAN: Rule = rule! {
@@ -140,6 +141,12 @@ fn is_less(planned: &Value, asserted: &Value, change: Change) -> bool {
     match change {
         _ if planned.is_notion() => false,
         Change::Truncated => !is_gutted(planned, asserted),
+        // A plan that abridges a message need not have its small words right.
+        Change::Replaced => {
+            planned.texts().any(has_gaps)
+                && planned.wording().len() > 2
+                && planned.wording().is_within(asserted.wording())
+        }
         Change::Widened if asserted.is_bilingual() => true,
         Change::Widened => asserted.kind != Kind::Status && !has_other_choice(planned, asserted),
         _ => false,

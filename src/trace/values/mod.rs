@@ -9,7 +9,7 @@ pub mod words;
 
 pub use compare::{Relation, is_same, relate};
 pub use index::ValueIndex;
-pub use route::Route;
+pub use route::{Route, is_host};
 pub use topic::{REFUSAL, Topic};
 
 use std::sync::OnceLock;

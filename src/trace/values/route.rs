@@ -140,7 +140,7 @@ impl Route {
     }
 }
 
-fn is_host(text: &str) -> bool {
+pub fn is_host(text: &str) -> bool {
     text.starts_with("localhost")
         || text.starts_with("www.")
         || [".com", ".org", ".net", ".io", ".dev", ".test", ".app"].iter().any(|it| text.ends_with(it))

@@ -1,4 +1,4 @@
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{PLAN, TICKET, each, library, trace};
 use crate::project::Project;
@@ -34,7 +34,10 @@ fn an_approval_is_written_as_fingerprints() {
     let project = library();
     assert_eq!(faults(&project), [""; 0]);
     let run = project.run(&["trace", "--approve", "plans/borrow.md"]);
-    assert_eq!((run.status, project.read(FILE)), (0, VERSION_1.to_owned()));
+    let mut written: Value = serde_json::from_str(&project.read(FILE)).unwrap();
+    let tickets = written["plans"]["plans/borrow.md"].as_object_mut().unwrap().remove("tickets").unwrap();
+    assert_eq!((run.status, written), (0, serde_json::from_str(VERSION_1).unwrap()));
+    assert_eq!(tickets["LIB-100"].as_str().map(str::len), Some(24));
     assert!(run.stderr.contains("1 value against its ticket"), "{}", run.stderr);
 }
 
@@ -50,6 +53,16 @@ fn what_the_first_release_approved_is_still_approved_in_every_shape_of_document(
     project.write(FILE, std::fs::read(stored.join(FILE)).unwrap());
     let standings = each(&trace(&project, &[]).json()["plans"], |it| it["approval"].clone());
     assert_eq!(standings, json!(["approved", "approved", "approved", "approved"]));
+}
+
+#[test]
+fn criteria_that_another_version_has_read_otherwise_are_no_change_while_the_ticket_is_the_same() {
+    let project = library();
+    project.run(&["trace", "--approve", "plans/borrow.md"]);
+    project.write(FILE, project.read(FILE).replace("LIB-100 AC-1", "LIB-100 AC-9"));
+    assert_eq!(faults(&project), [""; 0]);
+    project.write("tickets/LIB-100.md", TICKET.replace("After", "Before"));
+    assert_eq!(faults(&project), ["plans/borrow.md:1 stale-approval"]);
 }
 
 #[test]

@@ -213,6 +213,23 @@ fn a_linked_test_is_followed_to_its_end_however_much_it_does() {
 }
 
 #[test]
+fn helpers_that_try_again_after_a_failure_are_followed_once() {
+    let project = library();
+    let retried = |at| {
+        format!(
+            "async function go{at}(page) {{ try {{ await go{0}(page); }} catch {{ await go{0}(page); }} }}\n",
+            at + 1
+        )
+    };
+    let helpers = (0..6).map(retried).collect::<String>()
+        + "const go6 = (page) => expect(page.getByRole('status')).toHaveText('Loan created');\n";
+    let test = "test('LIB-101 | borrows a book', async ({ page }) => { await go0(page); });\n";
+    project
+        .write("tests/borrow.spec.ts", format!("import {{ expect, test }} from '@playwright/test';\n{helpers}{test}"));
+    assert_eq!(trace(&project, &[]).json()["tests"][0]["assertions"].as_array().unwrap().len(), 1);
+}
+
+#[test]
 fn a_described_page_is_an_error_only_where_its_criterion_is_named() {
     let ticket = "# LIB-100\n\n## Acceptance criteria\n\n- AC-1: Cancelling a loan returns to the basket page.\n";
     let test = |title, url| format!("test('LIB-100 {title}', ({{ page }}) => expect(page).toHaveURL('{url}'));\n");

@@ -2,9 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::atlas::Atlas;
 use super::guesses::Guesses;
 use super::hearing::Hearing;
+use super::pages::atlas::Atlas;
 use super::{Aim, Claim, Demand, Fate, OnPlan, OnTest, Verdicts, assertions, disputes};
 use crate::trace::documents::{Plan, Scenario, Statement};
 use crate::trace::library::Library;

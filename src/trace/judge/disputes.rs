@@ -2,7 +2,7 @@
 //! That a plan or a test quotes some of a ticket's words shows that they are a value, in any language or layout.
 
 use super::differences::{self, Difference, Side};
-use super::meeting::is_equal;
+use super::hearing::meeting::is_equal;
 use super::shape::without_figures;
 use super::{Aim, Change, Claim, Demand, Fate, OnPlan, Verdicts};
 use crate::finding::Place;

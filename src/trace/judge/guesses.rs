@@ -5,9 +5,9 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
 
-use super::atlas::Atlas;
 use super::hearing::Hearing;
-use super::meeting::{is_equal, meets};
+use super::hearing::meeting::{is_equal, meets};
+use super::pages::atlas::Atlas;
 use super::{Aim, Change, Demand, Fate, Verdicts};
 use crate::trace::documents::Ticket;
 use crate::trace::suite::{Suite, Test};

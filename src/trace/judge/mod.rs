@@ -1,32 +1,22 @@
 //! Works from the ticket down: takes each value that is demanded, and asks what became of it.
+//!
+//! The `court` gives each scenario and test a `hearing`, which finds the demands that it meets. For each of the others,
+//! `conflicts` says which of its values may be that one changed, and `pairing` and `pages` decide which is. `situations` then
+//! excuses a second test of another case. `disputes` settles the `differences` between a scenario and its test by the ticket,
+//! and `guesses` hears what has no link.
 
 mod alignment;
-mod arrivals;
-mod atlas;
-mod cases;
-mod conflict;
-mod constants;
+mod conflicts;
 mod court;
 mod differences;
 mod disputes;
-mod fields;
-mod figures;
-mod gists;
 mod guesses;
 mod hearing;
-mod labels;
-mod lists;
-mod meeting;
-mod order;
 mod origins;
 mod pages;
 mod pairing;
-mod passing;
-mod samples;
 mod shape;
-mod signs;
 mod situations;
-mod standing;
 
 use rayon::prelude::*;
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::meeting::is_equal;
+use super::hearing::meeting::is_equal;
 use super::{Fate, Verdicts};
 use crate::trace::Evidence;
 use crate::trace::documents::Ticket;

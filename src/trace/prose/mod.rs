@@ -8,6 +8,7 @@ mod fields;
 mod figures;
 mod lists;
 mod names;
+mod quotations;
 mod reader;
 mod states;
 mod tokens;

@@ -37,6 +37,8 @@ pub static UNTRACED_VALUE: Rule = rule! {
     check: Check::Trace,
 };
 
+const NOT_ASSERTED: &str = "asserts it, so the application could lose it unnoticed. Add the assertion";
+
 pub(super) fn check(evidence: &Evidence, findings: &mut Findings) {
     for (index, ticket) in evidence.project.library.tickets.iter().enumerate() {
         let is_running = |it: &(usize, By)| evidence.project.suite.tests[it.0].state != State::Skipped;
@@ -133,7 +135,7 @@ fn unasserted<'a>(
             (Proof::Contradicted, Some(test)) if findings.runs(&TEST_CONTRADICTS_TICKET, &test.place) => continue,
             (Proof::Skipped, _) => "only a skipped test asserts it. Make that test run",
             (Proof::Guarded, _) => "the only assertion of it can be bypassed. Assert it without the guard",
-            _ => "no linked test asserts it, so the application could lose it unnoticed. Add the assertion",
+            _ => &format!("no linked test {NOT_ASSERTED}"),
         };
         let message = format!("{} demands {}, but {reason}.", project.criterion_name(part), quoted(value));
         let Some(finding) = findings.add(&UNASSERTED_REQUIREMENT, &value.place, message) else { continue };
@@ -175,7 +177,7 @@ fn missed(Evidence { project, judgement, .. }: &Evidence, findings: &mut Finding
         };
         for demand in verdicts.missed.iter().filter(is_new).filter(|it| seen.insert(&it.value.shown)) {
             let message = format!(
-                "{} demands {}, but no test asserts it, so the application could lose it unnoticed. Add the assertion.",
+                "{} demands {}, but no test {NOT_ASSERTED}.",
                 project.criterion_name(demand.owner),
                 quoted(demand.value)
             );

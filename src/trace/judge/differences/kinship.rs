@@ -2,7 +2,7 @@
 
 use super::Side;
 use crate::trace::judge::Change;
-use crate::trace::judge::meeting::{is_abridged, is_equal};
+use crate::trace::judge::hearing::meeting::{is_abridged, is_equal};
 use crate::trace::judge::shape::{Fit, fit, is_message};
 use crate::trace::values::{Element, Kind, Relation, Value, relate};
 

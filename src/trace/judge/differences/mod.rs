@@ -8,7 +8,7 @@ use std::cell::OnceCell;
 use kinship::{Kinship, kinship};
 
 use super::alignment::{MAX_PAIRS, align};
-use super::meeting::is_equal;
+use super::hearing::meeting::is_equal;
 use super::shape::is_slashed;
 use super::{Change, Claim};
 use crate::trace::documents::Scenario;

@@ -2,7 +2,7 @@
 
 use super::{Comparison, Difference, Kinship};
 use crate::trace::judge::alignment::gaps;
-use crate::trace::judge::meeting::is_equal;
+use crate::trace::judge::hearing::meeting::is_equal;
 use crate::trace::judge::shape::{Fit, are_of_one_shape, fit, is_other_control, is_shown, without_figures};
 use crate::trace::suite::Assertion;
 use crate::trace::values::words::HOLE;

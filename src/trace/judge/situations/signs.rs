@@ -3,10 +3,10 @@
 use std::sync::LazyLock;
 
 use super::cases::{FAILURE, SUCCESS, number_of};
-use super::meeting::is_equal;
-use super::shape::{is_failure, tells_outcome};
-use super::{Aim, Change, Demand, Fate};
 use crate::trace::documents::ids;
+use crate::trace::judge::hearing::meeting::is_equal;
+use crate::trace::judge::shape::{is_failure, tells_outcome};
+use crate::trace::judge::{Aim, Change, Demand, Fate};
 use crate::trace::prose::number_word;
 use crate::trace::values::words::{has_any, has_phrase, normal};
 use crate::trace::values::{Element, Form, Kind, Stance, Topic, Value};
@@ -44,6 +44,18 @@ struct Title {
     own: Topic,
 }
 
+/// A demanded value, what a scenario or a test has in its place, and what that says of itself.
+struct Case<'a> {
+    demand: &'a Demand<'a>,
+    stated: &'a Value,
+    title: Title,
+    inputs: Vec<&'a Value>,
+    /// Whether the title says that this is not the usual case.
+    is_set_apart: bool,
+    /// Whether the title has a quantity that the criterion lacks.
+    has_figure: bool,
+}
+
 /// `values` are those of the scenario, or the inputs of the test.
 pub fn sign<'a>(demand: &Demand, fate: &Fate, title: &str, values: impl Iterator<Item = &'a Value>) -> Sign {
     let Fate::Changed(claim, change @ (Change::Replaced | Change::Truncated | Change::Affirmed)) = *fate else {
@@ -51,62 +63,74 @@ pub fn sign<'a>(demand: &Demand, fate: &Fate, title: &str, values: impl Iterator
     };
     let (wanted, stated, title) = (demand.value, claim.value, Title::new(title, demand));
     let is_set_apart = title.own.meets(&CONTRASTS) || is_failure(wanted) && title.own.meets(&SUCCESS);
-    let inputs: Vec<&Value> = values.filter(|it| it.stance == Stance::Input).take(MAX_INPUTS).collect();
-    let is_put_in = || inputs.iter().any(|it| it.kind == stated.kind && is_equal(it, stated));
     let is_outdated = || demand.passage_values().any(|it| it.stance == Stance::Outdated && is_equal(it, stated));
-    let is_opposite = is_failure(wanted) && is_success(stated) || is_success(wanted) && is_failure(stated);
-    let is_alike =
-        change == Change::Replaced && wanted.kind == Kind::Text && wanted.wording().likeness(stated.wording()) >= 0.5;
-    let has_figure = title.has_figure(demand.passage.topic(), stated);
-    // No list has every word for a failure, so the title has to agree.
-    let is_turned = is_failure(wanted) != is_failure(stated)
-        && if is_failure(stated) { title.own.meets(&FAILURE) } else { is_set_apart || has_figure };
-    match (change, wanted.kind) {
-        (Change::Truncated, _) if is_set_apart && is_failure(wanted) && !is_failure(stated) => Sign::Circumstance,
-        (Change::Truncated, _) => Sign::None,
+    match change {
+        Change::Truncated if is_set_apart && is_failure(wanted) && !is_failure(stated) => Sign::Circumstance,
+        Change::Truncated => Sign::None,
         _ if title.is_reverse(demand) => Sign::Circumstance,
         _ if title.own.is_empty() => Sign::None,
         _ if is_outdated() => Sign::Title,
-        // 200 for 201 is what the application answers, unless the title repeats a request.
-        (_, Kind::Status) if [wanted, stated].iter().all(|it| figures(it).starts_with('2')) => {
-            if title.own.has_any("already again repeat replay twice same existing") { Sign::Title } else { Sign::None }
+        _ => {
+            let inputs = values.filter(|it| it.stance == Stance::Input).take(MAX_INPUTS).collect();
+            let has_figure = title.has_figure(demand.passage.topic(), stated);
+            let case = Case { demand, stated, title, inputs, is_set_apart, has_figure };
+            case.by_kind().unwrap_or_else(|| case.by_outcome(change))
         }
-        (_, Kind::Number) if has_figure && demand.aim > Aim::Named && !title.own.has_any("1 first all") => {
-            Sign::Figures
-        }
-        (_, Kind::Number | Kind::Status) if has_figure || has_other_figures(demand, &inputs) => Sign::Circumstance,
-        // A message that has no figure of its own is not for a count of what is left.
-        (_, Kind::Text) if has_figure && figures(wanted).is_empty() && !figures(stated).is_empty() => {
-            Sign::Circumstance
-        }
-        (_, Kind::Number) if is_set_apart || is_put_in() || title.counts_as_many(stated) => Sign::Circumstance,
-        (_, Kind::Url)
-            if is_put_in() && (is_set_apart || title.own.meets(&FAILURE)) || stated.subject.has_any("stay remain") =>
-        {
-            Sign::Circumstance
-        }
-        (_, Kind::Url) if is_set_apart && wanted.wording().meets(stated.wording()) => Sign::Circumstance,
-        (_, Kind::Status) if is_set_apart => Sign::Circumstance,
-        (Change::Affirmed, _) if is_set_apart || has_figure => Sign::Circumstance,
-        _ if is_opposite && (is_set_apart || has_figure) => Sign::Circumstance,
-        _ if title.is_reported_in(stated) => {
-            if is_alike && !is_set_apart {
-                Sign::Title
-            } else {
-                Sign::Circumstance
+    }
+}
+
+impl Case<'_> {
+    /// What only a status, a number, a URL or a text shows.
+    fn by_kind(&self) -> Option<Sign> {
+        let Self { demand, stated, ref title, is_set_apart, has_figure, .. } = *self;
+        let wanted = demand.value;
+        let is_put_in = || self.inputs.iter().any(|it| it.kind == stated.kind && is_equal(it, stated));
+        let has_own_figures = || has_figure || has_other_figures(demand, &self.inputs);
+        let is_other_circumstance = match wanted.kind {
+            // 200 for 201 is what the application answers, unless the title repeats a request.
+            Kind::Status if [wanted, stated].iter().all(|it| figures(it).starts_with('2')) => {
+                let is_repeated = title.own.has_any("already again repeat replay twice same existing");
+                return Some(if is_repeated { Sign::Title } else { Sign::None });
             }
+            Kind::Status => is_set_apart || has_own_figures(),
+            Kind::Number if has_figure && demand.aim > Aim::Named && !title.own.has_any("1 first all") => {
+                return Some(Sign::Figures);
+            }
+            Kind::Number => is_set_apart || has_own_figures() || is_put_in() || title.counts_as_many(stated),
+            Kind::Url => {
+                is_put_in() && (is_set_apart || title.own.meets(&FAILURE))
+                    || stated.subject.has_any("stay remain")
+                    || is_set_apart && wanted.wording().meets(stated.wording())
+            }
+            // A message that has no figure of its own is not for a count of what is left.
+            Kind::Text => has_figure && figures(wanted).is_empty() && !figures(stated).is_empty(),
+            _ => false,
+        };
+        is_other_circumstance.then_some(Sign::Circumstance)
+    }
+
+    /// What the two values say has happened, and how far the title bears that out.
+    fn by_outcome(&self, change: Change) -> Sign {
+        let Self { demand, stated, ref title, is_set_apart, has_figure, .. } = *self;
+        let (wanted, is_text, is_unusual) = (demand.value, demand.value.kind == Kind::Text, is_set_apart || has_figure);
+        let is_opposite = is_failure(wanted) && is_success(stated) || is_success(wanted) && is_failure(stated);
+        let is_alike = change == Change::Replaced && is_text && wanted.wording().likeness(stated.wording()) >= 0.5;
+        // No list has every word for a failure, so the title has to agree.
+        let is_turned = is_failure(wanted) != is_failure(stated)
+            && if is_failure(stated) { title.own.meets(&FAILURE) } else { is_unusual };
+        let repeats_figure =
+            is_text && has_figure && wanted.shown.contains(char::is_numeric) && title.own.meets(stated.wording());
+        match () {
+            () if is_unusual && (change == Change::Affirmed || is_opposite) => Sign::Circumstance,
+            () if title.is_reported_in(stated) && is_alike && !is_set_apart => Sign::Title,
+            () if title.is_reported_in(stated) => Sign::Circumstance,
+            () if is_opposite && !is_alike || is_alike && is_turned => Sign::Outcome,
+            () if is_opposite || is_denial(wanted) != is_denial(stated) => Sign::Title,
+            () if repeats_figure || !is_alike && title.has_other_number(demand, stated) => Sign::Circumstance,
+            () if is_alike && demand.aim == Aim::Whole && figures(wanted) != figures(stated) => Sign::Title,
+            () if is_alike && !is_set_apart || wanted.element == Element::Control => Sign::None,
+            () => Sign::Title,
         }
-        _ if is_opposite && !is_alike || is_alike && is_turned => Sign::Outcome,
-        _ if is_opposite || is_denial(wanted) != is_denial(stated) => Sign::Title,
-        _ if !is_alike && title.has_other_number(demand, stated) => Sign::Circumstance,
-        (_, Kind::Text)
-            if has_figure && wanted.shown.contains(char::is_numeric) && title.own.meets(stated.wording()) =>
-        {
-            Sign::Circumstance
-        }
-        (_, Kind::Text) if is_alike && demand.aim == Aim::Whole && figures(wanted) != figures(stated) => Sign::Title,
-        _ if is_alike && !is_set_apart || wanted.element == Element::Control => Sign::None,
-        _ => Sign::Title,
     }
 }
 

@@ -2,13 +2,13 @@
 
 use std::sync::LazyLock;
 
-use super::hearing::Hearing;
 use super::lists::is_listable;
-use super::meeting::is_equal;
-use super::shape::{Fit, are_of_one_shape, fit, is_other_control, is_shown};
-use super::standing::Standing;
-use super::{Aim, Change, Claim, Demand, Fate};
 use crate::trace::documents::{Passage, Statement};
+use crate::trace::judge::hearing::Hearing;
+use crate::trace::judge::hearing::meeting::is_equal;
+use crate::trace::judge::hearing::standing::Standing;
+use crate::trace::judge::shape::{Fit, are_of_one_shape, fit, is_other_control, is_shown};
+use crate::trace::judge::{Aim, Change, Claim, Demand, Fate};
 use crate::trace::prose::{Voice, is_click};
 use crate::trace::suite::Assertion;
 use crate::trace::values::Topic;
@@ -29,7 +29,7 @@ const MAX_PAIRS: usize = 200;
 
 impl<'a> Hearing<'a> {
     /// Pairs a demanded text with the one text that is stated of the same thing and that nothing accounts for.
-    pub(super) fn pair_labels(&self, open: &[usize], spare: &[(Claim<'a>, Standing)], fates: &mut [Option<Fate<'a>>]) {
+    pub fn pair_labels(&self, open: &[usize], spare: &[(Claim<'a>, Standing)], fates: &mut [Option<Fate<'a>>]) {
         let is_text = |it: &Value| it.kind == Kind::Text && it.is_stated() && !it.wording().is_empty();
         let is_wanted = |&at: &usize| {
             let demand = &self.demands[at];
@@ -85,7 +85,7 @@ impl<'a> Hearing<'a> {
     }
 
     /// Whether an assertion that has no text, such as one on the test id `checkout`, may be about the demanded thing.
-    pub(super) fn may_be_met(&self, demand: &Demand) -> bool {
+    pub fn may_be_met(&self, demand: &Demand) -> bool {
         let is_about = |it: &Assertion| {
             let name = demand.value.wording();
             // `firstName` is not the field "Last Name".
@@ -176,7 +176,7 @@ impl<'a> Hearing<'a> {
     }
 
     /// Whether the test's scenario expects the demanded value, and has no word of the claim.
-    pub(super) fn is_planned(&self, demand: &Demand, claim: &Claim) -> bool {
+    pub fn is_planned(&self, demand: &Demand, claim: &Claim) -> bool {
         let is_new = |topic: &Topic| !claim.value.wording().is_within(topic);
         self.is_of_scenario && demand.aim == Aim::Named
             || self.planned.iter().any(|(kept, fate, scenario)| {

@@ -1,19 +1,22 @@
 //! A page that a document names in words, against the URL or the page that a plan or a test arrives at.
 
-use super::arrivals::{is_spoken_of, places_of};
-use super::atlas::{Atlas, LOGIN, name_of};
+mod arrivals;
+pub mod atlas;
+
 use super::hearing::Hearing;
-use super::meeting::{is_equal, meets};
+use super::hearing::meeting::{is_equal, meets};
 use super::{Aim, Change, Claim, Demand, Fate};
 use crate::trace::prose::Voice;
 use crate::trace::values::{Element, Form, Kind, Moment, REFUSAL, Stance, Value};
+use arrivals::{is_spoken_of, places_of};
+use atlas::{Atlas, LOGIN, name_of};
 
 impl<'a> Hearing<'a> {
-    pub(super) fn has_pages(&self) -> bool {
+    pub fn has_pages(&self) -> bool {
         self.pages().next().is_some()
     }
 
-    pub(super) fn pair_pages(&self, atlas: &Atlas, fates: &mut [Option<Fate<'a>>]) {
+    pub fn pair_pages(&self, atlas: &Atlas, fates: &mut [Option<Fate<'a>>]) {
         for (at, demand) in self.pages() {
             let changed = self.other_page(demand, atlas).filter(|it| !Self::is_taken(&it.0, fates));
             fates[at] = changed.map(|(claim, change)| Fate::Changed(claim, change));

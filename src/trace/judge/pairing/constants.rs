@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
-use super::hearing::Hearing;
-use super::{Aim, Change, Claim, Fate};
 use crate::trace::documents::Statement;
+use crate::trace::judge::hearing::Hearing;
+use crate::trace::judge::{Aim, Change, Claim, Fate};
 use crate::trace::values::{Element, Kind, Stance, Topic, Value};
 
 static RATE: LazyLock<Topic> = LazyLock::new(|| Topic::of_words("rate percent pct ratio"));
@@ -13,7 +13,7 @@ static PLAIN: LazyLock<Topic> =
     LazyLock::new(|| RATE.with(&LIMIT).with(&Topic::of_words("expected default per amount value cents")));
 
 impl<'a> Hearing<'a> {
-    pub(super) fn pair_constants(&self, fates: &mut [Option<Fate<'a>>]) {
+    pub fn pair_constants(&self, fates: &mut [Option<Fate<'a>>]) {
         for assertion in self.assertions {
             for constant in &assertion.constants {
                 let claim = Claim { value: constant, assertion: Some(assertion) };

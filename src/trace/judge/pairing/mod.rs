@@ -1,17 +1,25 @@
 //! Decides which claim, if any, stands in the place of each demand that is not met.
 
+mod constants;
+mod fields;
+mod gists;
+pub mod labels;
+mod lists;
+mod order;
+mod passing;
+
 use super::hearing::Hearing;
-use super::labels::is_written_in;
-use super::meeting::{is_abridged, is_equal};
+use super::hearing::meeting::{is_abridged, is_equal};
+use super::hearing::standing::Standing;
 use super::shape::{Fit, are_of_one_shape, fit, is_message, is_name, is_sentence_case, same_thing};
-use super::standing::Standing;
 use super::{Aim, Change, Claim, Demand, Fate};
+use labels::is_written_in;
 
 use crate::trace::values::{Basis, Element, Kind, Moment, Relation, Stance, Value, is_currency, relate};
 
 impl<'a> Hearing<'a> {
     /// Pairs the demands and claims that show by themselves that they are about the same thing, the surest first.
-    pub(super) fn pair_by_evidence(
+    pub fn pair_by_evidence(
         &self,
         open: &[usize],
         spare: &mut Vec<(Claim<'a>, Standing)>,
@@ -47,12 +55,7 @@ impl<'a> Hearing<'a> {
     }
 
     /// Where one message is demanded and one other is stated in its place, the wording need not be alike.
-    pub(super) fn pair_by_place(
-        &self,
-        open: &[usize],
-        spare: &[(Claim<'a>, Standing)],
-        fates: &mut [Option<Fate<'a>>],
-    ) {
+    pub fn pair_by_place(&self, open: &[usize], spare: &[(Claim<'a>, Standing)], fates: &mut [Option<Fate<'a>>]) {
         for element in [Element::Message, Element::Heading, Element::Title, Element::Count, Element::Amount] {
             let is_there = |it: &Value| {
                 it.stance == Stance::Expected
@@ -103,12 +106,7 @@ impl<'a> Hearing<'a> {
     }
 
     /// A test that names its criterion, and ends on one text that is not the criterion's one text, has replaced it.
-    pub(super) fn pair_only_texts(
-        &self,
-        open: &[usize],
-        spare: &[(Claim<'a>, Standing)],
-        fates: &mut [Option<Fate<'a>>],
-    ) {
+    pub fn pair_only_texts(&self, open: &[usize], spare: &[(Claim<'a>, Standing)], fates: &mut [Option<Fate<'a>>]) {
         let ([assertion], [(claim, Standing::Free)]) = (self.assertions, spare) else { return };
         let Some(at) = self.only_asked(open, fates) else { return };
         let (demand, stated) = (&self.demands[at], claim.value);
@@ -129,12 +127,7 @@ impl<'a> Hearing<'a> {
     }
 
     /// One label is all that a named criterion asks for, and one other is all that is stated.
-    pub(super) fn pair_only_labels(
-        &self,
-        open: &[usize],
-        spare: &[(Claim<'a>, Standing)],
-        fates: &mut [Option<Fate<'a>>],
-    ) {
+    pub fn pair_only_labels(&self, open: &[usize], spare: &[(Claim<'a>, Standing)], fates: &mut [Option<Fate<'a>>]) {
         let mut results =
             self.claims.iter().filter(|it| it.value.stance == Stance::Expected && it.value.moment != Moment::SetUp);
         let (Some(_), None, [(claim, Standing::Free)]) = (results.next(), results.next(), spare) else { return };
@@ -188,7 +181,7 @@ impl<'a> Hearing<'a> {
     }
 
     /// What a scenario expects beside a demanded value is no replacement for it.
-    pub(super) fn is_addition(&self, demand: &Demand, claim: &Claim) -> bool {
+    pub fn is_addition(&self, demand: &Demand, claim: &Claim) -> bool {
         let expects = |it: &Value| {
             it.basis < Basis::Capitals
                 && it.stance == claim.value.stance

@@ -1,15 +1,15 @@
 //! A test follows its scenario step by step, so what stands between the same two values in both is the same thing.
 
-use super::alignment::{MAX_PAIRS, align, gaps};
-use super::hearing::Hearing;
-use super::meeting::meets;
-use super::shape::{Fit, are_of_one_shape, fit, is_other_control, is_shown};
-use super::standing::Standing;
-use super::{Aim, Change, Claim, Fate};
+use crate::trace::judge::alignment::{MAX_PAIRS, align, gaps};
+use crate::trace::judge::hearing::Hearing;
+use crate::trace::judge::hearing::meeting::meets;
+use crate::trace::judge::hearing::standing::Standing;
+use crate::trace::judge::shape::{Fit, are_of_one_shape, fit, is_other_control, is_shown};
+use crate::trace::judge::{Aim, Change, Claim, Fate};
 use crate::trace::values::{Basis, Kind, Stance, Value, relate};
 
 impl<'a> Hearing<'a> {
-    pub(super) fn pair_by_order(&self, spare: &[(Claim<'a>, Standing)], fates: &mut [Option<Fate<'a>>]) {
+    pub fn pair_by_order(&self, spare: &[(Claim<'a>, Standing)], fates: &mut [Option<Fate<'a>>]) {
         let is_result = |it: &Value| it.stance != Stance::Input;
         let wanted: Vec<usize> = (0..self.demands.len())
             .filter(|&at| self.demands[at].aim == Aim::Named && is_result(self.demands[at].value))

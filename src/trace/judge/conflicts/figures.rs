@@ -1,13 +1,13 @@
 //! Conflicts between statuses, URLs and numbers. These have no wording, so their place must say what they are about.
 
-use super::cases::SUCCESS;
-use super::conflict::Conflict;
-use super::hearing::Hearing;
-use super::labels::ANY_THING;
-use super::meeting::meets;
-use super::shape::{is_sum, same_thing};
-use super::standing::Standing;
-use super::{Aim, Change, Claim, Demand};
+use super::Conflict;
+use crate::trace::judge::hearing::Hearing;
+use crate::trace::judge::hearing::meeting::meets;
+use crate::trace::judge::hearing::standing::Standing;
+use crate::trace::judge::pairing::labels::ANY_THING;
+use crate::trace::judge::shape::{is_sum, same_thing};
+use crate::trace::judge::situations::cases::SUCCESS;
+use crate::trace::judge::{Aim, Change, Claim, Demand};
 use crate::trace::prose::REQUEST_METHODS;
 use crate::trace::suite::Assertion;
 use crate::trace::values::Topic;
@@ -17,7 +17,7 @@ use crate::trace::values::{
 };
 
 impl Hearing<'_> {
-    pub(super) fn of_statuses(
+    pub fn of_statuses(
         &self,
         demand: &Demand,
         claim: &Claim,
@@ -85,7 +85,7 @@ impl Hearing<'_> {
             && !self.is_other_case(demand)
     }
 
-    pub(super) fn of_urls(
+    pub fn of_urls(
         &self,
         demand: &Demand,
         stated: &Value,
@@ -135,7 +135,7 @@ impl Hearing<'_> {
         is_sure.then_some((change, 0.5 + likeness + f32::from(u8::from(is_final)) / 4.0))
     }
 
-    pub(super) fn of_numbers(&self, demand: &Demand, stated: &Value) -> Conflict {
+    pub fn of_numbers(&self, demand: &Demand, stated: &Value) -> Conflict {
         let wanted = demand.value;
         // A rate is the same at every step, where a count or a sum is not.
         let is_rate = wanted.is_rate();
@@ -207,7 +207,7 @@ impl Hearing<'_> {
     }
 
     /// Whether another figure follows from the demanded one.
-    pub(super) fn is_worked_out(&self, demand: &Demand, stated: &Value) -> bool {
+    pub fn is_worked_out(&self, demand: &Demand, stated: &Value) -> bool {
         let figures = number(demand.value).zip(number(stated));
         match demand.value.element {
             // Several of a price, or a total that it is a part of.

@@ -1,7 +1,7 @@
 //! An error message that is to say which of a criterion's fields is missing, against the field that it does name.
 
-use super::hearing::Hearing;
-use super::{Aim, Change, Demand};
+use crate::trace::judge::hearing::Hearing;
+use crate::trace::judge::{Aim, Change, Demand};
 use crate::trace::values::{Element, Topic, Value};
 
 /// More than these are a table of data, and no form.
@@ -37,7 +37,7 @@ impl Fields {
 
 impl Hearing<'_> {
     /// `own` has the words of the message that not any message has.
-    pub(super) fn misnames(&self, demand: &Demand, fields: &Fields, stated: &Value, own: &Topic) -> Option<Change> {
+    pub fn misnames(&self, demand: &Demand, fields: &Fields, stated: &Value, own: &Topic) -> Option<Change> {
         let mut named: Vec<_> = stated.choices().filter_map(|it| fields.named_in(it.wording())).collect();
         named.dedup();
         let is_about_one = fields.named_in(&self.circumstances).is_some();

@@ -2,10 +2,10 @@
 
 use std::cell::LazyCell;
 
-use super::hearing::Hearing;
+use super::Hearing;
 use super::meeting::{is_equal, meets};
-use super::shape::is_slashed;
-use super::{Aim, Claim, Demand};
+use crate::trace::judge::shape::is_slashed;
+use crate::trace::judge::{Aim, Claim, Demand};
 use crate::trace::values::words::HOLE;
 use crate::trace::values::{Basis, Element, Form, Kind, Moment, Relation, Stance, Value, relate};
 
@@ -26,7 +26,7 @@ fn is_made_up(input: &Value) -> bool {
 }
 
 impl Hearing<'_> {
-    pub(super) fn standing(&self, claim: &Claim) -> Standing {
+    pub fn standing(&self, claim: &Claim) -> Standing {
         let stated = claim.value;
         if !self.is_result(claim) {
             return Standing::Explained;
@@ -77,7 +77,7 @@ impl Hearing<'_> {
     }
 
     /// Whether a claim says clearly what the application must show.
-    pub(super) fn is_result(&self, claim: &Claim) -> bool {
+    pub fn is_result(&self, claim: &Claim) -> bool {
         let stated = claim.value;
         let is_typed = |it: &Claim| {
             // A sentence is no echo of a number that it happens to hold.

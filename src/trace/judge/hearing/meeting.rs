@@ -1,13 +1,13 @@
 //! Which claim, if any, meets a demand.
 
-use super::hearing::Hearing;
-use super::shape::{is_shortened, same_thing};
-use super::{Aim, Claim, Demand, Fate};
+use super::Hearing;
+use crate::trace::judge::shape::{is_shortened, same_thing};
+use crate::trace::judge::{Aim, Claim, Demand, Fate};
 use crate::trace::values::words::{has_gaps, normal};
 use crate::trace::values::{Element, Form, Kind, Relation, Stance, Topic, Value, is_same, relate};
 
 impl<'a> Hearing<'a> {
-    pub(super) fn fulfilment(&self, demand: &Demand) -> Option<Fate<'a>> {
+    pub fn fulfilment(&self, demand: &Demand) -> Option<Fate<'a>> {
         let wanted = demand.value;
         // Most pairs are of another criterion's text with one that lacks some of its words.
         let lacks_words = |it: &Claim| {

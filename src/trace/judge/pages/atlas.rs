@@ -3,9 +3,9 @@
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::court::{of_passage, of_test};
-use super::hearing::Hearing;
 use crate::trace::documents::{Scenario, Statement};
+use crate::trace::judge::court::{of_passage, of_test};
+use crate::trace::judge::hearing::Hearing;
 use crate::trace::library::Library;
 use crate::trace::links::{Cover, Links};
 use crate::trace::suite::Suite;

@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
-use super::hearing::Hearing;
-use super::shape::tells_outcome;
-use super::{Aim, Demand};
+use crate::trace::judge::hearing::Hearing;
+use crate::trace::judge::shape::tells_outcome;
+use crate::trace::judge::{Aim, Demand};
 use crate::trace::prose::number_word;
 use crate::trace::values::words::{has_any, normal};
 use crate::trace::values::{Form, Kind, REFUSAL, Topic, Value};
@@ -29,7 +29,7 @@ static BOUND: LazyLock<Topic> = LazyLock::new(|| Topic::of_words("limit maximum 
 
 impl Hearing<'_> {
     /// Whether the title is about the opposite case from the criterion's, and so rightly expects something else.
-    pub(super) fn is_other_case(&self, demand: &Demand) -> bool {
+    pub fn is_other_case(&self, demand: &Demand) -> bool {
         let title = &self.circumstances;
         let is_undone = || demand.value.kind == Kind::Number && demand.aim != Aim::Named && self.adds(demand, &UNDOING);
         if is_undone() || self.is_at_limit(demand) {
@@ -92,7 +92,7 @@ impl Hearing<'_> {
     }
 
     /// "Last name is required" is not a changed "First name is required" in a test about the last name.
-    pub(super) fn is_sibling(&self, demand: &Demand, stated: &Value) -> bool {
+    pub fn is_sibling(&self, demand: &Demand, stated: &Value) -> bool {
         let (wanted, topic) = (demand.value.wording(), demand.passage.topic());
         let (added, dropped) = (stated.wording().without(wanted), wanted.without(stated.wording()));
         let is_about =
@@ -157,7 +157,7 @@ impl Hearing<'_> {
     }
 
     /// Whether the title has one of these words that the criterion lacks.
-    pub(super) fn adds(&self, demand: &Demand, words: &Topic) -> bool {
+    pub fn adds(&self, demand: &Demand, words: &Topic) -> bool {
         self.circumstances.meets(words) && self.circumstances.without(demand.passage.topic()).meets(words)
     }
 }

@@ -1,15 +1,18 @@
 //! A criterion often has a second scenario or test for its other side, a boundary or what comes next. Where one has
 //! the demanded value, another that expects something else can only pass in another situation. Its title has to show that.
 
+pub mod cases;
+mod signs;
+
 use rustc_hash::FxHashMap;
 
-use super::meeting::is_equal;
-use super::signs::{Sign, sign};
+use super::hearing::meeting::is_equal;
 use super::{Aim, Demand, Fate, OnPlan, OnTest, Verdicts};
 use crate::trace::documents::{Plan, Scenario};
 use crate::trace::links::TestLinks;
 use crate::trace::suite::{State, Test};
 use crate::trace::values::{Stance, Value};
+use signs::{Sign, sign};
 
 /// For each demanded value, the least sign of any scenario or test that states it, changed or not.
 type Kept = FxHashMap<*const Value, Sign>;

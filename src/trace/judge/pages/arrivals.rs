@@ -1,9 +1,9 @@
 //! Which of the places that a plan or a test expects stands where a demanded page should.
 
 use super::atlas::name_of;
-use super::hearing::Hearing;
-use super::labels::ANY_THING;
-use super::{Aim, Claim, Demand};
+use crate::trace::judge::hearing::Hearing;
+use crate::trace::judge::pairing::labels::ANY_THING;
+use crate::trace::judge::{Aim, Claim, Demand};
 use crate::trace::values::words::has_phrase;
 use crate::trace::values::{Element, Form, Kind, Moment, Relation, Value, relate};
 
@@ -12,7 +12,7 @@ const MAX_PAGES: usize = 100;
 
 impl<'a> Hearing<'a> {
     /// Each demanded page, with the place that this scenario or test takes it to be.
-    pub(super) fn sightings(&self) -> impl Iterator<Item = (&Value, &Value)> {
+    pub fn sightings(&self) -> impl Iterator<Item = (&Value, &Value)> {
         let usual = self.all_pages().map(|it| it.1).filter(|it| !self.is_other_case(it));
         usual.filter_map(|demand| {
             // A hook on its way to another page shows where an action leads as well as any test does.
@@ -22,7 +22,7 @@ impl<'a> Hearing<'a> {
         })
     }
 
-    pub(super) fn pages(&self) -> impl Iterator<Item = (usize, &Demand<'a>)> {
+    pub fn pages(&self) -> impl Iterator<Item = (usize, &Demand<'a>)> {
         self.all_pages().filter(|it| it.1.aim != Aim::Elsewhere)
     }
 
@@ -32,7 +32,7 @@ impl<'a> Hearing<'a> {
         pages.take(MAX_PAGES).filter(|it| places_of(it.1).all(|it| it.kind == Kind::Page))
     }
 
-    pub(super) fn places(&self) -> impl DoubleEndedIterator<Item = &Claim<'a>> {
+    pub fn places(&self) -> impl DoubleEndedIterator<Item = &Claim<'a>> {
         self.claims
             .iter()
             .filter(|it| is_visited(it.value) && it.value.moment != Moment::SetUp && !self.is_passed_through(it))
@@ -50,13 +50,13 @@ impl<'a> Hearing<'a> {
     }
 
     /// The places that are expected right after the very action which leads to the demanded page.
-    pub(super) fn triggered(&self, demand: &Demand) -> impl DoubleEndedIterator<Item = &Claim<'a>> {
+    pub fn triggered(&self, demand: &Demand) -> impl DoubleEndedIterator<Item = &Claim<'a>> {
         let wanted = demand.value;
         self.places().filter(move |it| !self.is_of_scenario && is_same_action(wanted, it.value))
     }
 
     /// The place where it all ends, if this is about the demand and its last action may be the demand's.
-    pub(super) fn ending(&self, demand: &Demand) -> Option<&Claim<'a>> {
+    pub fn ending(&self, demand: &Demand) -> Option<&Claim<'a>> {
         let (wanted, last) = (demand.value, self.last_place(demand)?);
         let action = &last.value.trigger;
         let is_its_own = |other: &Demand| match other.value {

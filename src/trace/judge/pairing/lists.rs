@@ -1,10 +1,10 @@
 //! Names that a document lists. The others of its list show where each one should be.
 
-use super::hearing::Hearing;
 use super::labels::is_written_in;
-use super::meeting::meets;
-use super::shape::{Fit, fit, is_message, letters, without_figures};
-use super::{Aim, Change, Claim, Demand, Fate};
+use crate::trace::judge::hearing::Hearing;
+use crate::trace::judge::hearing::meeting::meets;
+use crate::trace::judge::shape::{Fit, fit, is_message, letters, without_figures};
+use crate::trace::judge::{Aim, Change, Claim, Demand, Fate};
 use crate::trace::prose::Voice;
 use crate::trace::suite::Assertion;
 use crate::trace::values::words::{fixed_parts, has_phrase, normal};
@@ -21,7 +21,7 @@ pub fn is_listable(value: &Value) -> bool {
 
 impl<'a> Hearing<'a> {
     /// Pairs a listed name with a text that has only a part of it, allows another, or is found by that very name.
-    pub(super) fn pair_names(&self, open: &[usize], fates: &mut [Option<Fate<'a>>]) {
+    pub fn pair_names(&self, open: &[usize], fates: &mut [Option<Fate<'a>>]) {
         if self.is_of_scenario || open.len() * self.claims.len() > MAX_PAIRS {
             return;
         }
@@ -100,7 +100,7 @@ impl<'a> Hearing<'a> {
     }
 
     /// The other names of a demand's list.
-    pub(super) fn fellows(&self, demand: &Demand) -> impl Iterator<Item = &Demand<'a>> {
+    pub fn fellows(&self, demand: &Demand) -> impl Iterator<Item = &Demand<'a>> {
         let (wanted, owner) = (demand.value, demand.owner);
         let sort = |it: &Value| (it.kind, it.element, it.stance, it.basis);
         self.demands.iter().filter(move |it| {
@@ -126,13 +126,13 @@ impl<'a> Hearing<'a> {
     }
 
     /// Whether a claim is in one sentence with another name of the demand's list.
-    pub(super) fn is_in_sentence_with_fellow(&self, demand: &Demand, claim: &Claim) -> bool {
+    pub fn is_in_sentence_with_fellow(&self, demand: &Demand, claim: &Claim) -> bool {
         let mut values = self.statements.iter().filter(|it| it.holds(claim.value)).flat_map(|it| &it.values);
         values.any(|it| self.fellows(demand).any(|fellow| meets(fellow.value, it)))
     }
 
     /// Whether all the other names of the demand's list are stated, and the claim is stated just as they are.
-    pub(super) fn completes_list(&self, demand: &Demand, claim: &Claim) -> bool {
+    pub fn completes_list(&self, demand: &Demand, claim: &Claim) -> bool {
         let (wanted, stated) = (demand.value, claim.value);
         let is_alike = |other: &Claim| {
             let sort = |it: &Value| (it.element, it.stance, it.moment, it.basis);

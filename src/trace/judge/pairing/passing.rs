@@ -1,21 +1,21 @@
 //! A demand that is met in one place may be contradicted in another, above all if it is met only in passing: by a
 //! step, by a name without quotation marks, or by a test's set-up.
 
-use super::conflict::is_widened_phrase;
-use super::figures::is_same_request;
-use super::hearing::Hearing;
 use super::labels::ANY_THING;
-use super::meeting::is_equal;
-use super::shape::{Fit, fit, is_other_control};
-use super::standing::Standing;
-use super::{Aim, Change, Claim, Demand, Fate};
 use crate::trace::documents::Statement;
+use crate::trace::judge::conflicts::figures::is_same_request;
+use crate::trace::judge::conflicts::texts::is_widened_phrase;
+use crate::trace::judge::hearing::Hearing;
+use crate::trace::judge::hearing::meeting::is_equal;
+use crate::trace::judge::hearing::standing::Standing;
+use crate::trace::judge::shape::{Fit, fit, is_other_control};
+use crate::trace::judge::{Aim, Change, Claim, Demand, Fate};
 use crate::trace::prose::Voice;
 use crate::trace::values::words::{has_any, normal};
 use crate::trace::values::{Basis, Element, Kind, Moment, Stance, Topic, Value, relate};
 
 impl<'a> Hearing<'a> {
-    pub(super) fn is_in_passing(&self, demand: &Demand, claim: &Claim) -> bool {
+    pub fn is_in_passing(&self, demand: &Demand, claim: &Claim) -> bool {
         let (wanted, stated) = (demand.value, claim.value);
         match (wanted.kind, claim.assertion) {
             (Kind::Text, None) => stated.basis != Basis::Marked || self.steps().any(|it| it.1.holds(stated)),
@@ -34,7 +34,7 @@ impl<'a> Hearing<'a> {
     }
 
     /// Whether a demand that a claim meets is worth a second look.
-    pub(super) fn may_be_undone(&self, demand: &Demand, met: &Claim) -> bool {
+    pub fn may_be_undone(&self, demand: &Demand, met: &Claim) -> bool {
         let wanted = demand.value;
         // In a test the exact check settles it, unless that is of a longer text which happens to hold this one.
         let is_choice =
@@ -47,7 +47,7 @@ impl<'a> Hearing<'a> {
                 && (self.is_in_passing(demand, met) || wanted.kind == Kind::Text && in_plan())
     }
 
-    pub(super) fn look_again(&self, met: &[usize], spare: &[(Claim<'a>, Standing)], fates: &mut [Option<Fate<'a>>]) {
+    pub fn look_again(&self, met: &[usize], spare: &[(Claim<'a>, Standing)], fates: &mut [Option<Fate<'a>>]) {
         for &at in met {
             let (demand, Some(Fate::Met(met) | Fate::Guarded(met))) = (&self.demands[at], fates[at]) else { continue };
             let is_left = |it: &&(Claim, Standing)| {

@@ -1,16 +1,20 @@
 //! Sets the values that are demanded of one scenario or test against those that it states.
 
-use super::atlas::Atlas;
-use super::conflict::is_widened_phrase;
-use super::meeting::meets;
+pub mod meeting;
+mod samples;
+pub mod standing;
+
+use super::conflicts::texts::is_widened_phrase;
+use super::pages::atlas::Atlas;
 use super::shape::is_message;
-use super::standing::Standing;
 use super::{Aim, Claim, Demand, Fate, Verdicts};
 use crate::trace::documents::{Scenario, Statement, ids};
 use crate::trace::prose::Voice;
 use crate::trace::suite::Assertion;
 use crate::trace::values::words::normal;
 use crate::trace::values::{Element, Kind, Moment, Stance, Topic, Value};
+use meeting::meets;
+use standing::Standing;
 
 /// Among no more than these, it is quicker to try each than to sort them out first.
 const FEW_VALUES: usize = 24;
@@ -227,7 +231,7 @@ impl<'a> Hearing<'a> {
         claim.value.kind == Kind::Text && self.demands.iter().zip(fates).any(is_it)
     }
 
-    pub(super) fn read_title(&mut self) {
+    pub fn read_title(&mut self) {
         if !self.title.is_empty() {
             return;
         }
@@ -238,7 +242,7 @@ impl<'a> Hearing<'a> {
     }
 
     /// Counts the actions before a claim, so that those which hold at one time have the same number.
-    pub(super) fn round(&self, claim: &Claim) -> usize {
+    pub fn round(&self, claim: &Claim) -> usize {
         match claim.assertion {
             Some(own) => {
                 let end = self.assertions.element_offset(own).map_or(0, |at| at + 1);
@@ -254,11 +258,11 @@ impl<'a> Hearing<'a> {
     }
 
     /// Whether a claim, or one like it, has been paired with a demand already.
-    pub(super) fn is_taken(claim: &Claim, fates: &[Option<Fate>]) -> bool {
+    pub fn is_taken(claim: &Claim, fates: &[Option<Fate>]) -> bool {
         fates.iter().any(|it| matches!(it, Some(Fate::Changed(own, _)) if own.value.forms == claim.value.forms))
     }
 
-    pub(super) fn doubt(&self, demand: &Demand) -> Option<Fate<'a>> {
+    pub fn doubt(&self, demand: &Demand) -> Option<Fate<'a>> {
         let wanted = demand.value;
         let is_unresolved = |it: &Assertion| it.may_expect(wanted.kind) && demand.aim <= Aim::Inferred;
         // A test id such as `continue-shopping` names its control well enough, unless the locator gives another name.

@@ -1,8 +1,8 @@
 //! A message that repeats what its criterion puts in, as `Welcome, Ann` does, holds for other inputs too.
 
-use super::hearing::Hearing;
+use super::Hearing;
 use super::meeting::meets;
-use super::{Claim, Demand};
+use crate::trace::judge::{Claim, Demand};
 use crate::trace::prose::Voice;
 use crate::trace::values::words::{GAP, HOLE, find_phrase};
 use crate::trace::values::{Basis, Element, Form, Kind, Stance, Topic, Value};
@@ -12,7 +12,7 @@ const MAX_SAMPLES: usize = 16;
 
 impl<'a> Hearing<'a> {
     /// The claim that has the demanded message with its own inputs in place of the criterion's.
-    pub(super) fn met_with_other_data(&self, demand: &Demand) -> Option<Claim<'a>> {
+    pub fn met_with_other_data(&self, demand: &Demand) -> Option<Claim<'a>> {
         let wanted = demand.value;
         let own = || self.claims.iter().map(|it| it.value).filter(|it| is_data(it));
         let steps = demand.passage.statements().iter().filter(|it| it.voice == Voice::Step || it.holds(wanted));

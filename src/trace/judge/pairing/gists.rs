@@ -2,12 +2,12 @@
 
 use std::sync::LazyLock;
 
-use super::cases::SUCCESS;
 use super::fields::Fields;
-use super::hearing::Hearing;
-use super::shape::{is_failure, is_message, tells_failure, tells_outcome};
-use super::standing::Standing;
-use super::{Aim, Change, Claim, Demand, Fate};
+use crate::trace::judge::hearing::Hearing;
+use crate::trace::judge::hearing::standing::Standing;
+use crate::trace::judge::shape::{is_failure, is_message, tells_failure, tells_outcome};
+use crate::trace::judge::situations::cases::SUCCESS;
+use crate::trace::judge::{Aim, Change, Claim, Demand, Fate};
 use crate::trace::values::words::{GAP, has_any};
 use crate::trace::values::{Element, Kind, Moment, REFUSAL, Stance, Topic, Value};
 
@@ -20,7 +20,7 @@ const MAX_CLAIMS: usize = 200;
 const MAX_GISTS: usize = 16;
 
 impl<'a> Hearing<'a> {
-    pub(super) fn pair_gists(&mut self, fates: &mut [Option<Fate<'a>>]) {
+    pub fn pair_gists(&mut self, fates: &mut [Option<Fate<'a>>]) {
         let is_gist = |it: &Demand| it.value.kind == Kind::Gist;
         if !self.demands.iter().any(is_gist) || self.claims.len() > MAX_CLAIMS {
             return;

@@ -141,13 +141,14 @@ fn covered(project: &Project, plan: usize) -> BTreeMap<String, Vec<Part>> {
     covered
 }
 
+/// Indentation and the level of a heading count here, since they can make a criterion of what was none.
 fn of_tickets(project: &Project, plan: usize) -> BTreeMap<String, String> {
-    let mut texts: BTreeMap<String, String> = BTreeMap::new();
+    let mut lines: BTreeMap<String, Vec<&str>> = BTreeMap::new();
     let tickets = project.links.plans[plan].tickets.iter().map(|it| &project.library.tickets[it.0]);
     for ticket in tickets.filter(|it| !it.is_plan) {
-        texts.entry(ticket.name().to_owned()).or_default().push_str(&ticket.document.text);
+        lines.entry(ticket.name().to_owned()).or_default().extend(ticket.document.source().text().lines());
     }
-    texts.into_iter().map(|(name, text)| (name, fingerprint(&text))).collect()
+    lines.into_iter().map(|(name, lines)| (name, digest(&lines.join("\n")))).collect()
 }
 
 fn of_criteria(project: &Project, parts: &[Part]) -> String {
@@ -169,7 +170,11 @@ fn fingerprint(text: &str) -> String {
         }
         plain.push(character);
     }
-    Sha256::digest(plain)[..12].iter().fold(String::new(), |mut hex, byte| {
+    digest(&plain)
+}
+
+fn digest(text: &str) -> String {
+    Sha256::digest(text)[..12].iter().fold(String::new(), |mut hex, byte| {
         let _ = write!(hex, "{byte:02x}");
         hex
     })

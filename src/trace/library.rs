@@ -17,7 +17,6 @@ use crate::threads::map_ranked;
 
 #[derive(Default)]
 pub struct Library {
-    /// Those of one file stand together.
     pub tickets: Vec<Ticket>,
     pub plans: Vec<Plan>,
     /// The keys that the Xray record knows as tests.
@@ -76,7 +75,7 @@ impl Library {
 
     fn add(&mut self, shelves: &Shelves, paths: &[(PathBuf, Shelf)]) {
         enum Read {
-            Tickets(Vec<Ticket>),
+            Ticket(Ticket),
             Plan(Plan),
         }
         let name = |path: &Path| relative(path, &shelves.config.root);
@@ -84,7 +83,7 @@ impl Library {
         let read = |((path, shelf), source): (&(PathBuf, Shelf), io::Result<Arc<Source>>)| {
             let source = source.map_err(|error| format!("cannot read {}: {error}", name(path)))?;
             let document = match shelf {
-                Shelf::Tickets => Ticket::read(&source).map(Read::Tickets),
+                Shelf::Tickets => Ticket::read(&source).map(Read::Ticket),
                 Shelf::Plans => Plan::read(&source).map(Read::Plan),
             };
             document.map_err(|Unreadable { span, reason }| {
@@ -94,7 +93,7 @@ impl Library {
         let largest_first = |it: &(_, io::Result<Arc<Source>>)| Reverse(it.1.as_ref().map_or(0, |it| it.text().len()));
         for document in map_ranked(paths.iter().zip(sources), largest_first, read) {
             match document {
-                Ok(Read::Tickets(mut tickets)) => self.tickets.append(&mut tickets),
+                Ok(Read::Ticket(ticket)) => self.tickets.push(ticket),
                 Ok(Read::Plan(plan)) if is_log(&plan) => {}
                 Ok(Read::Plan(plan)) => self.plans.push(plan),
                 Err(failure) => self.failures.push(failure),

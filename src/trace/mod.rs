@@ -86,13 +86,11 @@ pub fn run(job: Job, format: Format) -> anyhow::Result<Trace> {
     let evidence = ManuallyDrop::new(Evidence { job, project, judgement, coverage, standings });
     rules::report(&evidence, &mut outcome);
     let Library { tickets, plans, .. } = &project.library;
-    let files =
-        tickets.chunk_by(|left, right| left.document.path() == right.document.path()).filter(|it| !it[0].is_plan);
     Ok(Trace {
         extras: view::extras(&evidence, format),
         outcome,
         test_plans: project.test_plans().map(|it| it.document.path().to_owned()).collect(),
-        tickets: files.map(|it| it[0].document.path().to_owned()).collect(),
+        tickets: tickets.iter().filter(|it| !it.is_plan).map(|it| it.document.path().to_owned()).collect(),
         plans: plans
             .iter()
             .filter(|it| !it.is_record && !it.scenarios.is_empty())

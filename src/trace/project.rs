@@ -94,6 +94,8 @@ impl Project {
 
     /// `LIB-100 AC-1`
     pub fn criterion_name(&self, part: Part) -> String {
-        format!("{} {}", self.library.tickets[part.0].name(), self.criterion(part).name())
+        let criterion = self.criterion(part);
+        let ticket = criterion.story.as_ref().map_or_else(|| self.library.tickets[part.0].name(), |it| &it.written);
+        format!("{ticket} {}", criterion.name())
     }
 }

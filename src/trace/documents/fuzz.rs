@@ -72,11 +72,10 @@ fn reads_soundly(name: &Path, text: &str) -> bool {
     let read = || {
         let source = Arc::new(Source::decode(name.to_owned(), text.as_bytes()));
         let of_ticket = |ticket: Ticket| {
-            let asides = ticket.asides.into_iter().map(|it| it.place.span);
-            of_document(&ticket.document, &ticket.criteria).into_iter().chain(asides)
+            let asides = ticket.asides.iter().map(|it| it.place.span);
+            of_document(&ticket.document, &ticket.criteria).into_iter().chain(asides).collect()
         };
-        let of_tickets = |tickets: Vec<Ticket>| tickets.into_iter().flat_map(of_ticket).collect();
-        let readings = [Ticket::read(&source).map(of_tickets), Plan::read(&source).map(of_plan)];
+        let readings = [Ticket::read(&source).map(of_ticket), Plan::read(&source).map(of_plan)];
         let mut spans = readings.into_iter().flat_map(|it| it.unwrap_or_else(|unreadable| vec![unreadable.span]));
         spans.all(|it| source.text().get(it.range()).is_some())
     };

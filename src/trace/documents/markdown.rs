@@ -8,6 +8,7 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::blocks::{Block, Blocks, Shape};
 use super::{Document, Unreadable, labels, wiki};
+use crate::finding::Place;
 use crate::source::{Source, Span};
 use crate::trace::prose::{NO_BREAK_SPACE, Prose};
 use crate::trace::values::words::normal;
@@ -72,8 +73,10 @@ pub fn read(source: &Arc<Source>) -> Result<Outline, Unreadable> {
     let blocks = reader.blocks.finish();
     let is_title = |it: &&Block| matches!(it.shape, Shape::Heading(_)) && it.label.is_none_or(|it| it.1 < 12);
     let title = blocks.iter().take(8).find(is_title).filter(|it| it.shape == Shape::Heading(1)).or(blocks.first());
-    let document = Document { comments: reader.comments, ..Document::of(&blocks, title, source) };
-    Ok(Outline { document, front_matter, blocks })
+    let place = Place::new(source, title.map_or_else(Span::default, |it| it.prose.span()));
+    let title = title.map(|it| it.prose.text.clone()).unwrap_or_default();
+    let text = blocks.iter().map(|it| it.prose.text.as_str()).collect::<Vec<_>>().join("\n");
+    Ok(Outline { document: Document::new(title, place, text, reader.comments), front_matter, blocks })
 }
 
 /// Word and Jira put a no-break space after `-`, `1.` and `#`. Two spaces take as many bytes, so positions stay true.

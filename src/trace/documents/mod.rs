@@ -11,7 +11,6 @@ mod manual;
 mod markdown;
 mod plan;
 mod scenarios;
-mod stories;
 mod tables;
 mod ticket;
 mod triggers;
@@ -121,12 +120,6 @@ impl Statement {
 impl Document {
     fn new(title: String, place: Place, text: String, comments: Vec<Span>) -> Self {
         Self { title, place, text, comments, words: OnceLock::new() }
-    }
-
-    fn of(blocks: &[Block], title: Option<&Block>, source: &Arc<Source>) -> Self {
-        let place = Place::new(source, title.map_or_else(Span::default, |it| it.prose.span()));
-        let text = blocks.iter().map(|it| it.prose.text.as_str()).collect::<Vec<_>>().join("\n");
-        Self::new(title.map(|it| it.prose.text.clone()).unwrap_or_default(), place, text, Vec::new())
     }
 
     /// The text in [`normal`] form.

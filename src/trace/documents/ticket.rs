@@ -5,8 +5,6 @@ use std::sync::{Arc, OnceLock};
 use super::blocks::{Block, Shape};
 use super::ids::{self, Id};
 use super::labels::Label;
-use super::markdown::Outline;
-use super::stories::{self, Story};
 use super::{
     Document, Passage, Plan, Statement, Unreadable, check_values, checked, criteria, gherkin, markdown, stem, topic,
 };
@@ -31,6 +29,8 @@ pub struct Ticket {
 pub struct Criterion {
     /// As written, or counted: the second of a list is `AC-2`.
     pub id: Option<Id>,
+    /// The key of its story, where a file holds several.
+    pub story: Option<Id>,
     /// A business rule or a field's row, which holds for every scenario of its ticket without being named by one.
     pub is_general: bool,
     pub place: Place,
@@ -39,44 +39,14 @@ pub struct Criterion {
 }
 
 impl Ticket {
-    /// The ticket that a file is, or else the stories that it holds, after whatever it demands outside them.
-    pub fn read(source: &Arc<Source>) -> Result<Vec<Self>, Unreadable> {
+    pub fn read(source: &Arc<Source>) -> Result<Self, Unreadable> {
         if gherkin::is_feature(source) {
             let Plan { document, scenarios, .. } = Plan::read(source)?;
             let key = ids::keys_in_name(document.stem()).chain(ids::keys(&document.title)).next();
             let criteria = criteria::of_scenarios(scenarios);
-            return Ok(vec![Self {
-                document,
-                key,
-                other_keys: Vec::new(),
-                criteria,
-                asides: Vec::new(),
-                is_plan: false,
-            }]);
+            return Ok(Self { document, key, other_keys: Vec::new(), criteria, asides: Vec::new(), is_plan: false });
         }
-        let mut outline = markdown::read(checked(source)?)?;
-        let stories = stories::find(&outline.blocks);
-        if stories.is_empty() {
-            return Ok(vec![Self::of_outline(outline)?]);
-        }
-        let mut tickets = Vec::with_capacity(stories.len() + 1);
-        for Story { key, blocks } in stories.into_iter().rev() {
-            let blocks: Vec<Block> = outline.blocks.drain(blocks).collect();
-            let story =
-                Outline { document: Document::of(&blocks, blocks.first(), source), front_matter: Vec::new(), blocks };
-            tickets.push(Self { key: Some(key), other_keys: Vec::new(), ..Self::of_outline(story)? });
-        }
-        let (comments, rest) = (std::mem::take(&mut outline.document.comments), Self::of_outline(outline)?);
-        let is_own_key = |key: &Id| tickets.iter().all(|it| it.key.as_ref() != Some(key));
-        let key = rest.key.clone().filter(is_own_key);
-        tickets.extend((key.is_some() || !rest.criteria.is_empty()).then_some(Self { key, ..rest }));
-        tickets.reverse();
-        tickets[0].document.comments = comments;
-        Ok(tickets)
-    }
-
-    fn of_outline(outline: Outline) -> Result<Self, Unreadable> {
-        let source = &Arc::clone(outline.document.source());
+        let outline = markdown::read(checked(source)?)?;
         let is_key_field = |it: &&Block| matches!(it.label, Some((Label::Id | Label::Source, _)));
         let field = |blocks: &[Block]| {
             blocks.iter().take(12).filter(is_key_field).find_map(|it| ids::keys(&it.prose.text).next())
@@ -126,7 +96,7 @@ impl Ticket {
 
 impl Criterion {
     pub(super) fn new(id: Option<Id>, place: Place, statements: Vec<Statement>) -> Self {
-        Self { id, is_general: false, place, topic: OnceLock::new(), statements }
+        Self { id, story: None, is_general: false, place, topic: OnceLock::new(), statements }
     }
 
     pub fn values(&self) -> impl Iterator<Item = &Value> {

@@ -4,7 +4,9 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
+use super::plans::named_tickets;
 use super::scenarios::{LazyTitle, Title};
 use super::tickets::Index;
 use super::{Broken, By, Cover, Links, Missing, Part, PlanLinks};
@@ -21,6 +23,8 @@ pub fn link_scenarios(links: &mut Links, library: &Library, titles: &[Vec<Title>
         let (from, mut broken) = (plan.document.path(), Vec::new());
         for (scenario, title) in plan.scenarios.iter().zip(titles) {
             let mut cover = of_scenario(scenario, &linked.tickets, from, index, &mut broken);
+            let listed = scenario.covers.iter().map(|it| &it.id).chain(&scenario.mentions).cloned();
+            keep_own_story(&mut cover, || listed.chain(named_tickets(plan)).collect(), index);
             by_wording(&mut cover, &title, index);
             linked.scenarios.push(cover);
         }
@@ -123,6 +127,22 @@ fn named_by(id: &Id, tickets: &[usize], index: &Index) -> Option<Vec<Part>> {
                 && index.tickets[it.0].key == index.tickets[first].key
     };
     Some(if found.iter().all(is_same) { found } else { Vec::new() })
+}
+
+/// Where several stories of one file have an id, keeps the criterion of the story that is named. `keys` are asked for nearest first.
+pub fn keep_own_story(cover: &mut Cover, keys: impl FnOnce() -> Vec<Id>, index: &Index) {
+    let criterion = |(ticket, at): Part| &index.tickets[ticket].criteria[at];
+    let is_shared = |part: Part| {
+        let Criterion { id, story, .. } = criterion(part);
+        let mut namesakes = id.iter().filter(|_| story.is_some()).flat_map(|id| index.criteria(part.0, id));
+        namesakes.any(|it| criterion(it).story != *story)
+    };
+    let shared: FxHashSet<Option<&Id>> =
+        cover.criteria.iter().filter(|it| is_shared(it.0)).map(|it| criterion(it.0).story.as_ref()).collect();
+    if !shared.is_empty() {
+        let own = keys().into_iter().find(|it| shared.contains(&Some(it)));
+        cover.criteria.retain(|it| criterion(it.0).story == own || !is_shared(it.0));
+    }
 }
 
 /// Where each section of a document numbers its criteria afresh, keeps of each id the one that the title speaks of.

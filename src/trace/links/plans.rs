@@ -72,16 +72,12 @@ fn by_source_line(
     for reference in &plan.sources {
         let Reference::Path(written, place) = reference else { continue };
         let located = library.locate(files, written, from);
-        cover.tickets.extend(located.path().map_or(0..0, |it| index.by_path(it)).map(|it| (it, By::SourceLine)));
+        cover.tickets.extend(located.path().and_then(|it| index.by_path(it)).map(|it| (it, By::SourceLine)));
         if !matches!(located, Located::At(_)) {
             missing_files.push((Missing::File(written.clone(), located.path().cloned()), place.clone()));
         }
     }
     cover.tickets.dedup();
-    // Of a file's several stories, the plan may name its own.
-    let is_named = |at: usize| index.tickets[at].key.as_ref().is_some_and(|key| named_tickets(plan).contains(key));
-    let is_beside = |at: usize| index.by_path(index.tickets[at].document.path());
-    cover.tickets.retain(|it| is_beside(it.0).len() == 1 || is_named(it.0) || !is_beside(it.0).any(is_named));
     let by_path = cover.tickets.len();
     for reference in &plan.sources {
         let Reference::Key(Mention { id, place }) = reference else { continue };

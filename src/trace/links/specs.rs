@@ -2,7 +2,6 @@
 
 use std::cell::LazyCell;
 use std::ffi::OsStr;
-use std::ops::Range;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -37,7 +36,7 @@ struct Header {
     /// The plan that the file as a whole belongs to.
     plan: Option<(usize, By)>,
     cover: Cover,
-    by_stem: Range<usize>,
+    by_stem: Option<usize>,
 }
 
 pub fn link(
@@ -105,7 +104,7 @@ impl Linker<'_> {
             header
                 .cover
                 .tickets
-                .extend(located.path().map_or(0..0, |it| self.tickets.by_path(it)).map(|it| (it, By::SpecComment)));
+                .extend(located.path().and_then(|it| self.tickets.by_path(it)).map(|it| (it, By::SpecComment)));
             if !matches!(located, Located::At(_)) {
                 broken.push((Missing::File(written.to_owned(), located.path().cloned()), place));
             }
@@ -203,7 +202,7 @@ impl Linker<'_> {
         if plans.iter().all(|it| self.library.plans[it.0].is_record) {
             plans.extend(named.iter().map(|&it| (it, By::SpecComment)));
             let is_free =
-                named.is_empty() && cover.tickets.is_empty() && header.by_stem.is_empty() && !self.names_ticket(test);
+                named.is_empty() && cover.tickets.is_empty() && header.by_stem.is_none() && !self.names_ticket(test);
             plans.extend(header.plan.filter(|_| is_free));
         }
         for &((plan, at), by) in &scenarios {
@@ -230,6 +229,11 @@ impl Linker<'_> {
         let path = test.place.source.path();
         let mut cover = Cover::default();
         criteria::by_list(&mut cover, &test.requirements, &[], By::Annotation, path, self.tickets, broken);
+        criteria::keep_own_story(
+            &mut cover,
+            || test.requirements.iter().map(|it| it.id.clone()).collect(),
+            self.tickets,
+        );
         let in_groups: Vec<Id> = test.groups.iter().rev().flat_map(|it| ids::all(&it.0)).collect();
         for (ids, by) in [(in_title, By::Key), (own, By::Tag), (&in_groups, By::Group)] {
             ids.iter().filter_map(|id| self.tickets.by_key(id, path)).for_each(|it| cover.add_ticket(it, by));
@@ -262,8 +266,7 @@ impl Linker<'_> {
         if cover.tickets.is_empty() && !self.names_ticket(test) {
             let only =
                 self.tickets.only().filter(|&it| named.iter().any(|id| self.tickets.criteria(it, id).next().is_some()));
-            cover.tickets.extend(header.by_stem.clone().map(|it| (it, By::Stem)));
-            cover.tickets.extend(only.filter(|_| header.by_stem.is_empty()).map(|it| (it, By::OnlyTicket)));
+            cover.tickets.extend(header.by_stem.map(|it| (it, By::Stem)).or(only.map(|it| (it, By::OnlyTicket))));
             let is_unplaced = cover.tickets.is_empty();
             for ticket in named.iter().filter(|_| is_unplaced).filter_map(|it| self.tickets.by_criterion(it)) {
                 cover.add_ticket(ticket, By::CriterionId);
@@ -272,6 +275,16 @@ impl Linker<'_> {
         let mut by_id = Cover::default();
         let tickets: Vec<usize> = cover.tickets.iter().map(|it| it.0).collect();
         criteria::by_ids(&mut by_id, named.iter(), &tickets, self.tickets);
+        let around = test.groups.iter().rev().flat_map(|it| ids::keys(&it.0));
+        let keys = || {
+            named
+                .iter()
+                .cloned()
+                .chain(around)
+                .chain(ids::keys_in_name(stem(test.place.source.path())))
+                .collect::<Vec<_>>()
+        };
+        criteria::keep_own_story(&mut by_id, keys, self.tickets);
         criteria::tell_apart(&mut by_id, title, self.tickets);
         cover.criteria.retain(|it| it.1 != By::Wording || by_id.criteria.is_empty());
         by_id.criteria.into_iter().for_each(|it| cover.add_criterion(it.0, it.1));

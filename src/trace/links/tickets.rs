@@ -1,7 +1,6 @@
 //! Looks tickets and criteria up by key, path and name.
 
 use std::ffi::OsStr;
-use std::ops::Range;
 use std::path::Path;
 use std::sync::OnceLock;
 
@@ -18,7 +17,7 @@ use crate::trace::values::words::{normal, split_names};
 pub struct Index<'a> {
     pub tickets: &'a [Ticket],
     by_key: FxHashMap<&'a Id, Vec<usize>>,
-    by_path: FxHashMap<&'a OsStr, Range<usize>>,
+    by_path: FxHashMap<&'a OsStr, usize>,
     by_name: OnceLock<FxHashMap<String, Vec<usize>>>,
     /// For each ticket, its criteria by their ids and by those that they are numbered under.
     criteria: Vec<OnceLock<FxHashMap<Id, Vec<usize>>>>,
@@ -45,37 +44,45 @@ impl<'a> Index<'a> {
             library,
         };
         for (at, ticket) in tickets.iter().enumerate() {
-            for key in ticket.key.iter().chain(&ticket.other_keys) {
-                index.by_key.entry(key).or_default().push(at);
+            let stories = ticket.criteria.iter().filter_map(|it| it.story.as_ref());
+            for key in ticket.key.iter().chain(&ticket.other_keys).chain(stories) {
+                let holders = index.by_key.entry(key).or_default();
+                holders.extend(Some(at).filter(|it| holders.last() != Some(it)));
                 index.projects.insert(key.family());
             }
             if !ticket.is_plan {
-                index.by_path.entry(ticket.document.path().as_os_str()).or_insert(at..at).end = at + 1;
+                index.by_path.insert(ticket.document.path().as_os_str(), at);
             }
         }
         index
     }
 
     pub fn by_key(&self, key: &Id, from: &Path) -> Option<usize> {
-        self.nearest(self.by_key.get(key)?, from)
+        let holders = self.by_key.get(key)?;
+        // An epic may list a story that has a file of its own.
+        let own: Vec<usize> = holders
+            .iter()
+            .copied()
+            .filter(|&at| holders.len() > 1 && self.tickets[at].key.as_ref() == Some(key))
+            .collect();
+        self.nearest(if own.is_empty() { holders } else { &own }, from)
     }
 
     pub fn has_keys(&self) -> bool {
         !self.by_key.is_empty()
     }
 
-    /// A file may hold several.
-    pub fn by_path(&self, path: &Path) -> Range<usize> {
-        self.by_path.get(path.as_os_str()).cloned().unwrap_or_default()
+    pub fn by_path(&self, path: &Path) -> Option<usize> {
+        self.by_path.get(path.as_os_str()).copied()
     }
 
-    /// The tickets of the file with the same stem. Among several, that is the one in the folders most like this file's.
-    pub fn by_stem(&self, path: &Path) -> Range<usize> {
+    /// The ticket whose file has the same stem. Among several, the one in the folders most like the file's.
+    pub fn by_stem(&self, path: &Path) -> Option<usize> {
         let (by_name, name) = (self.by_name.get_or_init(|| names(self.tickets)), plain_name(path));
-        let namesakes = by_name.get(&name).or_else(|| by_name.get(&story_number(&name).filter(|_| is_story(path))?));
-        namesakes
-            .and_then(|it| self.nearest(it, path))
-            .map_or(0..0, |it| self.by_path(self.tickets[it].document.path()))
+        self.nearest(
+            by_name.get(&name).or_else(|| by_name.get(&story_number(&name).filter(|_| is_story(path))?))?,
+            path,
+        )
     }
 
     /// The tickets whose keys are in a file's name, or else in that of a folder above it.
@@ -102,9 +109,9 @@ impl<'a> Index<'a> {
         owners.get(id).copied()?.filter(|_| !matches!(id.family(), "AC" | "BR") || id.parent().is_some())
     }
 
-    /// The tickets of a project that has only one file of them.
-    pub fn only(&self) -> Range<usize> {
-        self.by_path.values().next().filter(|_| self.by_path.len() == 1).cloned().unwrap_or_default()
+    /// The one ticket of a project that has only one.
+    pub fn only(&self) -> Option<usize> {
+        (self.by_path.len() == 1).then_some(0)
     }
 
     /// The criteria with this id or numbered under it, or else the one that it is a part of.

@@ -85,6 +85,13 @@ impl Reader<'_> {
             (_, "at", "present", _) | (_, "right", "now", _) | (_, _, "used", "to") | (_, "the", "moment", _) => {
                 Cue::Today
             }
+            // `SIN`, `NI` and `Open Sans` are names.
+            (Cue::Negation, _, "sin" | "sem" | "sans" | "ni" | "ne" | "pas", _)
+                if !self.stretch(index..index + 1).0.starts_with(char::is_lowercase)
+                    && (index > 0 || self.is_ascii) =>
+            {
+                Cue::Other
+            }
             (_, "", "zero", "elements") | (_, _, "stop" | "stops", "seeing" | "showing") => Cue::Negation,
             (_, _, "filter" | "sort", "the" | "by") if index == 0 => Cue::Action,
             (_, "is" | "are" | "be", "given", _) => Cue::Display,
@@ -152,11 +159,7 @@ impl Reader<'_> {
         let (cue, is_step) = (self.cue_at(index), self.voice == Voice::Step);
         let is_negated_verb = previous == "not" && matches!(word, "change" | "proceed" | "advance" | "move" | "lead");
         // `A plain 40% off would give €11`
-        if word == "would"
-            && self.voice == Voice::Result
-            && !matches!(next, "be" | "see" | "expect" | "like")
-            && !cues::is_actor(previous)
-        {
+        if word == "would" && matches!(next, "give" | "yield" | "come") {
             let start = self.clause.start;
             self.found.iter_mut().rev().take_while(|it| it.1 >= start).for_each(|it| it.0.stance = Stance::Mentioned);
             self.clause.stance = Stance::Mentioned;

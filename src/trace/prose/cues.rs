@@ -60,7 +60,7 @@ pub fn cue(word: &str) -> Cue {
         b"then" | b"should" | b"must" | b"shall" | b"expect" | b"expected" | b"verify" | b"assert" | b"ensure"
         | b"dann" | b"alors" | b"entonces" => Cue::Demand,
         b"e.g" | b"eg" | b"example" | b"examples" | b"like" | b"such" | b"instance" | b"similar" | b"perhaps"
-        | b"excluding" | b"maybe" | b"might" | b"optionally" | b"ideally" | b"z.b" => Cue::Example,
+        | b"maybe" | b"might" | b"optionally" | b"ideally" | b"z.b" => Cue::Example,
         b"today" | b"currently" | b"presently" | b"previously" | b"formerly" | b"wrongly" | b"incorrectly"
         | b"mistakenly" | b"actual" | b"actually" | b"observed" => Cue::Today,
         b"not" | b"never" | b"no" | b"cannot" | b"nor" | b"neither" | b"without" | b"hides" | b"hide" | b"removes"
@@ -72,7 +72,7 @@ pub fn cue(word: &str) -> Cue {
         => Cue::Filler,
         [.., b'n', b'\'', b't'] => Cue::Negation,
         // The commonest cues of Spanish, Portuguese, French and German that are no English words.
-        b"quando" | b"lorsque" | b"falls" | b"sobald" => Cue::Condition,
+        b"quando" | b"lorsque" | b"sobald" => Cue::Condition,
         b"clic" | b"clica" | b"clicar" | b"clique" | b"cliquer" | b"klickt" | b"klicken" | b"pulsa" | b"pulsar"
         | b"presiona" | b"presionar" | b"escribe" | b"digita" | b"digitar" | b"preenche" | b"preencher" | b"saisir"
         | b"saisit" | b"selecciona" | b"seleciona" => Cue::Action,

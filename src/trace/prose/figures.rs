@@ -79,7 +79,8 @@ impl Reader<'_> {
             at.and_then(|it| self.tokens.get(it)).is_some_and(|it| matches!(it.sort, Sort::Money(_)))
         };
         // `half of the adult price of €18`, `30% off the price of €18`
-        let is_base = self.word_before(index, 1) == "of" && before(7).any(|it| matches!(it, "half" | "off"));
+        let is_base = self.word_before(index, 1) == "of"
+            && before(7).take_while(|it| !matches!(*it, "," | "for" | "total")).any(|it| matches!(it, "half" | "off"));
         // `two decimals: €18.90, €8.51, €0.00`
         let is_next = |from: usize, step: isize| {
             self.word(from.wrapping_add_signed(step)) == "," && is_sum(from.checked_add_signed(2 * step))

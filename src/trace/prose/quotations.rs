@@ -20,7 +20,7 @@ impl Reader<'_> {
             || is_template
             || route(text) == Some(text.len())
             || text.ends_with(".html") && !text.contains(' ')
-            || text.split_once('/').is_some_and(|it| is_host(it.0)) && !text.contains(' ')
+            || text.split_once('/').is_some_and(|it| is_host(it.0)) && !text.contains(' ') && self.clause.is_arrival
         {
             return self.route(index, text);
         }
@@ -232,8 +232,8 @@ fn first_word(text: &str) -> String {
 fn is_sql(word: &str) -> bool {
     matches!(
         word,
-        "SELECT" | "FROM" | "WHERE" | "INSERT" | "INTO" | "CREATE" | "ALTER" | "TABLE" | "INDEX" | "ON" | "DO" | "IS" | "NOT"
-            | "NULL" | "FOREIGN" | "PRIMARY" | "KEY" | "CASCADE" | "UNIQUE"
+        "SELECT" | "FROM" | "WHERE" | "INSERT" | "INTO" | "CREATE" | "ALTER" | "TABLE" | "INDEX" | "NULL"
+            | "DEFAULT" | "FOREIGN" | "PRIMARY" | "KEY" | "CASCADE" | "UNIQUE"
     )
 }
 
@@ -242,7 +242,7 @@ fn is_code(text: &str) -> bool {
     let is_identifier = |it: &str| it.starts_with(char::is_alphabetic) && !it.contains(' ');
     let is_media_type = ["application/", "text/", "image/"].iter().any(|it| text.starts_with(it));
     let is_file = !text.contains([' ', '@']) && text.trim_end_matches('.').contains(['.', '/']) && !is_media_type;
-    let is_statement = text.split(' ').filter(|it| is_sql(it)).count() > 1;
+    let is_statement = text.split(' ').filter(|it| is_sql(it)).count() > usize::from(!text.contains('_'));
     let is_formula =
         text.starts_with(char::is_lowercase) && [" > ", " < ", " + ", " * "].iter().any(|it| text.contains(it));
     text.contains(['=', '\\'])

@@ -98,7 +98,6 @@ pub(super) fn report(evidence: &Evidence, outcome: &mut Outcome) {
     outcome.findings.retain(|it| is_asked(&it.place) || it.related.iter().any(|related| is_asked(&related.place)));
     outcome.files.retain(|it| is_asked_for(job, it.path()));
     outcome.files.sort_by(|left, right| left.path().as_os_str().cmp(right.path().as_os_str()));
-    outcome.files.dedup_by(|left, right| Arc::ptr_eq(left, right));
     outcome.tests = project.suite.tests.iter().filter(|it| is_asked(&it.place)).count();
     outcome.failures.sort_unstable();
     finding::sort(&mut outcome.findings);

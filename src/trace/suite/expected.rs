@@ -217,7 +217,7 @@ fn compared<'a>(
         ("toHaveURL", _) => Sort::Url,
         (_, "status") => Sort::Status,
         ("toHaveText" | "toContainText" | "toHaveValue", _) => Sort::Any,
-        _ if words.has_any("params") => Sort::Any,
+        _ if subject.words.contains("searchParams") => Sort::Any,
         (_, reading) if reading == "url" || words.meets(&URL) || reading == "headers" && words.has_any("location") => {
             if is_whole {
                 Sort::Url

@@ -3,11 +3,9 @@
 mod page;
 mod records;
 
-use std::path::Path;
 use std::sync::Arc;
 
 use super::Evidence;
-use super::documents::Document;
 use super::rules::is_asked_for;
 use crate::report::{Extras, Format, plural};
 use crate::source::relative;
@@ -146,15 +144,9 @@ fn caveats(Evidence { job, project, coverage, .. }: &Evidence, counts: &Counts) 
             "No plan or test is linked to",
         ),
     ];
-    // A story that shares its file is told from the others by its line.
-    let is_shared = |path: &Path| library.tickets.iter().filter(|it| it.document.path() == path).nth(1).is_some();
-    let name = |it: &&Document| match relative(it.path(), job.folder) {
-        path if is_shared(it.path()) => format!("{path}:{}", it.place.start().line),
-        path => path,
-    };
     let mut notes = Vec::new();
     for (documents, lead) in lists.iter().filter(|it| !it.0.is_empty()) {
-        let names: Vec<String> = documents.iter().take(MAX_NAMED).map(name).collect();
+        let names: Vec<String> = documents.iter().take(MAX_NAMED).map(|it| relative(it.path(), job.folder)).collect();
         let more = if documents.len() > MAX_NAMED {
             format!(" and {} more", documents.len() - MAX_NAMED)
         } else {

@@ -1,5 +1,7 @@
 //! Decides which of the passages that may be criteria are, and numbers them.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use crate::trace::documents::blocks::{Block, Shape};
 use crate::trace::documents::ids::{self, Id};
 use crate::trace::documents::tables::Column;
@@ -25,6 +27,7 @@ pub enum Ground {
 
 pub struct Draft<'a> {
     pub id: Option<Id>,
+    pub story: Option<&'a Id>,
     pub ground: Ground,
     pub first: &'a Block,
     pub statements: Vec<Statement>,
@@ -34,9 +37,12 @@ pub struct Draft<'a> {
 pub fn settle(drafts: Vec<Draft>, asides: &mut Vec<Value>) -> Vec<Criterion> {
     let has = |test: fn(Ground) -> bool| drafts.iter().any(|it| test(it.ground));
     let (has_list, has_better) = (has(|it| it <= Ground::Listed), has(|it| it <= Ground::Unlisted));
-    let has_ids = drafts.iter().any(|it| it.id.as_ref().is_some_and(|id| id.family() == "AC"));
-    let (mut criteria, mut numbers) = (Vec::new(), [0, 0]);
+    let numbered = drafts.iter().filter(|it| it.id.as_ref().is_some_and(|id| id.family() == "AC"));
+    let with_ids: FxHashSet<Option<&Id>> = numbered.map(|it| it.story).collect();
+    let (mut criteria, mut numbers) = (Vec::new(), FxHashMap::<_, [usize; 2]>::default());
     for mut draft in drafts {
+        let has_ids = with_ids.contains(&draft.story) || draft.story.is_none() && !with_ids.is_empty();
+        let numbers = numbers.entry(draft.story).or_default();
         let demands = draft.statements.iter().any(Statement::demands);
         let family = match draft.ground {
             Ground::Item if has_better => None,
@@ -73,7 +79,11 @@ pub fn settle(drafts: Vec<Draft>, asides: &mut Vec<Value>) -> Vec<Criterion> {
             mark_samples(&mut draft.statements);
             triggers::mark(&mut draft.statements);
             let place = draft.statements[0].place.clone();
-            criteria.push(Criterion { is_general, ..Criterion::new(draft.id.or(number), place, draft.statements) });
+            criteria.push(Criterion {
+                is_general,
+                story: draft.story.cloned(),
+                ..Criterion::new(draft.id.or(number), place, draft.statements)
+            });
         }
     }
     criteria

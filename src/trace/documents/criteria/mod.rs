@@ -1,12 +1,15 @@
 //! Finds the criteria among the blocks of a ticket, or of a plan that lists some.
 
 mod drafts;
+mod stories;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
 use drafts::{Draft, Ground, as_aside, counted};
+use stories::Story;
 
 use super::blocks::{BARE, Block, Shape};
 use super::ids::{self, Id};
@@ -32,6 +35,8 @@ struct Reader<'a> {
     scope: Scope,
     source: &'a Arc<Source>,
     sections: Vec<(u8, Option<Label>)>,
+    /// The key of the story that the current block is in, if the file has several.
+    story: Option<&'a Id>,
     drafts: Vec<Draft<'a>>,
     ids: FxHashSet<Id>,
     /// How many criteria have been listed without an id.
@@ -47,12 +52,14 @@ struct Reader<'a> {
 /// The criteria, and the values outside them.
 pub fn read(blocks: &[Block], key: Option<&Id>, scope: Scope, source: &Arc<Source>) -> (Vec<Criterion>, Vec<Value>) {
     let (sections, drafts, asides, voice) = (Vec::new(), Vec::new(), Vec::new(), Voice::Requirement);
+    let stories = if scope == Scope::Ticket { stories::find(blocks) } else { Vec::new() };
     let mut reader = Reader {
         blocks,
         key,
         scope,
         source,
         sections,
+        story: None,
         drafts,
         ids: FxHashSet::default(),
         listed: 0,
@@ -61,7 +68,13 @@ pub fn read(blocks: &[Block], key: Option<&Id>, scope: Scope, source: &Arc<Sourc
         inline: None,
         asides,
     };
-    (0..blocks.len()).for_each(|index| reader.take(index));
+    let mut read = 0;
+    for Story { key, blocks } in &stories {
+        reader.take_story(None, read..blocks.start);
+        reader.take_story(Some(key), blocks.clone());
+        read = blocks.end;
+    }
+    reader.take_story(None, read..blocks.len());
     let criteria = drafts::settle(reader.drafts, &mut reader.asides);
     (criteria, reader.asides)
 }
@@ -76,6 +89,15 @@ pub fn of_scenarios(scenarios: Vec<Scenario>) -> Vec<Criterion> {
 }
 
 impl<'a> Reader<'a> {
+    /// Each story numbers its criteria afresh.
+    fn take_story(&mut self, key: Option<&'a Id>, blocks: Range<usize>) {
+        self.story = key;
+        if key.is_some() {
+            (self.ids, self.listed) = Default::default();
+        }
+        blocks.for_each(|index| self.take(index));
+    }
+
     fn take(&mut self, index: usize) {
         let block = &self.blocks[index];
         // `# Design: Checkout` is the document's title, and does not make all of it a note on design.
@@ -136,7 +158,7 @@ impl<'a> Reader<'a> {
             (Some(draft), _) if continues && !is_silent => draft.statements.push(statement),
             (_, Some(ground)) => {
                 self.listed += u32::from(ground == Ground::Listed && self.is_in_criteria());
-                self.drafts.push(Draft { id, ground, first: block, statements: vec![statement] });
+                self.drafts.push(Draft { id, story: self.story, ground, first: block, statements: vec![statement] });
                 self.is_open = true;
             }
             _ => {
@@ -181,7 +203,9 @@ impl<'a> Reader<'a> {
             _ => (ids::leading(ids::outline_number(text).1)?.0, false),
         };
         let is_listed = (self.is_in_criteria() || self.section() == Some(Label::Rules)) && block.depth == 0;
-        let is_own = self.scope == Scope::Ticket && Some(&id) != self.key && !id.written.starts_with("HTTP");
+        let is_own = self.scope == Scope::Ticket
+            && ![self.key, self.story].contains(&Some(&id))
+            && !id.written.starts_with("HTTP");
         let is_placed = is_placed || matches!(block.shape, Shape::Heading(_)) && id.is_of_criteria();
         (id.is_criterion() || is_own && (is_listed && !self.is_under_id() || is_placed)).then_some(id)
     }

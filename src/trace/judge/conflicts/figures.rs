@@ -170,7 +170,10 @@ impl Hearing<'_> {
                         && unit(it) == unit(wanted)
                         && it.forms != wanted.forms
                 };
-                let is_all = || !demand.passage_values().any(|it| it.is_required() || is_rival(it));
+                let is_all = || {
+                    !demand.passage_values().any(Value::is_required)
+                        && demand.passage_values().filter(|it| is_rival(it)).count() < 2
+                };
                 let is_measure = wanted.element == Element::Unknown && !is_rate && demand.aim == Aim::Named && is_all();
                 // `4 steps` is a count after all, where the test counts steps.
                 let is_counted = stated.element == Element::Count

@@ -74,7 +74,8 @@ impl Hearing<'_> {
             !is_aimed && (!is_in_message && is_message(wanted) && is_name(stated) || is_bent(wanted, stated));
         let is_own_word = || {
             (stated.wording().len() == 1 && wanted.wording().len() > 3 && !is_in_message)
-                && (demand.aim != Aim::Named || stated.wording().is_within(&self.title) && is_prose(demand, stated))
+                && stated.wording().is_within(&self.title)
+                && is_prose(demand, stated)
         };
         is_sure && !stated.wording().is_empty() && !is_label && !is_own_word()
     }

@@ -179,7 +179,7 @@ pub fn predicate<'a>(words: impl Iterator<Item = &'a str>) -> Option<Stance> {
             | "exist" | "exists" | "remain" | "listed" | "available" | "enabled" | "disabled" => Stance::Expected,
             "hidden" | "gone" | "removed" | "absent" | "disappear" | "disappears" | "dismissed" | "cleared"
             | "vanishes" | "invisible" | "away" => Stance::Absent,
-            "accepted" | "rejected" if previous == "are" => Stance::Input,
+            "rejected" if previous == "are" => Stance::Input,
             "clicked" | "pressed" | "entered" | "typed" | "submitted" | "chosen" | "tapped" => Stance::Input,
             "in" | "on" | "among" if is_negated => Stance::Expected,
             "replaced" => Stance::Outdated,

@@ -164,15 +164,14 @@ impl Hearing<'_> {
             Kind::Text => stated.texts().any(|text| counts(text, &wanted.subject)),
             _ => {
                 // A measure need not be asserted, but where it is all that is asked for, another of its unit is against it.
-                let is_rival = |it: &Value| {
-                    it.kind == Kind::Number
-                        && it.stance == Stance::Implied
-                        && unit(it) == unit(wanted)
-                        && it.forms != wanted.forms
-                };
+                let is_other =
+                    |it: &Value| it.kind == Kind::Number && unit(it) == unit(wanted) && it.forms != wanted.forms;
+                let is_rival = |it: &Value| it.stance == Stance::Implied && is_other(it);
                 let is_all = || {
                     !demand.passage_values().any(Value::is_required)
                         && demand.passage_values().filter(|it| is_rival(it)).count() < 2
+                        // A test of a layout takes many measures, and nothing says which of them is this one.
+                        && self.claims.iter().filter(|it| is_other(it.value)).count() < 3
                 };
                 let is_measure = wanted.element == Element::Unknown && !is_rate && demand.aim == Aim::Named && is_all();
                 // `4 steps` is a count after all, where the test counts steps.

@@ -172,7 +172,8 @@ fn check_values<'a>(passages: impl Iterator<Item = (&'a Place, &'a Vec<Statement
 fn checked(source: &Arc<Source>) -> Result<&Arc<Source>, Unreadable> {
     let reason = match source.text() {
         text if text.len() > MAX_SIZE => format!("it is larger than {} MiB; split it", MAX_SIZE >> 20),
-        text if memchr::memchr(0, text.as_bytes()).is_some() => "it is not text; save it as UTF-8".to_owned(),
+        // A binary file has a NUL early on. Further down, one may have been pasted into a text.
+        text if text.bytes().take(256).any(|it| it == 0) => "it is not text; save it as UTF-8".to_owned(),
         _ => return Ok(source),
     };
     Err(Unreadable { span: Span::default(), reason })

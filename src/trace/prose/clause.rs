@@ -215,6 +215,9 @@ impl Reader<'_> {
             }
             // `None of the archived loans show …`
             Cue::Other if clause.negation.is_some() && is_of_none() => {}
+            Cue::Other if previous == "without" && matches!(word, "being" | "getting") => {
+                clause.negation = Some(Negation::Near)
+            }
             Cue::Other if is_negated_verb => clause.negation = Some(Negation::OfVerb),
             Cue::Other if word == "and" => clause.negation = None,
             Cue::Other if clause.negation.is_some() && Element::named(word).is_none() && word != "or" => {

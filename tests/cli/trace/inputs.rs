@@ -36,12 +36,13 @@ fn options_and_configuration_replace_the_usual_folders() {
 #[test]
 fn documents_read_the_same_however_they_were_saved() {
     let expected = messages(&library(), &[]);
-    let variants: [fn(&str) -> Vec<u8>; 7] = [
+    let variants: [fn(&str) -> Vec<u8>; 8] = [
         |text| text.replace('\n', "\r\n").into(),
         |text| text.replace('\n', "\r").into(),
         |text| format!("\u{feff}{text}").into(),
         |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
         |text| format!("---\ntitle: \"Loan created\"\ntags: [a]\n---\n{text}").into(),
+        |text| format!("{text}\n## Notes\n\n{}A pasted \0 breaks the form.\n", "Seen on staging. ".repeat(20)).into(),
         |text| format!("Exported on Monday\n\n{text}").into(),
         |text| text.replace("## ", "h2. ").replace("# ", "h1. ").replace("**", "*").replace("\n- ", "\n# ").into(),
     ];

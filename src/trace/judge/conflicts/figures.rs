@@ -2,7 +2,7 @@
 
 use super::Conflict;
 use crate::trace::judge::hearing::Hearing;
-use crate::trace::judge::hearing::meeting::meets;
+use crate::trace::judge::hearing::meeting::{is_equal, meets};
 use crate::trace::judge::hearing::standing::Standing;
 use crate::trace::judge::pairing::labels::ANY_THING;
 use crate::trace::judge::shape::{is_sum, same_thing};
@@ -108,12 +108,19 @@ impl Hearing<'_> {
                 && it.value.wording() == stated.wording()
                 && relate(it.value, stated) == Relation::Fragment
         };
+        // To be still on the page that it opened is no check of a redirect to that page.
+        let has_stayed = || {
+            self.claims
+                .iter()
+                .any(|it| it.value.stance == Stance::Input && it.value.kind == Kind::Url && is_equal(it.value, stated))
+        };
         let is_journey = || self.demands.iter().any(|it| it.aim == Aim::Named && it.owner > demand.owner);
         let (change, is_sure) = match (relate(wanted, stated), demand.aim) {
             (Relation::Wider, aim) => (
                 Change::Widened,
                 is_final || aim == Aim::Named && (wanted.moment == Moment::Midway || is_journey() || has_met_kin()),
             ),
+            (Relation::Fragment, Aim::Whole) if has_stayed() => return None,
             (Relation::Fragment, aim) => {
                 (Change::Truncated, is_new && !is_pathless && (aim <= Aim::Inferred || is_final && likeness >= 0.5))
             }

@@ -120,9 +120,10 @@ impl Library {
         // Nearly every path is the end of a document's, which is quicker to see than to put each place together.
         let is_above = |home: &&str| home.ends_with(MAIN_SEPARATOR) && from.to_string_lossy().starts_with(home);
         let home = |it: &PathBuf| Some(it.to_str()?.strip_suffix(written.to_str()?).filter(is_above)?.len());
-        let found = (namesakes.iter().filter(|it| home(it).is_some()).max_by_key(|it| home(it)).cloned())
-            .or_else(|| places().find(|it| files.kind(it) == Some(EntryKind::File)))
-            .or_else(nearest);
+        let found =
+            (namesakes.iter().filter_map(|it| Some((home(it)?, it))).max_by_key(|it| it.0).map(|it| it.1.clone()))
+                .or_else(|| places().find(|it| files.kind(it) == Some(EntryKind::File)))
+                .or_else(nearest);
         match (found, namesakes) {
             (Some(path), _) => Located::At(path),
             (None, [only]) => Located::Moved(only.clone()),

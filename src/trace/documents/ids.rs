@@ -73,6 +73,11 @@ impl Id {
         self.parts.trim_end_matches(|it: char| it.is_ascii_digit() || it == '.')
     }
 
+    /// Whether a number has a leading zero, as in `AC-002-05`. A tracker's keys and the items of a list have none.
+    pub fn is_padded(&self) -> bool {
+        self.written.contains("-0")
+    }
+
     /// All but its last number: `BR-CHK` for `BR-CHK-01`.
     fn lead(&self) -> String {
         self.parts.rsplit_once('.').map_or(&*self.parts, |it| it.0).replace('.', "-")
@@ -342,7 +347,7 @@ pub fn listed(prose: &Prose, source: &Arc<Source>) -> Vec<Mention> {
         is_in_prose = false;
         let id = if id.written.starts_with('#') { Id::new(&format!("AC-{}", &id.written[1..])) } else { id };
         // `US5-1, 2` and `AC-005-01, 02` go on counting within story 5.
-        if id.parent().is_some() && id.inner().is_empty() && (!id.is_criterion() || id.written.contains("-0")) {
+        if id.parent().is_some() && id.inner().is_empty() && (!id.is_criterion() || id.is_padded()) {
             family = id.lead();
         } else if id.is_criterion() {
             id.family().clone_into(&mut family);

@@ -82,7 +82,7 @@ impl<'a> Court<'a> {
         let scenario = &plan.scenarios[part.1];
         let is_given = |it: &&Value| it.kind != Kind::Text || it.basis != Basis::Described && !it.is_placeholder();
         let demands = scenario.values().filter(is_given).map(|it| Demand::new(it, part, aim, scenario, &plan.document));
-        let asides = tickets.demands.iter().map(|it| it.value).chain(tickets.asides.iter().copied());
+        let asides = tickets.known_values();
         let mut hearing = Hearing::new(demands.collect(), asides.collect(), claims(test), &test.title);
         (hearing.assertions, hearing.is_of_scenario) = (&test.assertions, true);
         hearing.decide(&self.atlas)

@@ -24,7 +24,7 @@ pub use differences::Side;
 pub use disputes::Dispute;
 pub use origins::{Origin, Origins};
 
-use super::documents::{Document, Passage};
+use super::documents::{Document, Passage, Statement};
 use super::library::Library;
 use super::links::{Links, Part};
 use super::suite::{Assertion, Suite, Test};
@@ -69,21 +69,25 @@ impl<'a> Demand<'a> {
         self.passage.statements().iter().flat_map(|it| &it.values)
     }
 
+    /// The sentence that makes it.
+    fn sentence(&self) -> Option<&'a Statement> {
+        self.passage.statements().iter().find(|it| it.holds(self.value))
+    }
+
     /// The values of the sentence that makes it, its own among them.
     fn sentence_values(&self) -> impl Iterator<Item = &'a Value> {
-        self.passage.statements().iter().filter(|it| it.holds(self.value)).flat_map(|it| &it.values)
+        self.sentence().into_iter().flat_map(|it| &it.values)
     }
 
     /// Whether the sentence that makes it is in a language whose cues are mostly not known.
     fn is_in_other_language(&self) -> bool {
-        let mut sentences = self.passage.statements().iter().filter(|it| it.holds(self.value));
-        sentences.any(|it| is_foreign(it.text.split(' ').filter(|word| !self.value.shown.contains(word))))
+        self.sentence().is_some_and(|it| is_foreign(it.text.split(' ').filter(|word| !self.value.shown.contains(word))))
     }
 
     /// Whether the sentence that makes it has one of some phrases, outside the value itself.
     fn is_said_with(&self, phrases: &str) -> bool {
-        let sentence = self.passage.statements().iter().find(|it| it.holds(self.value));
-        sentence.is_some_and(|it| has_any(&normal(&it.text.replace(self.value.shown.trim_matches('"'), "")), phrases))
+        self.sentence()
+            .is_some_and(|it| has_any(&normal(&it.text.replace(self.value.shown.trim_matches('"'), "")), phrases))
     }
 }
 

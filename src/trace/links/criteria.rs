@@ -80,8 +80,7 @@ pub fn by_list(
             let is_its = |it: &Criterion| it.id.as_ref() == Some(id) && it.has_written_id();
             let all = (0..index.tickets.len())
                 .filter(|&at| index.criteria(at, id).any(|it| is_its(&index.tickets[at].criteria[it.1])));
-            (id.written.contains("-0") && id.parent().is_some())
-                .then(|| named_by(id, &all.collect::<Vec<_>>(), index))?
+            (id.is_padded() && id.parent().is_some()).then(|| named_by(id, &all.collect::<Vec<_>>(), index))?
         };
         if let Some(found) = named_by(id, &tickets, index).or_else(anywhere) {
             found.into_iter().for_each(|it| cover.add_criterion(it, by));

@@ -170,7 +170,7 @@ impl<'a> Index<'a> {
                     || !clues.names_missing_ticket && (self.plans.len() == 1 || self.by_id.all(&id).len() == 1)
                     || self.likeness(part, topic()) >= NAMESAKE_LIKENESS
             };
-            let is_local = (!id.is_key() || id.written.contains("-0")) && clues.test.title.contains(&id.written);
+            let is_local = (!id.is_key() || id.is_padded()) && clues.test.title.contains(&id.written);
             let confirmed = |part: Part| {
                 let is_telling = !clues.named.contains(&part.0) && topic().len().min(self.topic(part).len()) >= 4;
                 // A scenario whose title is only its id has its steps to go by.

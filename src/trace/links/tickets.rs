@@ -119,7 +119,7 @@ impl<'a> Index<'a> {
         let criteria = &self.tickets[ticket].criteria;
         let by_id = self.criteria[ticket].get_or_init(|| numbering(criteria));
         // `AC-003-01` is of story 3, and no part of the third item of a list.
-        let may_have_parts = |it: &Criterion| it.has_written_id() || !id.written.contains("-0");
+        let may_have_parts = |it: &Criterion| it.has_written_id() || !id.is_padded();
         let is_whole = |id: &Id| {
             by_id.get(id).is_some_and(|it| {
                 it.len() == 1 && criteria[it[0]].id.as_ref() == Some(id) && may_have_parts(&criteria[it[0]])
@@ -135,7 +135,7 @@ impl<'a> Index<'a> {
     pub fn looks_like_ticket(&self, key: &Id) -> bool {
         // Jira starts counting at 1, and pads no number.
         let is_of_project =
-            if self.by_path.is_empty() { !key.written.contains("-0") } else { self.projects.contains(key.family()) };
+            if self.by_path.is_empty() { !key.is_padded() } else { self.projects.contains(key.family()) };
         is_of_project
             && key.number() != Some(0)
             && !self.test_keys.get_or_init(|| test_keys(self.library)).contains(key)
@@ -143,7 +143,7 @@ impl<'a> Index<'a> {
 
     /// Jira pads no number, so beside tickets that are keyed otherwise, `RISK-001` is none.
     pub fn is_of_other_series(&self, key: &Id) -> bool {
-        key.written.contains("-0") && !self.by_path.is_empty() && !self.projects.contains(key.family())
+        key.is_padded() && !self.by_path.is_empty() && !self.projects.contains(key.family())
     }
 
     fn nearest(&self, candidates: &[usize], from: &Path) -> Option<usize> {
@@ -195,7 +195,7 @@ fn names(tickets: &[Ticket]) -> FxHashMap<String, Vec<usize>> {
 
 fn test_keys(library: &Library) -> FxHashSet<Id> {
     let scenario_ids = library.plans.iter().flat_map(|it| &it.scenarios).flat_map(|it| {
-        it.ids.iter().cloned().chain(ids::leading(&it.group).map(|it| it.0).filter(|id| id.written.contains("-0")))
+        it.ids.iter().cloned().chain(ids::leading(&it.group).map(|it| it.0).filter(|id| id.is_padded()))
     });
     scenario_ids.chain(library.test_keys.iter().map(|it| Id::new(it))).collect()
 }

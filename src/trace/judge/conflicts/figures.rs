@@ -74,14 +74,13 @@ impl Hearing<'_> {
     fn is_its_only_success(&self, demand: &Demand, stated: &Value) -> bool {
         let is_success =
             |it: &Value| it.kind == Kind::Status && it.forms.iter().all(|it| it.range().is_some_and(|it| it.1 < 400.0));
-        let known = self.demands.iter().map(|it| it.value).chain(self.asides.iter().copied());
         !self.is_of_scenario
             && demand.value.stance == Stance::Expected
             && is_success(demand.value)
             && is_success(stated)
             && stated.moment == Moment::Outcome
             && self.title.meets(&SUCCESS.with(&Topic::of(&demand.document.title)))
-            && known.filter(|it| is_success(it)).all(|it| it.forms == demand.value.forms)
+            && self.known_values().filter(|it| is_success(it)).all(|it| it.forms == demand.value.forms)
             && !self.is_other_case(demand)
     }
 
@@ -273,6 +272,6 @@ pub fn is_same_request(demand: &Demand, claim: &Claim) -> Option<bool> {
     let names = |method: &str| statements.iter().any(|it| it.text.contains(method));
     let is_other_method = !names(method) && REQUEST_METHODS.iter().any(|it| names(&format!("{it} ")));
     let is_named = || names(&format!("{method} ")) || method == "DELETE" && demand.passage.topic().has_any("delete");
-    let by_route = statements.iter().flat_map(|it| &it.values).filter_map(is_same).max();
+    let by_route = demand.passage_values().filter_map(is_same).max();
     by_route.map(|it| it && !is_other_method).or((demand.aim <= Aim::Inferred && is_named()).then_some(true))
 }

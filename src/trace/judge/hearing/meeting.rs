@@ -59,9 +59,8 @@ impl<'a> Hearing<'a> {
 
     /// Where a criterion lists all the values that a thing can have, a test may allow each of them.
     fn met_as_one_of(&self, demand: &Demand) -> Option<Claim<'a>> {
-        let listed =
-            || demand.passage.statements().iter().filter(|it| it.holds(demand.value)).flat_map(|it| &it.values);
-        let is_listed = |form: &Form| listed().any(|it| it.stance == Stance::Expected && it.forms.contains(form));
+        let is_listed =
+            |form: &Form| demand.sentence_values().any(|it| it.stance == Stance::Expected && it.forms.contains(form));
         let is_choice = |it: &&Claim| {
             it.value.forms.len() > 2
                 && it.value.forms.contains(&demand.value.forms[0])

@@ -69,6 +69,11 @@ impl<'a> Hearing<'a> {
         }
     }
 
+    /// The demands' values, and the tickets' others.
+    pub fn known_values(&self) -> impl Iterator<Item = &'a Value> {
+        self.demands.iter().map(|it| it.value).chain(self.asides.iter().copied())
+    }
+
     /// A test is about whatever its scenario is seen to be about, though no criterion is named.
     pub fn follow(&mut self, scenario: &'a Scenario, verdicts: &Verdicts<'a>) {
         for &(planned, fate) in verdicts {

@@ -30,8 +30,8 @@ impl<'a> Hearing<'a> {
         let name = Some(constant.subject.without(&PLAIN)).filter(|it| !it.is_empty())?;
         let is_named = |&at: &usize| {
             let demand = &self.demands[at];
-            let speaks_of_it = |it: &Statement| it.holds(demand.value) && name.is_within(&Topic::of(&it.text));
-            demand.value.kind == Kind::Number && demand.passage.statements().iter().any(speaks_of_it)
+            let speaks_of_it = |it: &Statement| name.is_within(&Topic::of(&it.text));
+            demand.value.kind == Kind::Number && demand.sentence().is_some_and(speaks_of_it)
         };
         let named: Vec<usize> = (0..self.demands.len()).filter(is_named).collect();
         let (given, _) = constant.forms[0].range()?;
